@@ -1,0 +1,113 @@
+"""What happens around every call: identity, the request id, a log line, and errors as statuses."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager
+from typing import Any
+
+import grpc
+import structlog
+
+from tallytree.channels import TRACE_KEY
+from tallytree.errors import DeadlineExceeded, Internal, TallytreeError
+from tallytree.status import DETAILS_KEY, to_status
+from tallytree_runtime.identity import bind_principal, identify
+from tallytree_runtime.ids import new_id
+from tallytree_runtime.logs import bind_request_id, current_request_id
+from tallytree_runtime.settings import Settings
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+_REQUEST_ID = re.compile(r"[\w.:-]{1,128}", re.ASCII)
+log = structlog.get_logger()
+
+
+def as_tallytree_error(failure: Exception) -> TallytreeError:
+    """Pass our own errors through. Log any other, and keep its details from the caller."""
+    if isinstance(failure, TallytreeError):
+        return failure
+    log.error("unexpected failure", exc_info=failure)
+    return Internal(
+        "INTERNAL",
+        "Tallytree hit a fault of its own. "
+        f"The server's log has the details under request id {current_request_id()}.",
+    )
+
+
+class CallInterceptor(grpc.aio.ServerInterceptor):
+    def __init__(self, settings: Settings, service_key: str) -> None:
+        self._settings = settings
+        self._service_key = service_key
+
+    async def intercept_service(
+        self,
+        continuation: Callable[[grpc.HandlerCallDetails], Awaitable[Any]],
+        handler_call_details: grpc.HandlerCallDetails,
+    ) -> Any:
+        handler = await continuation(handler_call_details)
+        method = handler_call_details.method
+        if handler is None or not method.startswith("/tallytree."):
+            return handler
+
+        async def single(request: Any, context: Context) -> Any:
+            async with self._call(method, context), self._default_deadline(context):
+                return await (handler.unary_unary or handler.stream_unary)(request, context)
+
+        async def streamed(request: Any, context: Context) -> None:
+            behaviour = handler.unary_stream or handler.stream_stream
+            async with self._call(method, context), aclosing(behaviour(request, context)) as parts:
+                async for part in parts:
+                    await context.write(part)
+
+        kinds = ("unary_unary", "stream_unary", "unary_stream", "stream_stream")
+        kind = next(kind for kind in kinds if getattr(handler, kind))
+        return handler._replace(**{kind: streamed if handler.response_streaming else single})
+
+    @asynccontextmanager
+    async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
+        pairs: Any = context.invocation_metadata() or ()
+        metadata = {key: value for key, value in pairs if isinstance(value, str)}
+        offered = metadata.get(TRACE_KEY, "")
+        structlog.contextvars.clear_contextvars()
+        bind_request_id(offered if _REQUEST_ID.fullmatch(offered) else new_id())
+        trailers: tuple[tuple[str, str | bytes], ...] = ((TRACE_KEY, current_request_id()),)
+        context.set_trailing_metadata(trailers)
+        started, outcome = time.perf_counter(), "OK"
+        try:
+            principal = identify(metadata, self._settings.default_user, self._service_key)
+            bind_principal(principal)
+            structlog.contextvars.bind_contextvars(user=principal.subject)
+            yield
+        except asyncio.CancelledError:
+            outcome = "CANCELLED"
+            raise
+        except Exception as failure:
+            if context.done() or context.cancelled():
+                outcome = "CANCELLED"  # A write to a client that has gone.
+                return
+            error = as_tallytree_error(failure)
+            outcome, status = error.reason, to_status(error)
+            trailers += ((DETAILS_KEY, status.SerializeToString()),)
+            await context.abort(grpc.StatusCode[error.code], status.message, trailers)
+        finally:
+            elapsed_ms = round((time.perf_counter() - started) * 1000, 1)
+            log.info("call", method=method.rpartition(".")[2], outcome=outcome, ms=elapsed_ms)
+
+    @asynccontextmanager
+    async def _default_deadline(self, context: Context) -> AsyncIterator[None]:
+        """Bound a call whose client set no deadline. gRPC cancels the others itself."""
+        seconds = self._settings.call_timeout_seconds
+        limit = asyncio.timeout(seconds if context.time_remaining() is None else None)
+        try:
+            async with limit:
+                yield
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            raise DeadlineExceeded(
+                "DEADLINE_EXCEEDED",
+                f"The call took over {seconds:g} s. Give it a longer deadline, "
+                "or raise TALLYTREE_CALL_TIMEOUT_SECONDS.",
+            ) from None

@@ -1,0 +1,14 @@
+import os
+
+import pytest
+
+from tests.support import needs
+
+# A developer's own settings must not point a test at their data, server or model.
+for name in [name for name in os.environ if name.startswith("TALLYTREE_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def chinook():
+    return needs.shared("data/chinook.sqlite")
