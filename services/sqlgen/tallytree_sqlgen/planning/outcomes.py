@@ -1,0 +1,78 @@
+"""What a planner is given, and what it can answer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.plans.model import Plan
+
+CHARTS = ("kpi", "table", "bar", "line", "area", "pie", "scatter", "histogram", "heatmap")
+
+
+@dataclass(frozen=True)
+class Component:
+    component_id: str
+    title: str
+    chart: str
+    # A plan or, for what no plan can say, SQL.
+    query: Plan | str
+    reading: str = ""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    title: str
+    components: tuple[Component, ...]
+    planner: str
+    language: str = "en"
+    used_memory_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
+class Clarification:
+    question: str
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str
+    message: str
+    unknown_words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class NotAboutData:
+    pass
+
+
+Outcome = Proposal | Clarification | Refusal | NotAboutData
+
+
+@dataclass(frozen=True)
+class Fact:
+    memory_id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    catalog: Catalog
+    now: datetime
+    # The components of the branch's last page, which a follow-up refines.
+    previous: tuple[Component, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decision:
+    outcome: Outcome
+    notes: tuple[str, ...] = ()
+    suggestions: tuple[str, ...] = ()

@@ -1,0 +1,49 @@
+"""Arithmetic on relationship paths, and walks over a plan's nodes."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from tallytree_sqlgen.plans.model import Aggregate, Exists, Field, Hop, Node, Path
+
+N = TypeVar("N", bound=Node)
+
+
+def backwards(path: Path) -> Path:
+    return tuple(Hop(relationship=h.relationship, reverse=not h.reverse) for h in reversed(path))
+
+
+def between(origin: Path, target: Path) -> Path:
+    """The way from the end of `origin` to the end of `target`, which start at the same table."""
+    shared = 0
+    while shared < min(len(origin), len(target)) and origin[shared] == target[shared]:
+        shared += 1
+    return backwards(origin[shared:]) + target[shared:]
+
+
+def is_to_one(path: Path) -> bool:
+    return not any(hop.reverse for hop in path)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """This node and every one inside it, outermost first."""
+    yield node
+    for value in vars(node).values():
+        for child in value if isinstance(value, tuple) else (value,):
+            if isinstance(child, Node):
+                yield from walk(child)
+
+
+def map_paths(node: N, change: Callable[[Path], Path]) -> N:
+    """A copy in which `change` has been applied to every path."""
+
+    def copy(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(copy, value))
+        return map_paths(value, change) if isinstance(value, Node) else value
+
+    fields = {name: copy(value) for name, value in vars(node).items()}
+    if isinstance(node, Field | Exists):
+        fields["path"] = change(node.path)
+    elif isinstance(node, Aggregate):
+        fields["root"] = change(node.root)
+    return node.model_copy(update=fields)
