@@ -1,0 +1,1 @@
+"""Made-up data for `tallytree demo`: border entries and a small shop."""
