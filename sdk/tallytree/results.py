@@ -1,0 +1,33 @@
+"""A component's query and its rows, as plain Python values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tallytree.values import Cell, to_json
+
+
+@dataclass(frozen=True)
+class Result:
+    """What one component of a page shows."""
+
+    component_id: str
+    artifact_id: str
+    chart: str
+    sql: str
+    columns: tuple[str, ...]
+    rows: Sequence[tuple[Cell, ...]]
+    # The query has more rows than these.
+    truncated: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """An entry of `results` in `tallytree ask --json`."""
+        return {
+            "component_id": self.component_id,
+            "artifact_id": self.artifact_id,
+            "chart": self.chart,
+            "sql": self.sql,
+            "columns": list(self.columns),
+            "rows": [[to_json(cell) for cell in row] for row in self.rows],
+            "truncated": self.truncated,
+        }
