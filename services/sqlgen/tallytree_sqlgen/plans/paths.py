@@ -1,9 +1,9 @@
 """Arithmetic on relationship paths, and walks over a plan's nodes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from tallytree_sqlgen.plans.model import Aggregate, Exists, Field, Hop, Node, Path
+from tallytree_sqlgen.plans.model import Aggregate, All, Exists, Field, Hop, Node, Path, Predicate
 
 N = TypeVar("N", bound=Node)
 
@@ -47,3 +47,16 @@ def map_paths(node: N, change: Callable[[Path], Path]) -> N:
     elif isinstance(node, Aggregate):
         fields["root"] = change(node.root)
     return node.model_copy(update=fields)
+
+
+def conjuncts(where: Predicate | None) -> list[Predicate]:
+    """The conditions that must all hold."""
+    if isinstance(where, All):
+        return [inner for test in where.of for inner in conjuncts(test)]
+    return [] if where is None else [where]
+
+
+def all_of(tests: Sequence[Predicate]) -> Predicate | None:
+    if len(tests) > 1:
+        return All(of=tuple(tests))
+    return tests[0] if tests else None
