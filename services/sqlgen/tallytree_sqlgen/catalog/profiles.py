@@ -1,0 +1,66 @@
+"""What an engine reports about a database. The catalog's rules work from this alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
+
+from tallytree_sqlgen.catalog.model import ColumnType, Relationship, TimeStorage
+
+Cell = int | float | str | bytes
+
+SAMPLE_ROWS = 5_000
+VALUES_PER_COLUMN = 5_000
+VALUE_CHARACTERS = 100
+VALUES_PER_CATALOG = 500_000
+
+
+@dataclass(frozen=True)
+class ColumnProfile:
+    name: str
+    declared_type: str
+    type: ColumnType
+    # True of every row, not only of a sample.
+    unique: bool
+    # Exact for text. For other types in a large table it is a lower bound.
+    distinct_count: int
+    # Different values, none null or over VALUE_CHARACTERS, the most frequent first.
+    values: tuple[Cell, ...]
+    minimum: float | date | None = None
+    maximum: float | date | None = None
+    # Set if every value is a date or a time that the engine can compare.
+    time_storage: TimeStorage | None = None
+
+
+@dataclass(frozen=True)
+class TableProfile:
+    name: str
+    columns: tuple[ColumnProfile, ...]
+    row_count: int
+    primary_key: tuple[str, ...] = ()
+    is_view: bool = False
+
+
+class Inspector(Protocol):
+    """One open database."""
+
+    dialect: str
+
+    def fingerprint(self) -> str:
+        """Changes when the schema does, and only then."""
+
+    def tables(self) -> list[TableProfile]: ...
+
+    def foreign_keys(self, tables: Sequence[TableProfile]) -> list[Relationship]:
+        """The declared keys, with every name spelt as in `tables`."""
+
+    def joins_to_one(self, key: Relationship) -> bool:
+        """Whether no row can match two rows of the target."""
+
+    def count_present(self, table: str, column: str, values: Sequence[Cell]) -> int:
+        """How many of `values` a unique column holds."""
+
+
+def values_per_column(text_columns: int) -> int:
+    """An equal share of the index, so that the last table is as well known as the first."""
+    return max(20, min(VALUES_PER_COLUMN, VALUES_PER_CATALOG // max(text_columns, 1)))
