@@ -1,0 +1,29 @@
+import pytest
+
+from tallytree_runtime.model.client import connect_model
+from tallytree_runtime.settings import Settings
+from tests.support.scripted_model import ScriptedModel
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+async def connect():
+    clients = []
+
+    def connect(**settings):
+        clients.append(connect_model(Settings(_env_file=None, **settings)))
+        return clients[-1]
+
+    yield connect
+    for client in filter(None, clients):
+        await client.close()
+
+
+@pytest.fixture
+def client(model, connect):
+    return connect(**model.settings)
