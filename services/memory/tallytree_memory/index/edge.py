@@ -1,0 +1,216 @@
+"""The vector index on disk, in Qdrant Edge: a point for each passage, and none of its text."""
+
+import asyncio
+import json
+import os
+import shutil
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict
+from heapq import nlargest
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import qdrant_edge as qdrant
+import structlog
+from filelock import FileLock
+
+from tallytree_memory.embedding.vectors import Vectors
+from tallytree_memory.index.interface import Entry, IndexLost, ModelStamp
+from tallytree_memory.memories import Kind
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.ids import derive_id
+
+T = TypeVar("T")
+
+_FORMAT = 1
+_SCROLL_POINTS = 2000
+
+log = structlog.get_logger()
+
+
+class EdgeIndex:
+    """A `VectorIndex` for one process at a time.
+
+    The manifest names the model, and is blank from the start of a write until it is flushed. A
+    shard that no manifest vouches for is thrown away, so Edge needs no write-ahead log.
+    """
+
+    def __init__(self, folder: Path, model: ModelStamp) -> None:
+        self._folder = folder
+        self._manifest = folder / "manifest.json"
+        self._model = model
+        # Outside the folder, so that deleting the index does not let a second opener in.
+        self._lock = FileLock(f"{folder}.lock", blocking=False, thread_local=False)
+        self._shard: qdrant.EdgeShard | None = None
+        self._thread = ThreadPoolExecutor(1, "memory-index")
+
+    @classmethod
+    async def open(cls, folder: Path, model: ModelStamp) -> Self | None:
+        """None if another process has it open, or the folder cannot be used."""
+        index = cls(folder, model)
+        try:
+            await asyncio.wrap_future(index._thread.submit(index._open))
+        except BaseException as failure:
+            await index.close()
+            if not isinstance(failure, Exception):
+                raise
+            log.info("the memory index on disk is not available", why=str(failure))
+            return None
+        return index
+
+    async def entry_ids(self, owner: Principal) -> set[str]:
+        def scroll(shard: qdrant.EdgeShard) -> set[str]:
+            found: set[str] = set()
+            offset = None
+            while True:
+                request = qdrant.ScrollRequest(offset, _SCROLL_POINTS, _filter(owner), ["entry"])
+                points, offset = shard.scroll(request)
+                found.update(map(_entry_id, points))
+                if offset is None:
+                    return found
+
+        return await self._run(scroll)
+
+    async def put(self, owner: Principal, entries: Sequence[Entry]) -> None:
+        points = [
+            qdrant.Point(
+                derive_id(owner.tenant, owner.subject, entry.entry_id, number),
+                passage.tolist(),
+                owner.key | {"entry": entry.entry_id, "kind": entry.kind.value},
+            )
+            for entry in entries
+            for number, passage in enumerate(entry.passages)
+        ]
+        await self._write(qdrant.UpdateOperation.upsert_points(points))
+
+    async def remove(self, owner: Principal, entry_ids: Collection[str]) -> None:
+        if entry_ids:
+            chosen = _filter(owner, entry_ids=entry_ids)
+            await self._write(qdrant.UpdateOperation.delete_points_by_filter(chosen))
+
+    async def nearest(
+        self, owner: Principal, query: Vectors, kind: Kind | None, limit: int
+    ) -> dict[str, float]:
+        return await self._run(lambda shard: _search(shard, query, _filter(owner, kind), limit))
+
+    async def cosines(
+        self, owner: Principal, query: Vectors, entry_ids: Collection[str]
+    ) -> dict[str, float]:
+        if not entry_ids:
+            return {}
+        chosen = _filter(owner, entry_ids=entry_ids)
+        return await self._run(lambda shard: _search(shard, query, chosen, len(entry_ids)))
+
+    async def close(self) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._close))
+
+    async def _write(self, operation: qdrant.UpdateOperation) -> None:
+        def write(shard: qdrant.EdgeShard) -> None:
+            self._write_manifest("")
+            shard.update(operation)
+            self._vouch_for(shard)
+
+        await self._run(write)
+
+    async def _run(self, work: Callable[[qdrant.EdgeShard], T]) -> T:
+        def guarded() -> T:
+            if self._shard is None:
+                raise IndexLost(self)
+            try:
+                return work(self._shard)
+            except BaseException as failure:  # A panic in Edge is not an Exception.
+                log.warning("the memory index failed, and will be rebuilt", why=str(failure))
+                with suppress(OSError):
+                    self._manifest.unlink()
+                self._close()
+                raise IndexLost(self) from failure
+
+        return await asyncio.wrap_future(self._thread.submit(guarded))
+
+    def _open(self) -> None:
+        self._lock.acquire()
+        self._shard = self._load() or self._create()
+
+    def _load(self) -> qdrant.EdgeShard | None:
+        # Whatever is wrong with the files, even if Edge panics at them, the cure is the same.
+        with suppress(BaseException):
+            manifest = json.loads(self._manifest.read_text())
+            if manifest["format"] == _FORMAT and self._model.matches(
+                ModelStamp(**manifest["model"])
+            ):
+                return qdrant.EdgeShard.load(str(self._folder / "shard"), self._config())
+        return None
+
+    def _create(self) -> qdrant.EdgeShard:
+        log.info("starting a new memory index", model=self._model.name)
+        self._folder.mkdir(exist_ok=True)
+        self._write_manifest("")
+        path = self._folder / "shard"
+        shutil.rmtree(path, ignore_errors=True)
+        path.mkdir()
+        shard = qdrant.EdgeShard.create(str(path), self._config())
+        for field in ("tenant", "subject", "kind", "entry"):
+            keyword = qdrant.PayloadSchemaType.Keyword
+            shard.update(qdrant.UpdateOperation.create_field_index(field, keyword))
+        self._vouch_for(shard)
+        return shard
+
+    def _config(self) -> qdrant.EdgeConfig:
+        vectors = qdrant.EdgeVectorParams(len(self._model.probe), qdrant.Distance.Cosine)
+        return qdrant.EdgeConfig(vectors, wal_enabled=False)
+
+    def _vouch_for(self, shard: qdrant.EdgeShard) -> None:
+        shard.flush()
+        self._write_manifest(json.dumps({"format": _FORMAT, "model": asdict(self._model)}))
+
+    def _write_manifest(self, text: str) -> None:
+        with self._manifest.open("w") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _close(self) -> None:
+        shard, self._shard = self._shard, None
+        if shard is not None:
+            with suppress(BaseException):  # Every write was flushed when it was made.
+                shard.close()
+        self._lock.release()
+
+
+def _filter(
+    owner: Principal, kind: Kind | None = None, entry_ids: Collection[str] | None = None
+) -> qdrant.Filter:
+    """The only way that a filter is made: to Edge, an empty one means everyone."""
+    equal = owner.key | ({"kind": kind.value} if kind else {})
+    must: list[Any] = [
+        qdrant.FieldCondition(field, qdrant.MatchValue(value)) for field, value in equal.items()
+    ]
+    if entry_ids is not None:
+        must.append(qdrant.FieldCondition("entry", qdrant.MatchAny(list(entry_ids))))
+    return qdrant.Filter(must=must)
+
+
+def _search(
+    shard: qdrant.EdgeShard, query: Vectors, chosen: qdrant.Filter, limit: int
+) -> dict[str, float]:
+    best: dict[str, float] = {}
+    for passage in query:
+        nearest, wanted = qdrant.Query.Nearest(passage.tolist()), limit
+        while True:
+            request = qdrant.QueryRequest(
+                wanted, query=nearest, filter=chosen, with_payload=["entry"]
+            )
+            hits = [(_entry_id(point), point.score) for point in shard.query(request)]
+            # The passages of one long memory must not crowd out the other memories.
+            if len(hits) < wanted or len(dict(hits)) >= limit:
+                break
+            wanted *= 4
+        for entry_id, cosine in hits:
+            best[entry_id] = max(cosine, best.get(entry_id, cosine))
+    return dict(nlargest(limit, best.items(), key=lambda item: item[1]))
+
+
+def _entry_id(point: qdrant.Record | qdrant.ScoredPoint) -> str:
+    return str((point.payload or {})["entry"])

@@ -1,0 +1,128 @@
+"""Brings the indexes up to date with SQL.
+
+It compares entry ids and keeps no log, so a new memory, another process's write, a crash, a lost
+index and a new model are all the same case: embed what is missing, and drop what is left over.
+"""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from tallytree_memory import store
+from tallytree_memory.embedding.model import EmbeddingModel
+from tallytree_memory.embedding.vectors import pooled
+from tallytree_memory.index.interface import Entry, ModelStamp, VectorIndex
+from tallytree_memory.index.keywords import KeywordIndex
+from tallytree_memory.index.transient import TransientIndex
+from tallytree_memory.language.terms import terms_of_each
+from tallytree_memory.memories import Memory
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.storage.database import Database
+
+_PROBE = "Which model made these vectors? 这些向量来自哪个模型？ Какая модель их создала?"
+_BATCH = 128
+# Keyword indexes are dropped, least recently searched first, beyond this many memories in all.
+_KEYWORD_ENTRIES_KEPT = 200_000
+
+Owner = tuple[str, str]
+
+
+@dataclass
+class _Vectors:
+    index: VectorIndex
+    revisions: dict[Owner, int] = field(default_factory=dict)
+
+
+@dataclass
+class _Keywords:
+    index: KeywordIndex = field(default_factory=KeywordIndex)
+    revision: int = -1
+
+
+class Indexer:
+    def __init__(self, database: Database, model: EmbeddingModel, folder: Path) -> None:
+        self._database = database
+        self._model = model
+        self._folder = folder
+        self._opening = asyncio.Lock()
+        self._vectors: _Vectors | None = None
+        self._keywords: OrderedDict[Owner, _Keywords] = OrderedDict()
+        self._turns: WeakValueDictionary[Owner, asyncio.Lock] = WeakValueDictionary()
+
+    async def vectors(self, principal: Principal, revision: int) -> VectorIndex:
+        """The vector index, holding this user's memories as of `revision` or later."""
+        vectors, owner = await self._open(), (principal.tenant, principal.subject)
+        index = vectors.index
+        async with self._turns.setdefault(owner, asyncio.Lock()):
+            if vectors.revisions.get(owner, -1) < revision:
+                wanted = await self._database.read(store.entry_ids, principal)
+                held = await index.entry_ids(principal)
+                await index.remove(principal, held - wanted)
+                async for batch in self._read(principal, wanted - held):
+                    embedded = await self._model.embed([memory.text for memory in batch])
+                    pairs = zip(batch, embedded, strict=True)
+                    await index.put(principal, [Entry(m.entry_id, m.kind, v) for m, v in pairs])
+                vectors.revisions[owner] = revision
+        return index
+
+    async def keywords(self, principal: Principal, revision: int) -> KeywordIndex:
+        """This user's keyword index, as of `revision` or later."""
+        owner = (principal.tenant, principal.subject)
+        async with self._turns.setdefault(owner, asyncio.Lock()):
+            keywords = self._keywords.setdefault(owner, _Keywords())
+            self._keywords.move_to_end(owner)
+            index = keywords.index
+            if keywords.revision < revision:
+                wanted = await self._database.read(store.entry_ids, principal)
+                held = index.entry_ids()
+                for entry_id in held - wanted:
+                    index.remove(entry_id)
+                async for batch in self._read(principal, wanted - held):
+                    found = await terms_of_each([memory.text for memory in batch])
+                    for memory, terms in zip(batch, found, strict=True):
+                        index.add(memory.entry_id, memory.kind, terms)
+                keywords.revision = revision
+                self._trim_keywords()
+        return index
+
+    async def warm_up(self) -> None:
+        await self._open()
+
+    def discard(self, lost: VectorIndex) -> None:
+        """Let the next use open a new index, unless another search has already seen to that."""
+        if self._vectors and self._vectors.index is lost:
+            self._vectors = None
+
+    async def close(self) -> None:
+        async with self._opening:
+            vectors, self._vectors = self._vectors, None
+            if vectors:
+                await vectors.index.close()
+
+    async def _open(self) -> _Vectors:
+        if self._vectors:
+            return self._vectors
+        (probe,) = await self._model.embed([_PROBE])
+        async with self._opening:
+            if self._vectors is None:
+                from tallytree_memory.index.edge import EdgeIndex
+
+                stamp = ModelStamp(self._model.name, pooled(probe))
+                on_disk = await EdgeIndex.open(self._folder, stamp)
+                self._vectors = _Vectors(on_disk or TransientIndex())
+            return self._vectors
+
+    async def _read(self, principal: Principal, entry_ids: set[str]) -> AsyncIterator[list[Memory]]:
+        ordered = sorted(entry_ids)
+        for start in range(0, len(ordered), _BATCH):
+            chosen = ordered[start : start + _BATCH]
+            if batch := await self._database.read(store.by_entry, principal, chosen):
+                yield batch
+
+    def _trim_keywords(self) -> None:
+        total = sum(len(keywords.index) for keywords in self._keywords.values())
+        while total > _KEYWORD_ENTRIES_KEPT and len(self._keywords) > 1:
+            total -= len(self._keywords.popitem(last=False)[1].index)

@@ -1,0 +1,48 @@
+"""The terms that keyword search compares: stems of words, and pairs of Chinese characters."""
+
+import asyncio
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from tallytree_memory.language.languages import Language, languages, plain
+
+# A run of Chinese characters, or a word or number in any other script.
+_TOKEN = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
+_LONGEST_STEMMED = 40
+
+
+def terms_of(text: str) -> list[str]:
+    tokens = _TOKEN.findall(plain(unicodedata.normalize("NFKC", text)).casefold())
+    return [term for token in tokens for term in _terms_of_token(token)]
+
+
+async def terms_of_each(texts: Sequence[str]) -> list[list[str]]:
+    """Stemming is slow enough to keep off the event loop."""
+    return await asyncio.to_thread(lambda: list(map(terms_of, texts)))
+
+
+@lru_cache(maxsize=50_000)
+def _terms_of_token(token: str) -> tuple[str, ...]:
+    language = next((each for each in languages() if each.letters.match(token)), None)
+    if language is None:
+        return (token,)
+    if language.stemmer is None:
+        runs = filter(None, _any_stop_word(language).split(token))
+        return tuple(term for run in runs for term in [*map("".join, pairwise(run))] or [run])
+    if token in language.stop_words:
+        return ()
+    if len(token) > _LONGEST_STEMMED:
+        return (token,)
+
+    import snowballstemmer
+
+    # A stemmer holds the word that it is working on, so threads cannot share one.
+    return (snowballstemmer.stemmer(language.stemmer).stemWord(token),)
+
+
+@cache
+def _any_stop_word(language: Language) -> re.Pattern[str]:
+    return re.compile("|".join(sorted(language.stop_words, key=len, reverse=True)))
