@@ -1,0 +1,58 @@
+"""How cells read. It is settled here because JavaScript would round big integers and decimals."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from tallytree.render.words import Words
+from tallytree.values import Cell, to_json
+
+_MOST_PLACES = 6
+_USUAL_PLACES = 2
+
+
+def column_texts(cells: Sequence[Cell], words: Words, *, grouped: bool = True) -> list[str]:
+    """Write one column's cells. Its floats share a number of places, so that they line up."""
+    places = _places([cell for cell in cells if isinstance(cell, float)])
+    return [_text(cell, words, places, "," if grouped else "") for cell in cells]
+
+
+def cell_text(cell: Cell, words: Words) -> str:
+    return column_texts([cell], words)[0]
+
+
+def _places(floats: Sequence[float]) -> int | None:
+    """The fewest places that lose only rounding noise, or None if that takes too many."""
+    for places in range(_MOST_PLACES + 1):
+        if all(math.isclose(round(value, places), value, rel_tol=1e-13) for value in floats):
+            return places
+    return None
+
+
+def _text(cell: Cell, words: Words, places: int | None, grouping: str) -> str:
+    match cell:
+        case None:
+            return words.none
+        case bool():
+            return str(cell).lower()
+        case int() | Decimal():
+            digits = f"{Decimal(cell):{grouping}f}"
+        case float():
+            digits = _float_digits(cell, places, grouping)
+        case datetime():
+            return cell.isoformat(sep=" ")
+        case _:
+            text = str(to_json(cell))
+            return text if text.strip() else words.blank
+    return digits.translate({ord(","): words.thousands, ord("."): words.point})
+
+
+def _float_digits(value: float, places: int | None, grouping: str) -> str:
+    # Beyond these sizes plain notation would show digits that the float does not hold, or none.
+    if abs(value) >= 1e16 or 0 < abs(value) < 1e-6:
+        return f"{value:.6g}"
+    if places is None:
+        three_digits = 2 - math.floor(math.log10(abs(value))) if value else 0
+        places = max(_USUAL_PLACES, three_digits)
+    return f"{value:z{grouping}.{places}f}"

@@ -1,0 +1,54 @@
+"""Shares of a whole, as a ring."""
+
+from decimal import MAX_PREC, Decimal, localcontext
+
+from tallytree.render.cell_text import cell_text
+from tallytree.render.charts import grouping, spec
+from tallytree.render.charts.spec import Chart
+from tallytree.render.frame import Column, Frame
+from tallytree.values import Cell
+
+_LONGEST_NAME = 22
+
+
+def pie_chart(frame: Frame) -> Chart | None:
+    if not frame.dimensions or len(frame.measures) != 1:
+        return None
+    [measure] = frame.measures
+    sizes = {row: size for row, size in enumerate(measure.numbers) if size is not None}
+    total = sum(sizes.values())
+    if not measure.is_numeric or total <= 0 or min(sizes.values()) < 0:
+        return None
+
+    # Where colours run out, the smallest slices become one, so that the ring is still the whole.
+    by_size = sorted(sizes, key=lambda row: -sizes[row])
+    rest = by_size[len(spec.PALETTE) - 1 :] if len(sizes) > len(spec.PALETTE) else []
+    labels = grouping.each_row(frame.dimensions).labels
+    slices = [(labels[row], sizes[row], frame.details(row)) for row in sorted({*sizes} - {*rest})]
+    if rest:
+        name = frame.words.others.format(count=cell_text(len(rest), frame.words))
+        amount = cell_text(_exact_sum(measure, rest), frame.words)
+        details = [(frame.dimensions[0].label, name), (measure.label, amount)]
+        slices.append((name, sum(sizes[row] for row in rest), details))
+
+    names, points = [], []
+    for number, (name, size, details) in enumerate(slices):
+        share = f"{size / total:.1%}".replace(".", frame.words.point)
+        short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        names.append(f"{short} · {share}")
+        points.append(spec.point([*details, (frame.words.share, share)], series=number, value=size))
+    ring = spec.marks(
+        {"type": "arc", "innerRadius": 64, "outerRadius": 110, "padAngle": 0.012},
+        theta={"field": "value", "type": "quantitative", "stack": True},
+        order={"field": "series", "type": "quantitative"},
+        color=spec.series_colour(names),
+    )
+    panel = spec.panel(points, [ring], frame.words, height=230, lookups={"seriesNames": names})
+    return Chart([panel], len(sizes))
+
+
+def _exact_sum(measure: Column, rows: list[int]) -> Cell:
+    cells = [cell for row in rows if isinstance(cell := measure.cells[row], int | float | Decimal)]
+    with localcontext(prec=MAX_PREC):
+        total = sum(map(Decimal, cells), Decimal())
+    return float(total) if any(isinstance(cell, float) for cell in cells) else total
