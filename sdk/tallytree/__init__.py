@@ -1,0 +1,26 @@
+"""The Python client of Tallytree."""
+
+from tallytree.answers import Answer, Problem, Question
+from tallytree.asking import AskOptions
+from tallytree.client import AsyncClient, Client
+from tallytree.errors import TallytreeError
+from tallytree.paging import paginate, paginate_async
+from tallytree.results import Result
+from tallytree.streams import AsyncRunStream, RunStream
+from tallytree.values import Cell
+
+__all__ = [
+    "Answer",
+    "AskOptions",
+    "AsyncClient",
+    "AsyncRunStream",
+    "Cell",
+    "Client",
+    "Problem",
+    "Question",
+    "Result",
+    "RunStream",
+    "TallytreeError",
+    "paginate",
+    "paginate_async",
+]

@@ -1,0 +1,3 @@
+from tallytree_cli.main import main
+
+main()

@@ -1,0 +1,50 @@
+"""Starts services in this process. Nothing else in the command line imports them."""
+
+import asyncio
+import importlib
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager, contextmanager
+
+from tallytree_runtime.logs import configure_logging
+from tallytree_runtime.privacy import switch_off_telemetry
+from tallytree_runtime.server import host
+from tallytree_runtime.settings import Settings
+
+SERVICES = ("orchestrator", "graphstore", "memory", "sqlgen")
+
+
+def host_services(
+    names: Sequence[str], settings: Settings, port: int, *, long_lived: bool
+) -> AbstractAsyncContextManager[str]:
+    configure_logging(settings, "info" if long_lived else "error")
+    switch_off_telemetry()  # Some libraries read their switches as they are imported.
+    openers = {n: importlib.import_module(f"tallytree_{n}.service").open_service for n in names}
+    return host(openers, settings, port, long_lived=long_lived)
+
+
+@contextmanager
+def hosted_in_background(names: Sequence[str], settings: Settings) -> Iterator[str]:
+    """Serve on a free port from a thread, which leaves this one the terminal and Ctrl-C."""
+    services = host_services(names, settings, 0, long_lived=False)
+    started: Future[str] = Future()
+    finished: Future[None] = Future()
+
+    async def serve() -> None:
+        try:
+            async with services as address:
+                started.set_result(address)
+                await asyncio.wrap_future(finished)
+        except BaseException as failure:
+            if started.done():
+                raise
+            started.set_exception(failure)
+
+    thread = threading.Thread(target=lambda: asyncio.run(serve()), name="services", daemon=True)
+    thread.start()
+    try:
+        yield started.result()
+    finally:
+        finished.set_result(None)
+        thread.join()

@@ -1,0 +1,144 @@
+"""The reply to a message as plain Python values, and how one is gathered from a run's events."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from tallytree.common.v1.common_pb2 import QueryResult
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree.results import Result
+from tallytree.values import Cell, from_row
+
+Status = Literal["answered", "asked", "declined", "error"]
+Rows = list[tuple[Cell, ...]]
+
+_STATUSES: Mapping[int, Status] = {
+    pb.ANSWER_STATUS_ANSWERED: "answered",
+    pb.ANSWER_STATUS_ASKED: "asked",
+    pb.ANSWER_STATUS_DECLINED: "declined",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A choice that a run waits for. Options are numbered from 1."""
+
+    input_id: str
+    text: str
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """Why a request was declined or a run failed. Branch on `reason`; the wording may change."""
+
+    code: str
+    reason: str
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """The reply to a message. An id is empty where there is no such thing."""
+
+    status: Status
+    reply: str
+    run_id: str = ""
+    conversation_id: str = ""
+    node_id: str = ""
+    page_id: str = ""
+    page: Mapping[str, Any] | None = None
+    results: tuple[Result, ...] = ()
+    questions: tuple[Question, ...] = ()
+    problem: Problem | None = None
+    planner: str = ""
+    used_memory_ids: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `tallytree ask --json` prints."""
+        return {
+            "status": self.status,
+            "reply": self.reply,
+            "run_id": self.run_id,
+            "conversation_id": self.conversation_id,
+            "node_id": self.node_id,
+            "page": self.page,
+            "results": [result.to_json() for result in self.results],
+            "questions": [asdict(q) | {"options": list(q.options)} for q in self.questions],
+            "problem": self.problem and asdict(self.problem),
+            "planner": self.planner,
+            "used_memory_ids": list(self.used_memory_ids),
+        }
+
+
+def read_answer(run_id: str, answer: pb.Answer, streamed: Mapping[str, Rows]) -> Answer:
+    """`streamed` has the rows that came in earlier events, by component."""
+    why = answer.problem
+    return Answer(
+        status=_STATUSES.get(answer.status, "error"),
+        reply=answer.reply or why.message,
+        run_id=run_id,
+        conversation_id=answer.conversation_id,
+        node_id=answer.node_id,
+        page_id=answer.page_id,
+        page=json.loads(answer.page_json) if answer.page_json else None,
+        results=tuple(_read_result(r, streamed.get(r.component_id, [])) for r in answer.results),
+        questions=tuple(_read_questions(answer.pending_inputs)),
+        problem=Problem(code=why.code, reason=why.reason, message=why.message)
+        if answer.HasField("problem")
+        else None,
+        planner=answer.planner,
+        used_memory_ids=tuple(answer.used_memory_ids),
+    )
+
+
+def _read_result(result: QueryResult, streamed: Rows) -> Result:
+    return Result(
+        component_id=result.component_id,
+        artifact_id=result.artifact_id,
+        chart=result.chart,
+        sql=result.sql,
+        columns=tuple(column.name for column in result.columns),
+        rows=streamed or list(map(from_row, result.rows)),
+        truncated=result.truncated,
+    )
+
+
+def _read_questions(inputs: Iterable[pb.PendingInput]) -> list[Question]:
+    return [
+        Question(input_id=i.input_id, text=i.question.text, options=tuple(i.question.options))
+        for i in inputs
+        if i.HasField("question")
+    ]
+
+
+class Gatherer:
+    """Folds a run's events into its answer. It does no I/O, so both clients use it."""
+
+    def __init__(self, run_id: str = "", after_sequence: int = 0) -> None:
+        self.run_id = run_id
+        self.last_sequence = after_sequence
+        self._saw_first_event = False
+        self._rows: dict[str, Rows] = {}
+        self._ending: pb.Answer | None = None
+
+    def add(self, event: pb.RunEvent) -> None:
+        self.run_id, self.last_sequence = event.run_id, event.sequence
+        self._saw_first_event |= event.sequence == 1
+        # A question is only the ending if nothing follows it.
+        self._ending = None
+        match event.WhichOneof("kind"):
+            case "input_required" | "complete" | "error" as kind:
+                self._ending = getattr(event, kind)
+            case "data_content" if event.data_content.HasField("preview_result"):
+                part = event.data_content.preview_result
+                if event.data_content.replace:
+                    self._rows.pop(part.component_id, None)
+                self._rows.setdefault(part.component_id, []).extend(map(from_row, part.rows))
+
+    def answer(self) -> Answer | None:
+        """None if the events had no ending, or began too late to be sure of every row."""
+        if self._ending is None or (self._ending.results and not self._saw_first_event):
+            return None
+        return read_answer(self.run_id, self._ending, self._rows)
