@@ -8,16 +8,30 @@ from typing import Annotated
 
 import typer
 
-from tallytree.errors import FailedPrecondition, InvalidArgument, TallytreeError
-from tallytree_cli.commands import servers
-from tallytree_cli.display.terminal import OutputClosed, complain, discard_output, print_json, say
+from tallytree import Answer
+from tallytree.errors import Cancelled, FailedPrecondition, InvalidArgument, TallytreeError
+from tallytree_cli.commands import ask, chat, demo, history, memory, servers
+from tallytree_cli.display.terminal import (
+    OutputClosed,
+    complain,
+    discard_output,
+    note,
+    print_json,
+    say,
+)
 from tallytree_cli.outcomes import ExitCode, as_answer, exit_code_of_error
+from tallytree_cli.turns import Interrupted
 
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(demo.demo)
+app.command()(ask.ask)
+app.command()(chat.chat)
+app.command()(history.history)
+app.add_typer(memory.app, name="memory")
 app.command()(servers.up)
 app.command()(servers.serve)
 
@@ -45,14 +59,23 @@ def main() -> None:
     arguments = sys.argv[1:] or ["--help"]
     try:
         sys.exit(_run(arguments))
-    except KeyboardInterrupt:
-        sys.exit(ExitCode.INTERRUPTED)
+    except KeyboardInterrupt as interrupt:
+        stopped = as_answer(Cancelled("INTERRUPTED", "Stopped by Ctrl-C."))
+        if isinstance(interrupt, Interrupted) and interrupt.answer.status == "error":
+            stopped = interrupt.answer
+        note(stopped.reply, "yellow")
+        _exit(arguments, stopped, ExitCode.INTERRUPTED)
     except TallytreeError as error:
         complain(error.message)
-        if "--json" in takewhile(lambda argument: argument != "--", arguments):
-            with suppress(OutputClosed, OSError):
-                print_json(as_answer(error).to_json())
-        sys.exit(exit_code_of_error(error))
+        _exit(arguments, as_answer(error), exit_code_of_error(error))
+
+
+def _exit(arguments: list[str], failure: Answer, code: ExitCode) -> None:
+    # The arguments are searched here because they may never have been parsed.
+    if "--json" in takewhile(lambda argument: argument != "--", arguments):
+        with suppress(OutputClosed, OSError):
+            print_json(failure.to_json())
+    sys.exit(code)
 
 
 def _run(arguments: list[str]) -> int:
@@ -60,14 +83,20 @@ def _run(arguments: list[str]) -> int:
         "".join(arguments).encode()
     except UnicodeEncodeError:
         raise InvalidArgument("INVALID_TEXT", "An argument is not valid UTF-8 text.") from None
+    # Calling `app` would let Typer turn Ctrl-C and a closed pipe into silence.
+    root = typer.main.get_command(app)
     try:
-        return int(app(arguments, prog_name="tallytree", standalone_mode=False) or ExitCode.DONE)
+        with root.make_context("tallytree", list(arguments)) as context:
+            return int(root.invoke(context) or ExitCode.DONE)
+    except typer.Exit as finished:
+        return finished.exit_code
     except typer.TyperException as mistake:
         command = getattr(getattr(mistake, "ctx", None), "command_path", "tallytree")
         what = " ".join(mistake.format_message().split())
         stop = "" if what.endswith((".", "?", "?)")) else "."
         raise InvalidArgument("BAD_USAGE", f"{what}{stop} See `{command} --help`.") from None
-    except OutputClosed:
+    except (OutputClosed, BrokenPipeError):
+        discard_output(sys.stdout.fileno())
         raise FailedPrecondition(
             "OUTPUT_CLOSED", "The output was closed before everything was written."
         ) from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from typing import Any
 
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
@@ -65,7 +66,7 @@ def _served_elsewhere(address: str, settings: Settings, needed: Sequence[str]) -
     elsewhere = {}
     channel = sync_channel(address, name="Tallytree", metadata=tuple, timeout=_HEALTH_SECONDS)
     with closing(channel):
-        health = health_pb2_grpc.HealthStub(channel)
+        health: Any = health_pb2_grpc.HealthStub(channel)
         for name in _PEERS.keys() & needed:
             try:
                 health.Check(health_pb2.HealthCheckRequest(service=_PEERS[name]))

@@ -1,0 +1,84 @@
+"""A run on the terminal: its progress and prose as they come, then its SQL and rows."""
+
+from rich.text import Text
+
+from tallytree import Answer
+from tallytree.orchestrator.v1.orchestrator_pb2 import RunEvent
+from tallytree_cli.display.tables import show_preview
+from tallytree_cli.display.terminal import complain, console, note, one_line, printable, say
+
+
+def show_progress(event: RunEvent) -> None:
+    if event.HasField("progress"):
+        note(f"· {one_line(event.progress.text or event.progress.stage)}")
+
+
+class RunDisplay:
+    def __init__(self) -> None:
+        self._prose = ""
+        self._mid_line = False
+
+    def follow(self, event: RunEvent) -> None:
+        if text := event.content_delta.text:
+            self._prose += text
+            self._mid_line = not text.endswith("\n")
+            say(text, end="")
+        elif not self._prose:
+            # On a terminal, later progress would land inside the reply.
+            show_progress(event)
+
+    def end_line(self) -> None:
+        if self._mid_line:
+            say()
+        self._mid_line = False
+
+    def finish(self, answer: Answer) -> None:
+        if answer.status == "error":
+            self.end_line()
+            complain(answer.reply)
+            return
+        self._finish_reply(answer.reply)
+        _show_questions(answer)
+        _show_results(answer)
+
+    def _finish_reply(self, reply: str) -> None:
+        """What was streamed is usually the whole reply, but a step that ran again may differ."""
+        if self._prose.strip() == reply.strip():
+            self.end_line()
+        elif reply.startswith(self._prose):
+            say(reply.removeprefix(self._prose))
+        else:
+            self.end_line()
+            say(reply)
+
+
+def _show_questions(answer: Answer) -> None:
+    for question in answer.questions:
+        if question.text not in answer.reply:
+            say(question.text)
+        lines = [f"{number}. {option}" for number, option in enumerate(question.options, 1)]
+        if not all(line in answer.reply for line in lines):
+            for line in lines:
+                say(f"  {one_line(line)}")
+
+
+def _show_results(answer: Answer) -> None:
+    components = (answer.page or {}).get("components", ())
+    titles = {component["id"]: component.get("title") for component in components}
+    for result in answer.results:
+        say()
+        if len(answer.results) > 1:
+            say(one_line(titles.get(result.component_id) or result.component_id), "bold")
+        say(_highlighted(printable(result.sql)))
+        say()
+        show_preview(result)
+
+
+def _highlighted(sql: str) -> Text:
+    if not console().is_terminal:
+        return Text(sql)
+    from rich.syntax import Syntax
+
+    text = Syntax("", "sql", theme="ansi_dark", word_wrap=True).highlight(sql)
+    text.rstrip()
+    return text

@@ -1,0 +1,71 @@
+"""The files that commands read and write."""
+
+import codecs
+import os
+import secrets
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from tallytree.errors import FailedPrecondition, InvalidArgument
+
+
+def read_input(path: Path) -> bytes:
+    """A file, or standard input for "-", as UTF-8 without a byte-order mark."""
+    try:
+        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+    except OSError as failure:
+        raise InvalidArgument(
+            "FILE_UNREADABLE", f"Can't read {path}: {failure.strerror}."
+        ) from None
+    # PowerShell writes UTF-16.
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace").encode()
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def require_writable(path: Path) -> None:
+    """Find out before the work, not after it."""
+    try:
+        why = _obstacle(Path(os.path.realpath(path)))
+    except OSError as failure:
+        why = failure.strerror
+    if why:
+        raise InvalidArgument("FILE_UNWRITABLE", f"Can't write {path}: {why}.")
+
+
+def _obstacle(path: Path) -> str | None:
+    if not path.parent.is_dir():
+        return f"there is no folder {path.parent}"
+    if path.exists():
+        if not path.is_file():
+            return "it is a folder" if path.is_dir() else "it is not an ordinary file"
+        if not os.access(path, os.W_OK):
+            return "it is read-only"
+        with path.open("rb") as existing:
+            # One slip of tab completion would otherwise replace the user's data with its page.
+            if existing.read(16) == b"SQLite format 3\0":
+                return "it is a database"
+    tempfile.TemporaryFile(dir=path.parent).close()
+    return None
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Readers see the old file or the new one, never a part."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".tallytree-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as failure:
+        raise FailedPrecondition(
+            "FILE_UNWRITABLE", f"Can't write {path}: {failure.strerror}."
+        ) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,62 @@
+"""Sends one message and follows its run. Ctrl-C stops the run, not only the watching."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Unpack
+
+from tallytree import Answer, AskOptions, Client, TallytreeError
+from tallytree.orchestrator.v1.orchestrator_pb2 import RunEvent
+from tallytree_cli.display.answers import RunDisplay
+from tallytree_cli.files import write_whole
+from tallytree_runtime.ids import new_id
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run, which has been cancelled."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+def take_turn(
+    client: Client, text: str, follow: Callable[[RunEvent], None], **options: Unpack[AskOptions]
+) -> Answer:
+    options["request_id"] = new_id()
+    with client.stream(text, **options) as run:
+        try:
+            for event in run:
+                follow(event)
+            return run.answer()
+        except KeyboardInterrupt:
+            with suppress(TallytreeError):
+                run_id = run.run_id or _find_run(client, text, options)
+                raise Interrupted(client.cancel(run_id)) from None
+            raise
+
+
+def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answer:
+    display = RunDisplay()
+    try:
+        answer = take_turn(client, text, display.follow, **options)
+    except (KeyboardInterrupt, TallytreeError):
+        display.end_line()
+        raise
+    display.finish(answer)
+    return answer
+
+
+def write_page(answer: Answer, path: Path) -> bool:
+    """False if the answer has no page, which leaves the file alone."""
+    if answer.page is None:
+        return False
+    from tallytree.render.html import render_html
+
+    write_whole(path, render_html(answer.page, answer.results))
+    return True
+
+
+def _find_run(client: Client, text: str, options: AskOptions) -> str:
+    """The run may have begun before its first event came. Its request id leads back to it."""
+    with client.stream(text, **options) as repeat:
+        return next(repeat).run_id
