@@ -37,8 +37,8 @@ def refused(server, user):
     @contextmanager
     def expect(kind, reason, saying=None):
         before = stored_rows(server.settings.home, user)
-        with fails_with(kind, reason, saying):
-            yield
+        with fails_with(kind, reason, saying) as caught:
+            yield caught
         assert stored_rows(server.settings.home, user) == before
 
     return expect

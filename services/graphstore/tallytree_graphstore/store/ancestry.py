@@ -56,7 +56,7 @@ def _ancestor() -> sa.Select[int]:
 
 
 def _lineage() -> sa.Select[int]:
-    start = sa.select(
+    start: sa.Select[int, int] = sa.select(
         sa.cast(sa.bindparam("position"), sa.BigInteger).label("position"),
         sa.literal_column("1").label("taken"),
     )

@@ -181,7 +181,7 @@ def _parents_first(
 ) -> list[NewNode]:
     """Oldest first, then as given, but never a child before its parent."""
     waiting_for: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    ready = []
+    ready: list[tuple[int, int]] = []
     ids = {node.node_id for node in new}
     for index, node in enumerate(new):
         edge, rank = edge_into.get(node.node_id), (_time_of(node, now), index)

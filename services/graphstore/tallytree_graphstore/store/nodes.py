@@ -51,16 +51,6 @@ def node_not_found(node_id: str) -> NotFound:
     )
 
 
-def require_place(
-    connection: sa.Connection, principal: Principal, graph: Graph, node_id: str
-) -> Place:
-    values = scope(principal, graph.graph_id, node_id=node_id)
-    row = connection.execute(_PLACE_OF, values).one_or_none()
-    if row is None:
-        raise node_not_found(node_id)
-    return Place(*row)
-
-
 def read_nodes(
     connection: sa.Connection, principal: Principal, graph: Graph, paging: Paging
 ) -> Paged[Node]:
@@ -87,7 +77,10 @@ def read_branch(
     leaf_id: str = leaf_node_id or (after[0] if after else graph.current_node_id)
     if not leaf_id:
         return Paged([])
-    leaf = require_place(connection, principal, graph, leaf_id)
+    row = connection.execute(_PLACE_OF, scope(principal, graph.graph_id, node_id=leaf_id)).first()
+    if row is None:
+        raise _foreign_token() if after else node_not_found(leaf_id)
+    leaf = Place(*row)
     top = max(leaf.depth + 1 - max_nodes, 0) if max_nodes else 0
     if after:
         if after[0] != leaf_id or not top <= after[1] <= leaf.depth:
