@@ -1,0 +1,70 @@
+"""What every part of one compilation shares."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlglot import exp
+
+from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.catalog.model import Catalog, Column, Table
+from tallytree_sqlgen.compiler.dialect import Sqlite
+from tallytree_sqlgen.plans.model import Field, Path
+
+Value = int | float | str
+
+
+def invalid(message: str) -> InvalidArgument:
+    return InvalidArgument("INVALID_PLAN", message)
+
+
+class Names:
+    """Hands out names that differ in more than case, which SQL may ignore."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def take(self, wanted: str) -> str:
+        name, number = wanted, 1
+        while name.casefold() in self._taken:
+            number += 1
+            name = f"{wanted}_{number}"
+        self._taken.add(name.casefold())
+        return name
+
+
+@dataclass(frozen=True)
+class Context:
+    catalog: Catalog
+    source: str
+    # Its time zone is the user's.
+    now: datetime
+    dialect: Sqlite
+    aliases: Names = field(default_factory=Names)
+    notes: list[str] = field(default_factory=list)
+    _bound: dict[tuple[type, Value], str] = field(default_factory=dict)
+
+    @property
+    def parameters(self) -> dict[str, Value]:
+        return {name: value for (_, value), name in self._bound.items()}
+
+    def bind(self, value: Value) -> exp.Expr:
+        """Equal values share a name, so that an expression reads the same wherever it recurs."""
+        name = self._bound.setdefault((type(value), value), f"p{len(self._bound) + 1}")
+        return exp.Placeholder(this=name)
+
+    def table(self, path: Path) -> Table:
+        return self.catalog.destination(self.source, path)
+
+    def column(self, of: Field) -> Column:
+        return self.table(of.path).column(of.column)
+
+    def reference(self, alias: str, column: str) -> exp.Column:
+        """Always qualified, so that no result column's name can capture it."""
+        identifier = self.dialect.identifier
+        return exp.Column(this=identifier(column), table=identifier(alias))
+
+    def named(self, value: exp.Expr, name: str) -> exp.Alias:
+        return exp.Alias(this=value, alias=self.dialect.identifier(name))
+
+    def subquery(self, query: exp.Query, alias: str) -> exp.Subquery:
+        return exp.Subquery(this=query, alias=exp.TableAlias(this=self.dialect.identifier(alias)))

@@ -1,0 +1,90 @@
+"""The one way to get a query that may run."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+import pydantic
+from sqlglot import exp
+
+from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.compiler.compiling import compile_plan
+from tallytree_sqlgen.guard import division
+from tallytree_sqlgen.guard.fan_out import refuse_fan_out
+from tallytree_sqlgen.guard.gate import admit, write_sql
+from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
+from tallytree_sqlgen.guard.refusal import too_deep
+from tallytree_sqlgen.plans.model import Plan
+
+
+@dataclass(frozen=True)
+class Query:
+    # With :named parameters.
+    sql: str
+    parameters: Mapping[str, object]
+    # With the values written in, so that it runs as shown in the database's own shell.
+    shown_sql: str
+    # What a reader of the result should know, such as that its groups overlap.
+    notes: tuple[str, ...] = ()
+
+
+def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
+    """Compiles a plan or reads SQL, and passes either through the guard.
+
+    `now` is in the user's time zone. Raises InvalidArgument with the reason INVALID_PLAN,
+    DOUBLE_COUNTING or SQL_REFUSED.
+    """
+    try:
+        if isinstance(query, str):
+            return _prepare_sql(query, catalog)
+        return _prepare_plan(query, catalog, now)
+    except RecursionError:
+        raise too_deep() from None
+
+
+def parse_plan(plan_json: str) -> Plan:
+    try:
+        return Plan.model_validate_json(plan_json)
+    except pydantic.ValidationError as error:
+        mistakes = error.errors(include_url=False)
+    for mistake in mistakes:
+        version = mistake["input"]
+        if mistake["loc"] == ("version",) and isinstance(version, int) and version > 1:
+            raise InvalidArgument(
+                "INVALID_PLAN",
+                f"The plan is of version {version}, from a newer Tallytree. Upgrade to run it.",
+            )
+    place = _place(mistakes[0]["loc"], plan_json)
+    raise InvalidArgument(
+        "INVALID_PLAN", f"The plan is not valid{place and f' at {place}'}: {mistakes[0]['msg']}."
+    )
+
+
+def _place(location: tuple[int | str, ...], plan_json: str) -> str:
+    """Such as measures[0].of.function. Pydantic also lists the kinds and types that it tried."""
+    place, value = "", json.loads(plan_json) if location else None
+    for step in location:
+        if isinstance(value, list) and isinstance(step, int):
+            place, value = f"{place}[{step}]", value[step]
+        elif isinstance(value, dict) and step != value.get("kind"):
+            place, value = f"{place}.{step}", value.get(step)
+    return place.removeprefix(".")
+
+
+def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
+    compiled = compile_plan(plan, catalog, now)
+    sql = admit(compiled.tree, compiled.parameters, catalog).sql
+    for placeholder in list(compiled.tree.find_all(exp.Placeholder)):
+        placeholder.replace(exp.convert(compiled.parameters[placeholder.name]))
+    shown_sql = write_sql(compiled.tree, catalog) if compiled.parameters else sql
+    return Query(sql, compiled.parameters, shown_sql, compiled.notes)
+
+
+def _prepare_sql(sql: str, catalog: Catalog) -> Query:
+    tree = parse_select(sql, catalog)
+    notes = (division.NOTE,) if division.keep_fractions(tree) else ()
+    admitted = admit(tree, {}, catalog)
+    refuse_fan_out(resolve_columns(tree, admitted.tables, catalog), catalog)
+    return Query(admitted.sql, {}, admitted.sql, notes)
