@@ -1,0 +1,65 @@
+"""The end of one branch of a conversation, which is all that the agent sees of it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from tallytree.graphstore.v1 import graphstore_pb2
+from tallytree_runtime.peers import Peers
+
+TAIL_NODES = 50
+
+
+@dataclass(frozen=True)
+class Node:
+    """An imported conversation may hold any JSON, so each field is checked as it is read."""
+
+    node_id: str
+    type: str
+    data: dict[str, Any]
+
+    def field(self, name: str) -> str:
+        value = self.data.get(name)
+        return value if isinstance(value, str) else ""
+
+    @property
+    def options(self) -> list[str]:
+        value = self.data.get("options")
+        return list(map(str, value)) if isinstance(value, list) else []
+
+
+@dataclass(frozen=True)
+class Branch:
+    conversation_id: str = ""
+    nodes: tuple[Node, ...] = ()
+
+    @classmethod
+    async def read(
+        cls, peers: Peers, *, graph_id: str, alias: str = "", leaf_node_id: str = ""
+    ) -> Self:
+        request = graphstore_pb2.GetBranchRequest(
+            graph_id=graph_id, alias=alias, leaf_node_id=leaf_node_id, max_nodes=TAIL_NODES
+        )
+        nodes: list[Node] = []
+        while True:
+            page = await peers.graphstore.GetBranch(request)
+            nodes += (Node(n.node_id, n.type, json.loads(n.data_json or "{}")) for n in page.nodes)
+            if not page.next_page_token:
+                return cls(page.graph.graph_id, tuple(nodes))
+            request.page_token = page.next_page_token
+
+    @property
+    def leaf_id(self) -> str:
+        return self.nodes[-1].node_id if self.nodes else ""
+
+    @property
+    def open_question(self) -> Node | None:
+        return self.nodes[-1] if self.nodes and self.nodes[-1].type == "question" else None
+
+    def latest(self, field: str) -> str:
+        return next(filter(None, (node.field(field) for node in reversed(self.nodes))), "")
+
+    def request_behind_question(self) -> str:
+        """The message that the question at the leaf was asked about."""
+        before = self.nodes[-2:-1]
+        return before[0].field("text") if before and before[0].type == "user" else ""

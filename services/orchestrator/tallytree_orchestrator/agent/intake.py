@@ -1,0 +1,176 @@
+"""Takes a message in: checks it, pins its place and time, and starts or resumes a run."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
+from tallytree.graphstore.v1 import graphstore_pb2
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree.sqlgen.v1 import sqlgen_pb2
+from tallytree_orchestrator.agent.branch import Branch, Node
+from tallytree_orchestrator.agent.transcript import message_node_id, title_of
+from tallytree_orchestrator.agent.turn import KIND, Turn
+from tallytree_orchestrator.language.options import pick_option
+from tallytree_orchestrator.runs.control import Runs
+from tallytree_orchestrator.runs.model import NewRun, Position, StopReason
+from tallytree_runtime.clock import resolve_clock, to_clock
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.ids import derive_id, new_id
+from tallytree_runtime.peers import Peers
+from tallytree_runtime.settings import Settings
+from tallytree_runtime.storage.receipts import RequestKey
+
+
+class Intake:
+    def __init__(self, runs: Runs, peers: Peers, settings: Settings) -> None:
+        self._runs = runs
+        self._peers = peers
+        self._settings = settings
+
+    async def receive(self, principal: Principal, request: pb.AskRequest) -> Position:
+        key = RequestKey.of(request.request_id, request)
+        if first := await self._runs.find_repeat(principal, key):
+            return first
+        self._runs.require_open()
+        self._check(request)
+        clock = to_clock(resolve_clock(request.clock, self._settings.time_zone))
+        named_source = await self._find_source(request.source)
+        branch = await self._find_branch(request)
+        source_id = named_source or branch.latest("source_id")
+
+        question, chosen = branch.open_question, ""
+        if question and source_id == branch.latest("source_id"):
+            option = pick_option(request.text, question.options)
+            if option is not None:
+                if resumed := await self._resume(principal, branch, question, request.text, key):
+                    return resumed
+                chosen = question.options[option]
+
+        run_id = new_id()
+        turn = Turn(
+            now=clock.now,
+            time_zone=clock.time_zone,
+            max_rows=request.max_rows,
+            skip_memory=request.skip_memory,
+            parent_node_id=branch.leaf_id,
+            is_new_conversation=not branch.conversation_id,
+            source_id=source_id,
+            previous_page_id=branch.latest("page_id"),
+            earlier_request=branch.request_behind_question() if chosen else "",
+            chosen_option=chosen,
+        )
+        new = NewRun(
+            run_id=run_id,
+            principal=principal,
+            kind=KIND,
+            arguments=asdict(turn),
+            text=request.text,
+            conversation_id=branch.conversation_id or derive_id(run_id, "conversation"),
+            message_node_id=message_node_id(run_id),
+        )
+        position = await self._runs.start(new, key)
+        started_here = position.run_id == run_id
+        if started_here and question and await self._asked_here(principal, branch, question):
+            await self._runs.stop(principal, question.field("run_id"), StopReason.SUPERSEDED)
+        return position
+
+    async def respond(self, principal: Principal, request: pb.RespondToRunRequest) -> Position:
+        key = RequestKey.of(request.request_id, request)
+        self._check_text(request.text)
+        return await self._runs.respond(
+            principal, request.run_id, request.input_id, request.text, key
+        )
+
+    def _check_text(self, text: str) -> None:
+        limit = self._settings.max_message_characters
+        if not any(character.isprintable() and not character.isspace() for character in text):
+            raise InvalidArgument(
+                "EMPTY_MESSAGE", "The message is empty. Say what you would like to see."
+            )
+        if len(text) > limit:
+            raise InvalidArgument(
+                "MESSAGE_TOO_LONG",
+                f"The message has {len(text):,} characters; the limit is {limit:,}. Shorten it.",
+            )
+
+    def _check(self, request: pb.AskRequest) -> None:
+        self._check_text(request.text)
+        if request.max_rows < 0:
+            raise InvalidArgument("INVALID_MAX_ROWS", "max_rows can't be negative.")
+        if request.conversation_id and request.conversation_alias:
+            raise InvalidArgument(
+                "CONFLICTING_FIELDS", "Give conversation_id or conversation_alias, not both."
+            )
+        if request.parent_node_id and request.from_start:
+            raise InvalidArgument(
+                "CONFLICTING_FIELDS", "Give parent_node_id or from_start, not both."
+            )
+
+    async def _find_source(self, source: str) -> str:
+        if not source:
+            return ""
+        found = await self._peers.sqlgen.GetSource(sqlgen_pb2.GetSourceRequest(source=source))
+        return found.source.source_id
+
+    async def _find_branch(self, request: pb.AskRequest) -> Branch:
+        """The branch to continue. It has no conversation id if the run is to create one."""
+        graphstore, alias = self._peers.graphstore, request.conversation_alias
+        if request.conversation_id or alias:
+            try:
+                branch = await Branch.read(
+                    self._peers,
+                    graph_id=request.conversation_id,
+                    alias=alias,
+                    leaf_node_id=request.parent_node_id,
+                )
+                return Branch(branch.conversation_id) if request.from_start else branch
+            except NotFound as unknown:
+                if not alias or unknown.reason != "GRAPH_NOT_FOUND":
+                    raise
+        if request.parent_node_id:
+            raise NotFound(
+                "NODE_NOT_FOUND",
+                "A new conversation has no node to continue from. Name the conversation that "
+                "holds the parent.",
+            )
+        if alias:
+            # Only graphstore can settle which of two first messages gives the alias its id.
+            saved = await graphstore.SaveChanges(
+                graphstore_pb2.SaveChangesRequest(
+                    alias=alias, create_if_missing=True, title=title_of(request.text)
+                )
+            )
+            return Branch(saved.graph.graph_id)
+        # Nothing to read, but a message that could not be saved is refused, not accepted.
+        await graphstore.ListGraphs(graphstore_pb2.ListGraphsRequest(page_size=1))
+        return Branch()
+
+    async def _resume(
+        self,
+        principal: Principal,
+        branch: Branch,
+        question: Node,
+        text: str,
+        key: RequestKey | None,
+    ) -> Position | None:
+        if not await self._asked_here(principal, branch, question):
+            return None
+        try:
+            run_id, input_id = question.field("run_id"), question.field("input_id")
+            return await self._runs.respond(principal, run_id, input_id, text, key)
+        except FailedPrecondition as refusal:
+            if refusal.reason != "INPUT_NOT_PENDING":
+                raise
+            return None
+
+    async def _asked_here(self, principal: Principal, branch: Branch, question: Node) -> bool:
+        """False for an imported question, whose run is elsewhere or belongs to the original."""
+        with suppress(NotFound):
+            run = await self._runs.get(principal, question.field("run_id"))
+            if run.conversation_id == branch.conversation_id:
+                # The node is saved a moment before its run begins to wait.
+                await self._runs.wait(
+                    principal, run.run_id, lambda r: r.state.settled or r.resumed_sequence > 0
+                )
+                return True
+        return False

@@ -1,0 +1,120 @@
+"""Carries out the runs that messages start."""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
+
+import structlog
+
+from tallytree.errors import Cancelled, TallytreeError
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.agent.state import Context
+from tallytree_orchestrator.agent.transcript import Transcript
+from tallytree_orchestrator.agent.turn import Turn
+from tallytree_orchestrator.runs.attempt import Attempt, Unfinished
+from tallytree_orchestrator.runs.model import Run, StopReason, to_problem
+from tallytree_runtime.model.client import ModelClient
+from tallytree_runtime.peers import Peers
+from tallytree_runtime.settings import Settings
+
+if TYPE_CHECKING:
+    from tallytree_orchestrator.agent.graph import AgentGraph
+
+log = structlog.get_logger()
+
+
+class Agent:
+    def __init__(self, peers: Peers, settings: Settings, model: ModelClient | None) -> None:
+        self._peers = peers
+        self._settings = settings
+        self._model = model
+        self._resources = AsyncExitStack()
+        self._loading: asyncio.Task[AgentGraph] | None = None
+
+    def load(self) -> asyncio.Future[AgentGraph]:
+        """LangGraph takes a second to import, which a command that asks nothing should not pay."""
+        if self._loading is None or (self._loading.done() and self._loading.exception()):
+            self._loading = asyncio.create_task(self._open_graph())
+        return asyncio.shield(self._loading)
+
+    async def close(self) -> None:
+        if self._loading:
+            await asyncio.wait([self._loading])
+        await self._resources.aclose()
+
+    async def advance(self, attempt: Attempt) -> pb.Answer:
+        context, run = self._context(attempt), attempt.run
+        saved = {} if attempt.is_first else await (await self.load()).saved_state(run.run_id)
+        context.transcript.source_id = saved.get("source_id", context.turn.source_id)
+        await _begin(context)
+        if attempt.said and not saved.get("answer"):
+            # A model would not say the same again, and what was sent cannot be unsent.
+            raise Unfinished
+        state = await (await self.load()).run(context, resuming=bool(saved))
+
+        attempt.cancellable = False
+        answer = pb.Answer.FromString(state["answer"])
+        answer.conversation_id = run.conversation_id
+        # Only now, so that nothing is announced that graphstore does not hold.
+        if answer.page_id:
+            artifact_ids = [result.artifact_id for result in answer.results]
+            page = pb.SavedPage(page_id=answer.page_id, artifact_ids=artifact_ids)
+            context.show(pb.DataContent(save_result=page, replace=True))
+        attempt.say(answer.reply.removeprefix(attempt.said))
+        return answer
+
+    async def abandon(self, attempt: Attempt, error: TallytreeError) -> pb.Answer:
+        context = self._context(attempt)
+        answer = pb.Answer(
+            status=pb.ANSWER_STATUS_ERROR,
+            reply=error.message,
+            conversation_id=attempt.run.conversation_id,
+            problem=to_problem(error),
+        )
+        # The message that took the place of an answer already follows the question.
+        if attempt.run.stop_reason is StopReason.SUPERSEDED:
+            return answer
+        try:
+            await _begin(context)
+            partial_text = "" if context.transcript.is_waiting else attempt.said
+            answer.node_id = await context.transcript.save_error(
+                error.message, error.reason, _status(error), partial_text
+            )
+        except TallytreeError as failure:
+            log.warning("error node not saved", reason=failure.reason)
+            if not attempt.begun:
+                attempt.emit(context.transcript.snapshot())
+        return answer
+
+    async def clean_up(self, run: Run) -> None:
+        await (await self.load()).forget(run.run_id)
+
+    def _context(self, attempt: Attempt) -> Context:
+        turn = Turn(**attempt.run.arguments)
+        transcript = Transcript(self._peers, attempt, turn)
+        return Context(attempt, turn, transcript, self._peers, self._settings, self._model)
+
+    async def _open_graph(self) -> AgentGraph:
+        await asyncio.to_thread(importlib.import_module, "tallytree_orchestrator.agent.graph")
+        from tallytree_orchestrator.agent.checkpoints import open_checkpoints
+        from tallytree_orchestrator.agent.graph import AgentGraph
+
+        checkpoints = open_checkpoints(self._settings.home)
+        return AgentGraph(await self._resources.enter_async_context(checkpoints))
+
+
+async def _begin(context: Context) -> None:
+    """Save the user's message, and only then tell watchers where it is."""
+    if not context.attempt.begun:
+        await context.transcript.save_message()
+        context.attempt.emit(context.transcript.snapshot())
+        context.attempt.send()
+
+
+def _status(error: TallytreeError) -> str:
+    if isinstance(error, Unfinished):
+        return "unfinished"
+    return "cancelled" if isinstance(error, Cancelled) else "failed"

@@ -1,0 +1,90 @@
+"""The steps that recall and remember. A turn goes on without memory, and says so."""
+
+import structlog
+
+from tallytree.errors import TallytreeError
+from tallytree.memory.v1 import memory_pb2
+from tallytree_orchestrator.agent import replies
+from tallytree_orchestrator.agent.state import Context, TurnState, answered
+from tallytree_orchestrator.language import intent
+
+# Drawing facts from a message loads nothing, so it also shows quickly whether memory is there.
+_QUICK_SECONDS = 15
+# The first search waits for the embedding model to load.
+_SEARCH_SECONDS = 180
+_FACTS_LISTED = 50
+
+log = structlog.get_logger()
+
+
+async def recall(state: TurnState, context: Context) -> TurnState:
+    text = context.turn.earlier_request or context.attempt.run.text
+    found = TurnState(next="plan", request=text, stated=[], recalled={}, memory_down=False)
+    if context.turn.skip_memory:
+        return found
+    context.begin("recall")
+    try:
+        drawn = await context.peers.memory.Remember(
+            memory_pb2.RememberRequest(text=text, validate_only=True),
+            timeout=_within(_QUICK_SECONDS, context),
+        )
+        stated = [memory.text for memory in drawn.memories]
+        found["request"] = intent.beyond_facts(text, stated)
+        if stated and not context.turn.earlier_request:
+            # Now, so that no reply promises what is not kept, and the rest of the message
+            # sees a correction that came with it.
+            context.begin("remember")
+            await _store(context)
+            found["stated"] = stated
+        if not found["request"]:
+            return found | {"next": "record", "answer": answered("").SerializeToString()}
+        found["recalled"] = await search(found["request"], context)
+    except TallytreeError as failure:
+        log.warning("memory is down", reason=failure.reason)
+        if not found["request"]:
+            raise
+        return found | {"memory_down": True}
+    return found
+
+
+async def search(query: str, context: Context) -> dict[str, str]:
+    """The facts that bear on a query, by memory id."""
+    memory, timeout = context.peers.memory, _within(_SEARCH_SECONDS, context)
+    if intent.asks_for_all_facts(query):
+        everything = memory_pb2.ListMemoriesRequest(
+            kind=memory_pb2.MEMORY_KIND_FACT, page_size=_FACTS_LISTED
+        )
+        memories = list((await memory.ListMemories(everything, timeout=timeout)).memories)
+    else:
+        request = memory_pb2.SearchMemoriesRequest(query=query)
+        memories = [
+            m.memory for m in (await memory.SearchMemories(request, timeout=timeout)).matches
+        ]
+    return {found.memory_id: found.text for found in memories}
+
+
+async def remember(state: TurnState, context: Context) -> TurnState:
+    """Try again to keep the message's facts, if memory was down when the turn began."""
+    if state["memory_down"] and not state["stated"]:
+        context.begin("remember")
+        try:
+            await _store(context)
+        except TallytreeError as failure:
+            log.warning("memory is down", reason=failure.reason)
+            context.attempt.narrate(replies.NOT_REMEMBERED)
+    return {}
+
+
+async def _store(context: Context) -> None:
+    run = context.attempt.run
+    request = memory_pb2.RememberRequest(
+        text=run.text,
+        source_graph_id=run.conversation_id,
+        source_node_id=run.message_node_id,
+        request_id=run.run_id,
+    )
+    await context.peers.memory.Remember(request, timeout=_within(_QUICK_SECONDS, context))
+
+
+def _within(seconds: float, context: Context) -> float:
+    return min(seconds, context.settings.call_timeout_seconds)

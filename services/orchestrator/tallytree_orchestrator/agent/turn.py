@@ -1,0 +1,29 @@
+"""One message and what was pinned when its run started. It is stored as the run's arguments."""
+
+from dataclasses import dataclass
+
+from tallytree.common.v1 import common_pb2
+
+KIND = "message"
+
+
+@dataclass(frozen=True)
+class Turn:
+    now: str
+    time_zone: str
+    max_rows: int
+    skip_memory: bool
+    # Empty for a root.
+    parent_node_id: str
+    is_new_conversation: bool
+    # Empty means the server's default.
+    source_id: str
+    previous_page_id: str
+    # Set when the message picks an option of a question that no run waits on any more: the
+    # request that was asked about, and the option's label.
+    earlier_request: str = ""
+    chosen_option: str = ""
+
+    @property
+    def clock(self) -> common_pb2.Clock:
+        return common_pb2.Clock(now=self.now, time_zone=self.time_zone)

@@ -1,0 +1,52 @@
+"""Splits a message into words, and knows the few that steer a conversation."""
+
+import re
+import unicodedata
+from functools import cache
+from importlib import resources
+
+import yaml
+
+Words = tuple[str, ...]
+
+# Chinese has no spaces, so each of its characters counts as a word.
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+
+
+def words_of(text: str) -> Words:
+    return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+
+
+def without(words: Words, *groups: str) -> Words:
+    """Drop the phrases that words.yaml lists under these names, the longest first."""
+    phrases = _phrases(groups)
+    longest = max(map(len, phrases))
+    kept, start = [], 0
+    while start < len(words):
+        lengths = range(longest, 0, -1)
+        length = next((n for n in lengths if words[start : start + n] in phrases), 0)
+        if not length:
+            kept.append(words[start])
+        start += length or 1
+    return tuple(kept)
+
+
+def has(words: Words, group: str) -> bool:
+    return without(words, group) != words
+
+
+@cache
+def _phrases(groups: tuple[str, ...]) -> frozenset[Words]:
+    return frozenset(
+        words_of(phrase)
+        for language in _languages().values()
+        for group in groups
+        for phrase in language[group]
+    )
+
+
+@cache
+def _languages() -> dict[str, dict[str, list[str]]]:
+    text = resources.files(__package__).joinpath("words.yaml").read_text(encoding="utf-8")
+    languages: dict[str, dict[str, list[str]]] = yaml.safe_load(text)
+    return languages

@@ -1,0 +1,38 @@
+# Words and phrases by what they do in a message. All languages are tried at once.
+en:
+  # A message made of these and of fillers is small talk.
+  greetings: [hi, hello, hey, howdy, greetings, good morning, good afternoon, good evening, good day,
+    how are you, help, what can you do, what do you do, what can i ask, how can you help,
+    what can you help, how does this work, who are you, what are you]
+  thanks: [thanks, thank you, bye, goodbye, cheers]
+  # These say nothing about what is wanted.
+  fillers: [a, an, the, please, ok, okay, and, also, so, well, there, here, again, just, that, this,
+    for me, with, a lot, very much, by the way, btw, fyi, actually, now, tallytree]
+  remembering: [remember, note, keep in mind, "don't forget", for the record]
+  first_person: [i, me, my, mine, myself, we, us, our, ours]
+  questions: [what, which, who, where, when, tell me, remind me, do i, am i, are we, do we, do you]
+  # These hold a question together, and are not looked for in a fact.
+  grammar: [is, are, am, was, were, be, do, does, did, have, has, s, m, re, ve, you, know, told,
+    tell, said, say, about, of, in, on, at, to, for, from, it]
+  # These may surround the choice of an option.
+  choosing: [by, use, option, number, i mean, i meant]
+ru:
+  greetings: [привет, здравствуй, здравствуйте, добрый день, доброе утро, добрый вечер, помощь,
+    что ты умеешь, что ты можешь, что вы умеете, кто ты]
+  thanks: [спасибо, благодарю, пока, до свидания]
+  fillers: [пожалуйста, и, а, ещё, еще, кстати, большое, теперь, это]
+  remembering: [запомни что, запомните что, запомни, запомните, учти что, учти, имей в виду]
+  first_person: [я, меня, мне, обо мне, мой, моя, моё, мое, мои, моего, моей, мы, нас, наш, наша,
+    наше, наши]
+  questions: [что, какой, какая, какое, какие, кто, где, когда, как, напомни]
+  grammar: [у, о, в, на, ли, ты, вы, знаешь, знаете, помнишь]
+  choosing: [по, вариант, номер]
+zh:
+  greetings: [你好, 您好, 嗨, 早上好, 晚上好, 帮助, 你能做什么, 你会做什么, 你可以做什么, 你是谁]
+  thanks: [谢谢你, 谢谢, 多谢, 再见]
+  fillers: [请, 啊, 呀, 吧, 了, 另外, 还有, 现在]
+  remembering: [记住, 记一下, 别忘了]
+  first_person: [我们, 我]
+  questions: [什么, 哪里, 哪个, 哪, 谁, 几月, 什么时候, 吗]
+  grammar: [的, 是, 在, 呢, 你, 知道, 记得, 关于]
+  choosing: [按, 选, 用]

@@ -1,0 +1,137 @@
+"""One worker's go at a run, and what a kind of run has to provide."""
+
+import asyncio
+from typing import Protocol
+
+from tallytree.errors import TallytreeError
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.runs import event_log, inputs
+from tallytree_orchestrator.runs.model import Input, Run, State
+from tallytree_orchestrator.runs.wakeups import Wakeups
+from tallytree_runtime.clock import now_micros, to_timestamp
+from tallytree_runtime.storage.database import Database
+
+_BATCH_SECONDS = 0.03
+
+
+class Attempt:
+    """Collects a run's events and stores them in batches. Watchers read only what is stored."""
+
+    def __init__(self, run: Run, database: Database, wakeups: Wakeups) -> None:
+        self.run = run
+        self.inputs: dict[str, Input] = {}
+        # The reply's text so far, with what earlier attempts sent.
+        self.said = ""
+        # Whether there has been any event since the run started or last got an input.
+        self.begun = run.last_sequence > run.resumed_sequence
+        # A runner clears this as it publishes its result, when it is too late to cancel.
+        self.cancellable = True
+        self._database = database
+        self._wakeups = wakeups
+        self._batch: list[pb.RunEvent] = []
+        self._timer: asyncio.TimerHandle | None = None
+        self._storing: asyncio.Task[None] | None = None
+
+    @property
+    def is_first(self) -> bool:
+        return self.run.fence == 1
+
+    async def catch_up(self) -> None:
+        """Read what happened before this attempt."""
+        if not self.is_first:
+            self.inputs = await self._database.read(inputs.of, self.run)
+            self.said = await self._database.read(event_log.reply_so_far, self.run)
+
+    def emit(self, event: pb.RunEvent) -> None:
+        event.time.CopyFrom(to_timestamp(now_micros()))
+        self._batch.append(event)
+        self.begun = True
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.send)
+
+    def stage(self, name: str, text: str, narration: str) -> None:
+        self.emit(pb.RunEvent(progress=pb.Progress(stage=name, text=text)))
+        self.narrate(narration)
+
+    def narrate(self, text: str) -> None:
+        self.emit(pb.RunEvent(reasoning_delta=pb.TextDelta(text=f"{text}\n")))
+
+    def say(self, text: str) -> None:
+        """Add to the reply."""
+        self.said += text
+        if self._batch and self._batch[-1].HasField("content_delta"):
+            self._batch[-1].content_delta.text += text
+        elif text:
+            self.emit(pb.RunEvent(content_delta=pb.TextDelta(text=text)))
+
+    def take_back_to(self, text: str) -> None:
+        """Make this the whole reply so far."""
+        self.said = text
+        self._batch = [event for event in self._batch if not event.HasField("content_delta")]
+        self.emit(pb.RunEvent(content_delta=pb.TextDelta(text=text, replace=True)))
+
+    def send(self) -> None:
+        """Begin to store the events so far, without waiting for more."""
+        self._stop_timer()
+        self._storing = asyncio.create_task(self._store_after(self._storing))
+
+    async def flush(self) -> None:
+        """Return once every event so far is stored. Raises what storing any of them raised."""
+        self.send()
+        await self._finish_storing()
+
+    async def settle(self, state: State, answer: pb.Answer) -> None:
+        self._stop_timer()
+        await self._finish_storing()
+        self.emit(event_log.closing_event(state, answer))
+        self._stop_timer()
+        batch, self._batch = self._batch, []
+        await self._database.write(event_log.settle, self.run, batch, state, answer)
+        self._wakeups.wake(self.run.run_id)
+
+    async def _finish_storing(self) -> None:
+        if storing := self._storing:
+            try:
+                # Shielded, so that cancelling a step never leaves a hole in the events.
+                await asyncio.shield(storing)
+            finally:
+                if storing.done() and storing is self._storing:
+                    self._storing = None
+
+    async def _store_after(self, earlier: asyncio.Task[None] | None) -> None:
+        if earlier:
+            await earlier
+        batch, self._batch = self._batch, []
+        if batch:
+            await self._database.write(event_log.append, self.run, batch)
+            self._wakeups.wake(self.run.run_id)
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+
+class Runner(Protocol):
+    """Carries out one kind of run. Any of these may be repeated after a crash."""
+
+    async def advance(self, attempt: Attempt) -> pb.Answer:
+        """Work until the run has its answer, or one with pending inputs."""
+
+    async def abandon(self, attempt: Attempt, error: TallytreeError) -> pb.Answer:
+        """Record that the run failed or was cancelled."""
+
+    async def clean_up(self, run: Run) -> None:
+        """Drop what was kept for resuming a run that has now ended."""
+
+
+class Unfinished(TallytreeError):
+    """The run was cut off, and cannot go on from where it was."""
+
+    code = "ABORTED"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "RUN_UNFINISHED",
+            "The server stopped before this reply was finished. Send the message again.",
+        )

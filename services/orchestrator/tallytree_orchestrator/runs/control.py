@@ -1,0 +1,121 @@
+"""What callers can do with runs of any kind."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from tallytree.errors import InvalidArgument, Unavailable
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.runs import event_log, inputs, leases, rows, store
+from tallytree_orchestrator.runs.model import NewRun, Position, Run, State, StopReason
+from tallytree_orchestrator.runs.tables import receipts
+from tallytree_orchestrator.runs.wakeups import Wakeups
+from tallytree_orchestrator.runs.worker import Worker
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.paging import Paged, Paging
+from tallytree_runtime.storage.database import Database
+from tallytree_runtime.storage.receipts import RequestKey
+
+
+class Runs:
+    def __init__(self, database: Database, wakeups: Wakeups, worker: Worker) -> None:
+        self._database = database
+        self._wakeups = wakeups
+        self._worker = worker
+
+    async def find_repeat(self, principal: Principal, key: RequestKey | None) -> Position | None:
+        first = await self._database.read(receipts.find, principal, key) if key else None
+        return Position(**first) if first else None
+
+    async def start(self, new: NewRun, key: RequestKey | None) -> Position:
+        return await self._set_going(new.principal, key, lambda c: store.create(c, new))
+
+    async def respond(
+        self, principal: Principal, run_id: str, input_id: str, text: str, key: RequestKey | None
+    ) -> Position:
+        return await self._set_going(
+            principal, key, lambda c: inputs.respond(c, principal, run_id, input_id, text)
+        )
+
+    async def get(self, principal: Principal, run_id: str) -> Run:
+        return await self._database.read(store.get, principal, run_id)
+
+    async def get_with_answer(
+        self, principal: Principal, run_id: str
+    ) -> tuple[Run, pb.Answer | None]:
+        return await self._database.read(rows.read_with_answer, principal, run_id)
+
+    async def newest_first(
+        self, principal: Principal, conversation_id: str, state: State | None, paging: Paging
+    ) -> Paged[Run]:
+        return await self._database.read(
+            store.newest_first, principal, conversation_id, state, paging
+        )
+
+    async def watch(
+        self, principal: Principal, position: Position
+    ) -> AsyncGenerator[pb.RunEvent, None]:
+        """Every event after this position, until the run has settled."""
+        run_id, sequence = position.run_id, position.sequence
+        if sequence < 0:
+            raise InvalidArgument("INVALID_SEQUENCE", "after_sequence can't be negative.")
+        with self._wakeups.following(run_id) as changed:
+            while True:
+                run, batch = await self._database.read(
+                    event_log.read_after, principal, run_id, sequence
+                )
+                for event in batch:
+                    yield event
+                sequence += len(batch)
+                if sequence >= run.last_sequence:
+                    if run.state.settled:
+                        return
+                    await changed()
+
+    async def wait(self, principal: Principal, run_id: str, until: Callable[[Run], bool]) -> Run:
+        with self._wakeups.following(run_id) as changed:
+            while not until(run := await self.get(principal, run_id)):
+                await self._worker.take_up(run)
+                await changed()
+            return run
+
+    async def stop(self, principal: Principal, run_id: str, reason: StopReason) -> None:
+        """Return once the run has stopped, in whichever process it was."""
+        run = await self._database.write(store.request_stop, principal, run_id, reason)
+        if run.stop_reason:
+            self._worker.cancel(run)
+            await self.wait(principal, run_id, lambda run: run.state.ended)
+
+    def require_open(self) -> None:
+        if self._worker.draining:
+            raise Unavailable("SHUTTING_DOWN", "The server is stopping. Try again once it is back.")
+
+    async def _set_going(
+        self, principal: Principal, key: RequestKey | None, make_due: Callable[[sa.Connection], Run]
+    ) -> Position:
+        """Make a run due and lease it, in one transaction and once for each request id."""
+        self.require_open()
+        taken: list[Run] = []
+
+        def take(connection: sa.Connection) -> dict[str, Any]:
+            run = make_due(connection)
+            if held := leases.take(connection, run, self._worker.lease_seconds):
+                taken.append(held)
+            return asdict(Position(run.run_id, run.last_sequence))
+
+        async def store_and_launch() -> Position:
+            first: dict[str, Any] = await self._database.write(
+                lambda c: receipts.once(c, principal, key, lambda: take(c))
+            )
+            for held in taken:
+                if self._worker.draining:
+                    await self._database.write(leases.hand_back, held)
+                else:
+                    self._worker.launch(held)
+            return Position(**first)
+
+        # A caller that hangs up here must not leave a leased run without a worker.
+        return await asyncio.shield(store_and_launch())

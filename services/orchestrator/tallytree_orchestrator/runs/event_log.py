@@ -1,0 +1,121 @@
+"""Each run's numbered events. Each function is part of its caller's transaction."""
+
+from collections.abc import Iterator, Sequence
+
+import sqlalchemy as sa
+
+from tallytree.errors import OutOfRange
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.runs import inputs, leases, store
+from tallytree_orchestrator.runs.model import Run, State
+from tallytree_orchestrator.runs.tables import events, of_run, runs
+from tallytree_runtime.clock import now_micros
+from tallytree_runtime.identity import Principal
+
+_READ_BYTES = 2 * 1024 * 1024
+_CLOSING_EVENT = {
+    State.AWAITING_INPUT: "input_required",
+    State.SUCCEEDED: "complete",
+    State.FAILED: "error",
+    State.CANCELLED: "error",
+}
+
+
+def closing_event(state: State, answer: pb.Answer) -> pb.RunEvent:
+    event = pb.RunEvent()
+    getattr(event, _CLOSING_EVENT[state]).CopyFrom(answer)
+    return event
+
+
+def append(connection: sa.Connection, held: Run, batch: Sequence[pb.RunEvent]) -> Run:
+    """Number the events and store them, if the lease holds."""
+    run = leases.require(connection, held)
+    key = {**run.principal.key, "run_id": run.run_id}
+    rows = []
+    for sequence, event in enumerate(batch, run.last_sequence + 1):
+        event.run_id, event.sequence = run.run_id, sequence
+        content = {"kind": event.WhichOneof("kind"), "event": event.SerializeToString()}
+        rows.append({**key, "sequence": sequence, **content})
+    connection.execute(events.insert(), rows)
+    store.update(connection, run, last_sequence=run.last_sequence + len(batch))
+    return run
+
+
+def settle(
+    connection: sa.Connection,
+    held: Run,
+    batch: Sequence[pb.RunEvent],
+    state: State,
+    answer: pb.Answer,
+) -> None:
+    """Store the last events together with the state that they announce, and give up the lease."""
+    run = append(connection, held, batch)
+    inputs.add(connection, run, answer.pending_inputs)
+    store.update(
+        connection,
+        run,
+        state=state,
+        answer=answer.SerializeToString(),
+        settled_at=now_micros(),
+        # A stop that came as the run began to wait has still to be carried out.
+        due_at=0 if run.stop_reason and not state.ended else None,
+    )
+
+
+def read_after(
+    connection: sa.Connection, principal: Principal, run_id: str, sequence: int
+) -> tuple[Run, list[pb.RunEvent]]:
+    """The run and, from the same snapshot, a few megabytes at most of its next events."""
+    run = store.get(connection, principal, run_id)
+    if sequence < run.expired_sequence:
+        raise OutOfRange(
+            "EVENTS_EXPIRED", "This run's events have expired. GetRun still has its answer."
+        )
+    batch, size = [], 0
+    with connection.scalars(_after(run, sequence)) as stored:
+        for encoded in stored:
+            batch.append(pb.RunEvent.FromString(encoded))
+            size += len(encoded)
+            if size > _READ_BYTES:
+                break
+    return run, batch
+
+
+def of_kind(
+    connection: sa.Connection, run: Run, kind: str, after: int = 0
+) -> Iterator[pb.RunEvent]:
+    query = _after(run, after).where(events.c.kind == kind)
+    return map(pb.RunEvent.FromString, connection.scalars(query))
+
+
+def reply_so_far(connection: sa.Connection, run: Run) -> str:
+    """What the run has said since it started or last got an input."""
+    reply = ""
+    for event in of_kind(connection, run, "content_delta", run.resumed_sequence):
+        reply = ("" if event.content_delta.replace else reply) + event.content_delta.text
+    return reply
+
+
+def find_expired(connection: sa.Connection, before: int, limit: int) -> list[Run]:
+    query = runs.select().where(runs.c.settled_at < before).limit(limit)
+    return list(map(store.to_run, connection.execute(query)))
+
+
+def expire(connection: sa.Connection, before: int, limit: int) -> list[Run]:
+    """Remove the events of runs that settled before this time."""
+    expired = find_expired(connection, before, limit)
+    for run in expired:
+        connection.execute(events.delete().where(of_run(events, run.principal, run.run_id)))
+        connection.execute(
+            runs.update().where(of_run(runs, run.principal, run.run_id)),
+            {"expired_sequence": run.last_sequence, "settled_at": None},
+        )
+    return expired
+
+
+def _after(run: Run, sequence: int) -> sa.Select[bytes]:
+    return (
+        sa.select(events.c.event)
+        .where(of_run(events, run.principal, run.run_id), events.c.sequence > sequence)
+        .order_by(events.c.sequence)
+    )

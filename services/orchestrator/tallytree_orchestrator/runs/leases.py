@@ -1,0 +1,77 @@
+"""Who may work on a run. Each function is part of its caller's transaction."""
+
+from collections.abc import Collection, Sequence
+
+import sqlalchemy as sa
+
+from tallytree_orchestrator.runs import store
+from tallytree_orchestrator.runs.model import LeaseLost, Run, State
+from tallytree_orchestrator.runs.tables import of_run, runs
+from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
+
+
+def is_due(run: Run) -> bool:
+    return run.due_at is not None and run.due_at <= now_micros()
+
+
+def find_due(connection: sa.Connection, kinds: Collection[str], limit: int) -> list[Run]:
+    query = runs.select().where(runs.c.due_at <= now_micros(), runs.c.kind.in_(kinds))
+    return list(map(store.to_run, connection.execute(query.order_by(runs.c.due_at).limit(limit))))
+
+
+def take(connection: sa.Connection, seen: Run, seconds: float) -> Run | None:
+    """Lease the run, unless another worker was quicker."""
+    run = store.get(connection, seen.principal, seen.run_id)
+    if not is_due(run):
+        return None
+    store.update(
+        connection,
+        run,
+        state=State.RUNNING,
+        answer=None,
+        settled_at=None,
+        fence=run.fence + 1,
+        lapses=run.lapses + (run.state is State.RUNNING),
+        due_at=_after(seconds),
+    )
+    return store.get(connection, run.principal, run.run_id)
+
+
+def require(connection: sa.Connection, held: Run) -> Run:
+    """The run as it stands, if this lease is still the newest."""
+    run = store.get(connection, held.principal, held.run_id)
+    if run.fence != held.fence or run.state is not State.RUNNING:
+        raise LeaseLost
+    return run
+
+
+def renew(connection: sa.Connection, leases: Sequence[Run], seconds: float) -> None:
+    for held in leases:
+        connection.execute(runs.update().where(_still(held)), {"due_at": _after(seconds)})
+
+
+def hand_back(connection: sa.Connection, held: Run) -> None:
+    connection.execute(runs.update().where(_still(held)), {"state": State.QUEUED, "due_at": 0})
+
+
+def find_interrupted(connection: sa.Connection, leases: Sequence[Run]) -> list[tuple[Run, bool]]:
+    """The leases whose runs should stop, each with whether it has been lost."""
+    query = sa.select(runs.c.run_id, runs.c.fence, runs.c.stop_reason)
+    standing = {row.run_id: row for row in connection.execute(query.where(runs.c.due_at >= 0))}
+    return [
+        (held, row.fence != held.fence)
+        for held in leases
+        if (row := standing.get(held.run_id)) and (row.stop_reason or row.fence != held.fence)
+    ]
+
+
+def _still(held: Run) -> sa.ColumnElement[bool]:
+    return sa.and_(
+        of_run(runs, held.principal, held.run_id),
+        runs.c.fence == held.fence,
+        runs.c.state == State.RUNNING,
+    )
+
+
+def _after(seconds: float) -> int:
+    return now_micros() + round(seconds * MICROS_PER_SECOND)

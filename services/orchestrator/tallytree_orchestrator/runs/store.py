@@ -1,0 +1,98 @@
+"""Reading and changing runs. Each function is part of its caller's transaction."""
+
+import json
+from dataclasses import fields
+from typing import Any
+
+import sqlalchemy as sa
+
+from tallytree.errors import NotFound
+from tallytree_orchestrator.runs.model import NewRun, Run, State, StopReason
+from tallytree_orchestrator.runs.tables import of_run, runs
+from tallytree_runtime.clock import now_micros
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.logs import current_request_id
+from tallytree_runtime.paging import Paged, Paging
+from tallytree_runtime.storage.ownership import owned_by
+
+_FIELDS = [field.name for field in fields(Run) if field.name in runs.c]
+
+
+def to_run(row: sa.Row[Any]) -> Run:
+    values = {name: getattr(row, name) for name in _FIELDS}
+    values.update(
+        principal=Principal(row.tenant, row.subject, frozenset(json.loads(row.roles))),
+        arguments=json.loads(row.arguments),
+        state=State(row.state),
+        stop_reason=row.stop_reason and StopReason(row.stop_reason),
+    )
+    return Run(**values)
+
+
+def create(connection: sa.Connection, new: NewRun) -> Run:
+    now = now_micros()
+    row = {
+        **new.principal.key,
+        "run_id": new.run_id,
+        "roles": json.dumps(sorted(new.principal.roles)),
+        "request_id": current_request_id(),
+        "kind": new.kind,
+        "arguments": json.dumps(new.arguments, ensure_ascii=False),
+        "text": new.text,
+        "conversation_id": new.conversation_id,
+        "message_node_id": new.message_node_id,
+        "state": State.QUEUED,
+        **dict.fromkeys(("last_sequence", "resumed_sequence", "expired_sequence"), 0),
+        **dict.fromkeys(("fence", "lapses", "due_at"), 0),
+        **dict.fromkeys(("created_at", "updated_at"), now),
+    }
+    connection.execute(runs.insert(), row)
+    return get(connection, new.principal, new.run_id)
+
+
+def get(connection: sa.Connection, principal: Principal, run_id: str) -> Run:
+    row = connection.execute(runs.select().where(of_run(runs, principal, run_id))).one_or_none()
+    if row is None:
+        raise NotFound(
+            "RUN_NOT_FOUND", f"There is no run {run_id[:40]!r}. ListRuns gives the ids of yours."
+        )
+    return to_run(row)
+
+
+def update(connection: sa.Connection, run: Run, **values: Any) -> None:
+    change = runs.update().where(of_run(runs, run.principal, run.run_id))
+    connection.execute(change, values | {"updated_at": now_micros()})
+
+
+def request_stop(
+    connection: sa.Connection, principal: Principal, run_id: str, reason: StopReason
+) -> Run:
+    """Ask the run's worker to stop it. A waiting run becomes due, so that it gets one."""
+    run = get(connection, principal, run_id)
+    answered_meanwhile = reason is StopReason.SUPERSEDED and run.state is not State.AWAITING_INPUT
+    if run.state.ended or run.stop_reason or answered_meanwhile:
+        return run
+    update(connection, run, stop_reason=reason, due_at=run.due_at or 0)
+    return get(connection, principal, run_id)
+
+
+def newest_first(
+    connection: sa.Connection,
+    principal: Principal,
+    conversation_id: str,
+    state: State | None,
+    paging: Paging,
+) -> Paged[Run]:
+    query = runs.select().where(owned_by(runs, principal))
+    if conversation_id:
+        query = query.where(runs.c.conversation_id == conversation_id)
+    if state:
+        query = query.where(runs.c.state == state)
+    if after := paging.after(int, str):
+        query = query.where(sa.tuple_(runs.c.created_at, runs.c.run_id) < after)
+    query = query.order_by(runs.c.created_at.desc(), runs.c.run_id.desc()).limit(paging.size + 1)
+    return paging.cut(
+        [to_run(row) for row in connection.execute(query)],
+        key=lambda run: (run.created_at, run.run_id),
+        weight=lambda run: len(run.text.encode()),
+    )

@@ -1,0 +1,52 @@
+"""Wakes those who follow a run: at once from this process, and by polling for the others."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from tallytree.errors import Unavailable
+
+POLL_SECONDS = 0.25
+
+
+class Wakeups:
+    def __init__(self) -> None:
+        self._followers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+        self._closed = False
+
+    def wake(self, run_id: str) -> None:
+        for follower in self._followers.get(run_id, ()):
+            follower.set()
+
+    def close(self) -> None:
+        """Let each follower look once more, and then fail it."""
+        self._closed = True
+        for run_id in self._followers:
+            self.wake(run_id)
+
+    @contextmanager
+    def following(self, run_id: str) -> Iterator[Callable[[], Awaitable[None]]]:
+        """Gives a function that returns when the run is worth reading again."""
+        changed = asyncio.Event()
+
+        async def wait() -> None:
+            if self._closed and not changed.is_set():
+                raise Unavailable(
+                    "SHUTTING_DOWN",
+                    f"The server is stopping. Run {run_id} is stored, and is taken up again when "
+                    "a server starts: follow it then with WatchRun.",
+                    run_id=run_id,
+                )
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await changed.wait()
+            changed.clear()
+
+        self._followers[run_id].add(changed)
+        try:
+            yield wait
+        finally:
+            self._followers[run_id].remove(changed)
+            if not self._followers[run_id]:
+                del self._followers[run_id]

@@ -1,0 +1,63 @@
+"""Opens the orchestrator: its store, its worker and the agent."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from pathlib import Path
+
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree.orchestrator.v1 import orchestrator_pb2_grpc as pb_grpc
+from tallytree_orchestrator.agent import turn
+from tallytree_orchestrator.agent.intake import Intake
+from tallytree_orchestrator.agent.runner import Agent
+from tallytree_orchestrator.runs.control import Runs
+from tallytree_orchestrator.runs.sweeper import sweep, sweep_for_ever
+from tallytree_orchestrator.runs.wakeups import Wakeups
+from tallytree_orchestrator.runs.worker import Worker
+from tallytree_orchestrator.servicer import OrchestratorServicer
+from tallytree_runtime.model.client import connect_model
+from tallytree_runtime.server import Environment, Service
+from tallytree_runtime.storage.database import open_database
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+@asynccontextmanager
+async def open_service(environment: Environment) -> AsyncIterator[Service]:
+    settings, peers = environment.settings, environment.peers
+    async with AsyncExitStack() as stack:
+        if model := connect_model(settings):
+            stack.push_async_callback(model.close)
+        database = await stack.enter_async_context(
+            open_database(settings.home, "orchestrator", MIGRATIONS)
+        )
+        agent = Agent(peers, settings, model)
+        stack.push_async_callback(agent.close)
+        wakeups = Wakeups()
+        worker = Worker(database, wakeups, {turn.KIND: agent}, settings.run_lease_seconds)
+        runs = Runs(database, wakeups, worker)
+        servicer = OrchestratorServicer(Intake(runs, peers, settings), runs)
+        chores: list[asyncio.Task[None]] = []
+
+        async def start() -> None:
+            if environment.long_lived:
+                agent.load()
+            retention = settings.event_retention_seconds
+            await sweep(database, worker, retention)
+            chores.append(asyncio.create_task(worker.keep_leases()))
+            chores.append(asyncio.create_task(sweep_for_ever(database, worker, retention)))
+
+        async def drain() -> None:
+            await worker.drain(settings.shutdown_grace_seconds)
+            wakeups.close()
+            for chore in chores:
+                chore.cancel()
+            await asyncio.gather(*chores, return_exceptions=True)
+
+        yield Service(
+            pb.DESCRIPTOR.services_by_name["OrchestratorService"].full_name,
+            partial(pb_grpc.add_OrchestratorServiceServicer_to_server, servicer),
+            start,
+            drain,
+        )
