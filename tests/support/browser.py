@@ -40,7 +40,7 @@ async def opened(browser, path, **context_options):
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("request", check_request)
         await page.goto(path.as_uri())
-        assert problems == []
+        assert not problems, problems
         await page.wait_for_selector("main:has(h1):not(:has([aria-busy=true]))")
         yield page
-    assert problems == []
+    assert not problems, problems

@@ -13,7 +13,9 @@ _MOST_NAMED_BARS = 40
 _MOST_BARS_IN_SEQUENCE = 400
 _MOST_SIDE_BY_SIDE = 4
 # What a chart has on a phone, in pixels. Labels that fit here fit anywhere.
-_NARROW_PLOT = 280
+_NARROW_PLOT = 250
+# Fewer upright bars than this keep to the middle, and do not swell to fill the card.
+_FEWEST_PLACES = 4
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,8 @@ def _slots(column: Column) -> Groups:
 
 
 def _fit_in_a_row(labels: Sequence[str], count: int) -> bool:
-    return count * (max(map(spec.text_width, labels), default=0) + 8) <= _NARROW_PLOT
+    widest = max(map(spec.text_width, labels), default=0)
+    return max(count, _FEWEST_PLACES) * (widest + 4) <= _NARROW_PLOT
 
 
 def _panel(frame: Frame, layout: _Layout, measures: Sequence[Column], *, titled: bool) -> Spec:
@@ -115,6 +118,9 @@ def _panel(frame: Frame, layout: _Layout, measures: Sequence[Column], *, titled:
     value = spec.quantity(
         "value", measures, None if titled or len(measures) > 1 else measures[0].label
     )
+    if not layout.upright and sharing != "stacked":
+        # Each bar ends in its own figure, which a grid would only cross.
+        value |= {"axis": {"grid": False, "labels": False}, "scale": {"nice": False}}
     bars = place | {
         across: value | {"stack": "zero" if sharing == "stacked" else None},
         "color": spec.series_colour(names, layout.series_title),
@@ -150,6 +156,6 @@ def _slot_encoding(layout: _Layout) -> Spec:
         encoding["scale"] |= {"paddingInner": 0.28, "paddingOuter": 0.14}
         return encoding
     encoding = spec.category("slot", "slotNames", count, labelOverlap=layout.slots.is_sequence)
-    # A few bars keep to the middle, and do not swell to fill the card.
-    encoding["scale"] |= {"paddingInner": 0.28, "paddingOuter": max(0.2, (5 - count) / 2)}
+    margin = max(0.2, (_FEWEST_PLACES - count) / 2)
+    encoding["scale"] |= {"paddingInner": 0.28, "paddingOuter": margin}
     return encoding

@@ -11,14 +11,17 @@ from tallytree.render.charts.bar import bar_chart
 from tallytree.render.charts.spec import Chart, Spec
 from tallytree.render.frame import Column, Frame
 
+_MOST_NAMED_BINS = 40
+
 
 def histogram_chart(frame: Frame) -> Chart | None:
     numeric = [column for column in frame.columns if column.is_numeric and not column.is_id]
     if len(frame.dimensions) == len(frame.measures) == 1 and not frame.dimensions[0].is_id:
         if len(numeric) == 2 and not grouping.repeats(frame.dimensions[0]):
             return _counted(frame, frame.dimensions[0], frame.measures[0])
-        # Bins that already have names, such as "10 to 20".
-        return bar_chart(frame)
+        # A few names are bins already, such as "10 to 20". Many are things to count, one each.
+        if frame.row_count <= _MOST_NAMED_BINS:
+            return bar_chart(frame)
     return _raw(frame, numeric[0]) if len(numeric) == 1 else None
 
 

@@ -73,6 +73,7 @@ def _axis(column: Column) -> _Axis:
                 "values": list(ticks),
                 "labelExpr": "tickNames[indexof(tickPositions, datum.value)]",
                 "labelFlush": False,
+                "ticks": True,
                 "grid": False,
                 "aria": False,
             },

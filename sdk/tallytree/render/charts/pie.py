@@ -9,6 +9,8 @@ from tallytree.render.frame import Column, Frame
 from tallytree.values import Cell
 
 _LONGEST_NAME = 22
+# Whether the legend has room beside the ring, and not only below it.
+_BESIDE = "room >= 500"
 
 
 def pie_chart(frame: Frame) -> Chart | None:
@@ -37,11 +39,19 @@ def pie_chart(frame: Frame) -> Chart | None:
         short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
         names.append(f"{short} · {share}")
         points.append(spec.point([*details, (frame.words.share, share)], series=number, value=size))
+    colour = spec.series_colour(names)
+    colour["legend"] |= {
+        "orient": "none",
+        "columns": 1,
+        "legendX": {"expr": f"{_BESIDE} ? width / 2 + 24 : width / 2 - 110"},
+        "legendY": {"expr": f"{_BESIDE} ? height / 2 - {len(names) * 8.5} : height + 12"},
+    }
+    centre = {"expr": f"{_BESIDE} ? width / 2 - 124 : width / 2"}
     ring = spec.marks(
-        {"type": "arc", "innerRadius": 64, "outerRadius": 110, "padAngle": 0.012},
+        {"type": "arc", "x": centre, "innerRadius": 64, "outerRadius": 110, "padAngle": 0.012},
         theta={"field": "value", "type": "quantitative", "stack": True},
         order={"field": "series", "type": "quantitative"},
-        color=spec.series_colour(names),
+        color=colour,
     )
     panel = spec.panel(points, [ring], frame.words, height=230, lookups={"seriesNames": names})
     return Chart([panel], len(sizes))

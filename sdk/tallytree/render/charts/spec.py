@@ -182,6 +182,7 @@ def _config(words: Words) -> Spec:
             "domain": False,
             "ticks": False,
             "gridColor": _RULE,
+            "tickColor": _RULE,
             "labelPadding": 8,
             "labelSeparation": 12,
             "titlePadding": 10,
