@@ -5,7 +5,14 @@ import asyncio
 import pytest
 
 from tallytree.channels import MAX_MESSAGE_BYTES
-from tallytree.errors import AlreadyExists, InvalidArgument, NotFound, ResourceExhausted
+from tallytree.errors import (
+    AlreadyExists,
+    DeadlineExceeded,
+    InvalidArgument,
+    NotFound,
+    ResourceExhausted,
+    Unavailable,
+)
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
 from tallytree_graphstore.history import History
 from tallytree_graphstore.imports import MAX_IMPORT_BYTES, MAX_IMPORT_NODES
@@ -120,24 +127,22 @@ async def test_a_refused_import_stores_nothing(store, refused, parts, kind, reas
         await restore(store, parts)
 
 
-@pytest.mark.parametrize("node_count", [0, 2])
-async def test_an_import_that_its_client_gives_up_on_stores_nothing(store, node_count):
-    async def give_up(number):
-        async def stalled():
-            head = part("a", graph_id=id_of(number), alias="", node_count=node_count)
-            yield pb.ImportGraphRequest(part=head)
-            await listed(store)
-            call.cancel()
-            await asyncio.Event().wait()
+async def test_an_import_that_is_cut_off_stores_nothing(store):
+    """About one cut in a hundred reaches the handler as a normal end of its stream."""
+    over = asyncio.Event()
 
-        call = asyncio.create_task(store.ImportGraph(stalled()))
-        await asyncio.wait([call])
-        assert call.cancelled()
+    async def stalled(number):
+        yield pb.ImportGraphRequest(part=part("a", graph_id=id_of(number), alias=""))
+        await over.wait()
 
-    await asyncio.gather(*map(give_up, range(30)))
-    # Writes are served in turn, so any import that went ahead is stored by the time these are.
-    for _ in range(5):
-        await save(store, "a")
+    async def run_out_of_time(numbers):
+        for number in numbers:
+            with pytest.raises((DeadlineExceeded, Unavailable)):
+                await store.ImportGraph(stalled(number), timeout=(2 + number % 7) / 1000)
+
+    await asyncio.gather(*(run_out_of_time(range(start, 1200, 4)) for start in range(4)))
+    over.set()
+    await save(store, "a")  # Writes are served in turn, so any earlier one is done after this.
     assert [graph.alias for graph in await listed(store)] == ["talk"]
 
 
