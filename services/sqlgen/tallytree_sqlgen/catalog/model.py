@@ -32,6 +32,7 @@ class Column:
     maximum: float | date | None = None
     # Set exactly when the role is "time".
     time_storage: TimeStorage | None = None
+    has_nulls: bool = False
 
     @property
     def is_numeric(self) -> bool:
@@ -121,6 +122,10 @@ class Catalog:
         if name not in self._relationships:
             raise InvalidArgument("INVALID_PLAN", f'The data has no relationship "{name}".')
         return self._relationships[name]
+
+    def links_between(self, table: str, target: str) -> list[Relationship]:
+        links = (self.relationship(h.relationship) for h in self.hops_from(table) if not h.reverse)
+        return [link for link in links if link.target == target]
 
     def hops_from(self, table: str) -> list[Hop]:
         return self._hops.get(table, [])

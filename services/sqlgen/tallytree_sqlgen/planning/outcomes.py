@@ -47,6 +47,10 @@ class Refusal:
     unknown_words: tuple[str, ...] = ()
 
 
+def refuse_to_write() -> Refusal:
+    return Refusal("READ_ONLY", "I only read your data, and never change it. Nothing was changed.")
+
+
 @dataclass(frozen=True)
 class NotAboutData:
     pass

@@ -1,0 +1,66 @@
+"""Splits requests, names and values into tokens in the same way, so that they can be matched."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W\d_{_CJK}]"
+_TOKEN = re.compile(
+    rf"""
+      [0-9]{{4}}-[0-9]{{2}}(?:-[0-9]{{2}})?(?![0-9])     # an ISO day or month
+    | (?:(?<![\w.])-)?(?:[0-9]{{1,3}}(?:,[0-9]{{3}})+(?![0-9])|[0-9]+|(?<![\w.])(?=\.[0-9]))
+      (?:\.[0-9]+)?(?<=[0-9])                           # a number
+    | {_LETTER}+(?:'{_LETTER}+)*[0-9]*                  # a word
+    | [<>!=]=|<>
+    | \S
+    """,
+    re.VERBOSE,
+)
+_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|(?<!\w)\'[^\']+\'(?!\w)')
+# Any other sign might mean something, so it has to be understood like a word.
+_SILENT = frozenset(".?!:;()[]\"'“”«»_$€£¥。")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    # Without case or Latin accents.
+    key: str
+    start: int
+    end: int
+    # Tokens inside one pair of quotation marks share a number.
+    quotation: int | None = None
+
+
+def normalise(text: str) -> str:
+    """The form of a text that token positions refer to."""
+    return unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-")
+
+
+def tokenize(text: str) -> list[Token]:
+    quotations = [match.span() for match in _QUOTED.finditer(text)]
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        word, (start, end) = match[0], match.span()
+        hyphen = word == "-" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
+        if word in _SILENT or hyphen:
+            continue
+        inside = next((n for n, (a, b) in enumerate(quotations) if a < start < b), None)
+        tokens.append(Token(word, _fold(word).removesuffix("'s"), start, end, inside))
+    return tokens
+
+
+def keys_of(text: str) -> tuple[str, ...]:
+    return tuple(token.key for token in tokenize(normalise(text)))
+
+
+def _fold(word: str) -> str:
+    word = word.casefold()
+    if word.isascii():
+        return word
+    # Only Latin letters lose their marks: й and и are different letters.
+    bases = (unicodedata.normalize("NFD", letter)[0] for letter in word)
+    return "".join(
+        b if b.isascii() and b.isalpha() else c for b, c in zip(bases, word, strict=True)
+    )
