@@ -2,6 +2,7 @@ import pytest
 
 from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.settings import Settings
+from tests.support.llama import llama_server
 from tests.support.scripted_model import ScriptedModel
 
 
@@ -27,3 +28,9 @@ async def connect():
 @pytest.fixture
 def client(model, connect):
     return connect(**model.settings)
+
+
+@pytest.fixture(scope="session")
+def llama(tmp_path_factory):
+    with llama_server(tmp_path_factory.mktemp("llama")) as settings:
+        yield settings

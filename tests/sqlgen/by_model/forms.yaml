@@ -10,6 +10,11 @@
     SELECT category, SUM(quantity * unit_price) FROM order_lines JOIN products p ON p.id = product_id
     GROUP BY 1 ORDER BY 2 DESC LIMIT 2
 
+- name: a metric written as if it were a column
+  form:
+    measures: [{name: revenue, function: sum, of: order_lines.revenue}]
+  same_rows_as: SELECT SUM(quantity * unit_price) FROM order_lines
+
 - name: measures of three tables are each counted once
   form:
     measures:

@@ -14,6 +14,7 @@ from tallytree_sqlgen.planning.by_model.names import (
     find,
     find_metric,
     lookup,
+    metric_name,
     route,
     shortest,
 )
@@ -23,7 +24,16 @@ from tallytree_sqlgen.plans.paths import all_of, backwards, between, map_paths
 
 def lower(query: form.Query, catalog: Catalog) -> m.Plan:
     """Raises InvalidArgument with a message that the model can act on."""
-    return _Lowering(query, catalog).plan()
+    measures = tuple(_recognise_metric(measure, catalog) for measure in query.measures)
+    return _Lowering(query.model_copy(update={"measures": measures}), catalog).plan()
+
+
+def _recognise_metric(measure: form.Measure, catalog: Catalog) -> form.Measure:
+    """The sum of a metric that is itself a sum is that metric."""
+    sums = (metric_name(metric) for metric in catalog.metrics if metric.function == "sum")
+    if measure.function == "sum" and measure.of in sums and not lookup(catalog, measure.of):
+        return measure.model_copy(update={"function": "metric"})
+    return measure
 
 
 class _Lowering:

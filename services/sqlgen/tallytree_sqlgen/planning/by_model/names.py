@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from rapidfuzz import fuzz, process
 
@@ -28,6 +29,10 @@ class Reference:
         return f"{self.table.name}.{self.column.name}" if self.column else self.table.name
 
 
+_Index = Mapping[str, list[Reference]]
+_INDEXES = WeakKeyDictionary[Catalog, tuple[_Index, _Index, _Index]]()
+
+
 def key_name(link: Relationship) -> str:
     return f"{link.table}.{'+'.join(link.columns)}"
 
@@ -45,21 +50,27 @@ def find_metric(catalog: Catalog, text: str) -> Metric:
 
 
 def lookup(catalog: Catalog, text: str) -> Reference | None:
-    """An exact name wins over one that differs in case or quoting."""
+    """An exact name wins over one that differs in case or quoting, and that over a bare column."""
     name, *via = re.split(r"\s+via\s+", text.strip())
-    for name_part, keys in ((text, ()), (name, tuple(via))):
-        for fold in (str, _plain):
-            wanted = fold(name_part)
-            for table in catalog.tables:
-                own = fold(table.name)
-                if wanted == own:
-                    return Reference(table, None, keys)
-                if wanted.startswith(f"{own}."):
-                    for column in table.columns:
-                        if wanted == f"{own}.{fold(column.name)}":
-                            return Reference(table, column, keys)
-    owners = [(t, c) for t in catalog.tables for c in t.columns if _plain(c.name) == _plain(name)]
-    return Reference(*owners[0], tuple(via)) if len(owners) == 1 else None
+    for spelling, keys in ((text, ()), (name, tuple(via))):
+        for index, fold in zip(_indexes(catalog), (str, _plain, _plain), strict=True):
+            if len(named := index.get(fold(spelling), ())) == 1:
+                return replace(named[0], via=keys)
+    return None
+
+
+def _indexes(catalog: Catalog) -> tuple[_Index, _Index, _Index]:
+    if catalog not in _INDEXES:
+        exact, plain, bare = (defaultdict[str, list[Reference]](list) for _ in range(3))
+        for table in catalog.tables:
+            for column in (None, *table.columns):
+                reference = Reference(table, column)
+                exact[reference.name].append(reference)
+                plain[_plain(reference.name)].append(reference)
+                if column:
+                    bare[_plain(column.name)].append(reference)
+        _INDEXES[catalog] = exact, plain, bare
+    return _INDEXES[catalog]
 
 
 def find(catalog: Catalog, text: str) -> Reference:
@@ -132,4 +143,4 @@ def _after_using(link: Relationship, keys: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r'["`]', "", name).strip().casefold()
+    return name.replace('"', "").replace("`", "").strip().casefold()
