@@ -22,7 +22,7 @@ class ColumnProfile:
     type: ColumnType
     # True of every row, not only of a sample.
     unique: bool
-    # Exact for text. For other types in a large table it is a lower bound.
+    # Exact for short text and for times. Otherwise it may be a lower bound.
     distinct_count: int
     # Different values, none null or over VALUE_CHARACTERS, the most frequent first.
     values: tuple[Cell, ...]

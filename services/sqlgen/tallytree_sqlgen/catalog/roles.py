@@ -19,8 +19,8 @@ _PROSE_ENDINGS = word_set(
     "description comment comments note notes text body message email address url описание адрес"
 )
 _AMOUNT_WORDS = word_set(
-    "amount balance bonus budget charge cost count discount distance donation duration expense fare "
-    "fee goal grade height income measurement payment point population price profit quantity "
+    "amount balance bonus budget charge cost count discount distance donation duration expense "
+    "fare fee goal grade height income measurement payment point population price profit quantity "
     "rating reading refund revenue salary sale score stock target tax temperature tip total value "
     "view vote wage weight click like visit"
 )
@@ -103,7 +103,9 @@ def _text_role(column: ColumnProfile, table: TableProfile, referred_to: bool) ->
     if referred_to or table.primary_key == (column.name,) or _is_named_as_code(words):
         return "id"
     varied = column.distinct_count > max(20, table.row_count * 0.9)
-    return "label" if varied or _PROSE_ENDINGS.intersection(words[-1:]) else "category"
+    too_long = column.distinct_count > 0 and not column.values
+    is_prose = too_long or _PROSE_ENDINGS.intersection(words[-1:])
+    return "label" if varied or is_prose else "category"
 
 
 def _number_role(column: ColumnProfile, table: TableProfile, is_key: bool) -> Role:

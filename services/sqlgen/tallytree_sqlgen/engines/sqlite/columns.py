@@ -14,6 +14,7 @@ from tallytree_sqlgen.catalog.model import ColumnType, TimeStorage
 from tallytree_sqlgen.catalog.profiles import SAMPLE_ROWS, VALUE_CHARACTERS, Cell, ColumnProfile
 
 _COLUMNS_PER_SCAN = 200
+_FEW_ROWS = 100
 _ISO_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*"
 _TIME_SHAPES = f"""
     SELECT CASE
@@ -95,13 +96,15 @@ class ColumnReader:
         ranked = [value for value, _ in sample.most_common()]
         repeats = any(count > 1 and _is_short(value) for value, count in sample.items())
         profile = ColumnProfile(name, declared, kind, False, len(sample), ())
-        if not repeats:
+        # Sorting every picture or document would be slow, and they are no keys.
+        bulky = self.row_count > _FEW_ROWS and bool(sample) and not any(map(_is_short, sample))
+        if not repeats and not bulky:
             filled, distinct = self._counts(name)
             profile = replace(profile, unique=filled == distinct, distinct_count=distinct)
         if kind == "text":
             if timed := self._as_time(profile, ranked):
                 return timed
-            if self.row_count > SAMPLE_ROWS:
+            if self.row_count > SAMPLE_ROWS and not bulky:
                 others = self._distinct_values(name)
                 ranked += others
                 many = len(others) > self._most_values

@@ -3,21 +3,45 @@
 import os
 import sqlite3
 import stat
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from tallytree.errors import InvalidArgument, NotFound, Unavailable
 
 ONLY_SQLITE = "Only SQLite files are read: give the path of one."
 _LOCK_WAIT_SECONDS = 5.0
+_CLOCK_TICK_SECONDS = 0.02
 
 
-def connect_read_only(path: Path, lock_wait: float = _LOCK_WAIT_SECONDS) -> sqlite3.Connection:
+@dataclass(frozen=True)
+class Stamp:
+    """Differs after any change to a database. `file` differs once another file has its path."""
+
+    file: tuple[int, int]
+    contents: tuple[tuple[int, int], ...]
+
+
+def stamp_of(path: Path) -> Stamp:
+    main = _check_file(path)
+    parts = [main]
+    with suppress(OSError):
+        parts.append(Path(f"{path}-wal").stat())
+    # A reader leaves an empty log behind, which is no change.
+    contents = tuple((part.st_size, part.st_mtime_ns) for part in parts if part.st_size)
+    # File times move in ticks. Let this one pass, or a write later in it would go unnoticed.
+    if abs(time.time() - max(modified for _, modified in contents) / 1e9) < _CLOCK_TICK_SECONDS:
+        time.sleep(_CLOCK_TICK_SECONDS)
+    return Stamp((main.st_dev, main.st_ino), contents)
+
+
+def connect_read_only(path: Path) -> sqlite3.Connection:
     _check_file(path)
     uri = f"{path.absolute().as_uri()}?mode=ro"
     try:
-        return _connect(uri, lock_wait)
+        return _connect(uri)
     except sqlite3.OperationalError as error:
         # Reading in WAL mode takes side files, which a read-only folder has no room for. Without
         # a log the main file is complete, and can be read alone.
@@ -25,11 +49,11 @@ def connect_read_only(path: Path, lock_wait: float = _LOCK_WAIT_SECONDS) -> sqli
         has_log = any(Path(f"{path}-{log}").exists() for log in ("wal", "journal"))
         if not no_room or has_log or os.access(path.parent, os.W_OK):
             raise
-        return _connect(f"{uri}&immutable=1", lock_wait)
+        return _connect(f"{uri}&immutable=1")
 
 
-def _connect(uri: str, lock_wait: float) -> sqlite3.Connection:
-    connection = sqlite3.connect(uri, uri=True, timeout=lock_wait, isolation_level=None)
+def _connect(uri: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
     try:
         connection.text_factory = lambda text: text.decode(errors="replace")
         connection.execute("PRAGMA query_only = ON")
@@ -40,7 +64,7 @@ def _connect(uri: str, lock_wait: float) -> sqlite3.Connection:
     return connection
 
 
-def _check_file(path: Path) -> None:
+def _check_file(path: Path) -> os.stat_result:
     # Only SQLite may open the file: closing it here would drop the locks of every other reader.
     try:
         status = path.stat()
@@ -56,6 +80,7 @@ def _check_file(path: Path) -> None:
         raise _unusable(path, f"it is not an ordinary file. {ONLY_SQLITE}")
     if status.st_size == 0:
         raise _unusable(path, "the file is empty. Choose a database with data.")
+    return status
 
 
 def error_code(error: sqlite3.Error) -> int:

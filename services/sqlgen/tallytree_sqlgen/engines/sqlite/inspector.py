@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import math
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
+from threading import Event
 from typing import Any
 
 from tallytree_sqlgen.catalog.model import Relationship
@@ -30,9 +32,14 @@ def schema_fingerprint(connection: sqlite3.Connection) -> str:
 class SqliteInspector:
     dialect = "sqlite"
 
-    def __init__(self, connection: sqlite3.Connection, view_seconds: float = VIEW_SECONDS) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, stop: Event, view_seconds: float = VIEW_SECONDS
+    ) -> None:
         self._connection = connection
         self._view_seconds = view_seconds
+        self._stop = stop
+        self._deadline = math.inf
+        connection.set_progress_handler(self._should_stop, 1_000_000)
         self._profiles: dict[tuple[str, str], ColumnProfile] = {}
         # Taken first: if the schema changes during the reading, the catalog then counts as stale.
         self._fingerprint = schema_fingerprint(connection)
@@ -97,7 +104,8 @@ class SqliteInspector:
         if end.type != "text":
             return column
         if start.type in ("integer", "real"):
-            return f"CASE WHEN {column} = CAST({column} AS NUMERIC) THEN {column} + 0 ELSE {column} END"
+            is_number = f"{column} = CAST({column} AS NUMERIC)"
+            return f"CASE WHEN {is_number} THEN {column} + 0 ELSE {column} END"
         # A union takes its collation from the first column, and so shows whether it ignores case.
         spellings = self._rows(
             f"SELECT {quote(start.name)} FROM {quote(table)} WHERE 0"
@@ -125,15 +133,17 @@ class SqliteInspector:
     def _skipping_unreadable(self, is_view: bool) -> Iterator[None]:
         """Such as a view of a dropped table, or a table that needs its own program's functions."""
         if is_view:
-            deadline = time.monotonic() + self._view_seconds
-            self._connection.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
+            self._deadline = time.monotonic() + self._view_seconds
         try:
             yield
         except sqlite3.DatabaseError as error:
-            if error_code(error) not in _UNREADABLE:
+            if error_code(error) not in _UNREADABLE or self._stop.is_set():
                 raise
         finally:
-            self._connection.set_progress_handler(None, 0)
+            self._deadline = math.inf
+
+    def _should_stop(self) -> bool:
+        return self._stop.is_set() or time.monotonic() > self._deadline
 
 
 def _folded(name: str) -> bytes:

@@ -1,0 +1,48 @@
+"""Runs prepared queries within the server's limits."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from tallytree.errors import DeadlineExceeded, InvalidArgument
+from tallytree_runtime.settings import Settings
+from tallytree_sqlgen.engines.sqlite.running import SqliteRun
+from tallytree_sqlgen.execution.rows import Rows
+from tallytree_sqlgen.queries import Query
+from tallytree_sqlgen.sources.model import Source
+
+DEFAULT_ROWS = 1000
+QUERIES_AT_ONCE = 16
+
+
+class Runner:
+    def __init__(self, settings: Settings) -> None:
+        self._seconds = settings.query_timeout_seconds
+        self._row_limit = settings.row_limit
+        # Threads of its own, so that slow queries never hold up the rest of the process.
+        self._threads = ThreadPoolExecutor(QUERIES_AT_ONCE, "query")
+        self._turns = asyncio.Semaphore(QUERIES_AT_ONCE)
+        self._running: set[SqliteRun] = set()
+
+    async def run(self, source: Source, query: Query, max_rows: int) -> Rows:
+        """Cancelling this stops the query. Waiting for a turn does not count towards its time."""
+        if max_rows < 0:
+            raise InvalidArgument("INVALID_MAX_ROWS", "max_rows can't be negative.")
+        run = SqliteRun(source.path, query, min(max_rows or DEFAULT_ROWS, self._row_limit))
+        self._running.add(run)
+        try:
+            async with self._turns, asyncio.timeout(self._seconds):
+                return await asyncio.wrap_future(self._threads.submit(run.fetch))
+        except TimeoutError:
+            raise DeadlineExceeded(
+                "QUERY_TIMED_OUT",
+                f"The query ran for over {self._seconds:g} s and was stopped. Narrow it with a "
+                "filter, or raise TALLYTREE_QUERY_TIMEOUT_SECONDS.",
+            ) from None
+        finally:
+            run.stop()
+            self._running.discard(run)
+
+    async def close(self) -> None:
+        for run in self._running:
+            run.stop()
+        await asyncio.to_thread(self._threads.shutdown)

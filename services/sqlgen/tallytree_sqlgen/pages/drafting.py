@@ -1,0 +1,74 @@
+"""Turns a proposal into a page that is ready to store, or refuses all of it."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from tallytree.errors import InvalidArgument
+from tallytree_runtime.clock import now_micros
+from tallytree_runtime.ids import derive_id
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.pages.date_filter import DATE_RANGE, filtered_field, reads_dated_rows
+from tallytree_sqlgen.pages.layout import page_json
+from tallytree_sqlgen.pages.model import Artifact, Page
+from tallytree_sqlgen.planning.outcomes import Component, Proposal
+from tallytree_sqlgen.queries import prepare
+
+MAX_COMPONENTS = 24
+_COMPONENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-\w{2,8}){0,3}", re.ASCII)
+
+
+def draft_page(
+    page_id: str,
+    source_id: str,
+    proposal: Proposal,
+    request_text: str,
+    catalog: Catalog,
+    now: datetime,
+) -> Page:
+    components = [
+        replace(component, component_id=component.component_id or f"c{number}")
+        for number, component in enumerate(proposal.components, start=1)
+    ]
+    _check(components, proposal.language)
+    artifacts = tuple(_artifact(page_id, c, request_text, catalog, now) for c in components)
+    title = proposal.title or components[0].title or request_text
+    dated = any(_is_dated(artifact, catalog) for artifact in artifacts)
+    layout = page_json(page_id, title, proposal.language, artifacts, dated=dated)
+    return Page(page_id, source_id, title, layout, now_micros(), artifacts)
+
+
+def _check(components: list[Component], language: str) -> None:
+    ids = [component.component_id for component in components]
+    if not 1 <= len(ids) <= MAX_COMPONENTS:
+        problem = f"A page has 1 to {MAX_COMPONENTS} components, not {len(ids)}."
+    elif len(set(ids)) < len(ids) or not all(map(_COMPONENT_ID.fullmatch, ids)):
+        problem = "Give each component an id of its own, such as c1: up to 64 letters and digits."
+    elif not _LANGUAGE.fullmatch(language):
+        problem = f"{language[:40]!r} is not a language code, such as en or zh-Hans."
+    else:
+        return
+    raise InvalidArgument("INVALID_PROPOSAL", problem)
+
+
+def _artifact(
+    page_id: str, component: Component, request_text: str, catalog: Catalog, now: datetime
+) -> Artifact:
+    query = prepare(component.query, catalog, now)
+    field = None if isinstance(component.query, str) else filtered_field(component.query, catalog)
+    return Artifact(
+        artifact_id=derive_id("artifact", page_id, component.component_id),
+        component=component,
+        shown_sql=query.shown_sql,
+        parameters=query.parameters,
+        filter_fields={DATE_RANGE: field} if field else {},
+        request_text=request_text,
+        catalog_fingerprint=catalog.fingerprint,
+    )
+
+
+def _is_dated(artifact: Artifact, catalog: Catalog) -> bool:
+    if isinstance(artifact.component.query, str):
+        return reads_dated_rows(artifact.shown_sql, catalog)
+    return DATE_RANGE in artifact.filter_fields

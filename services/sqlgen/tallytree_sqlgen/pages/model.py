@@ -1,0 +1,30 @@
+"""A stored page, and the immutable record of each of its queries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tallytree_sqlgen.planning.outcomes import Component
+from tallytree_sqlgen.plans.model import Field
+
+
+@dataclass(frozen=True)
+class Artifact:
+    artifact_id: str
+    component: Component
+    shown_sql: str
+    parameters: Mapping[str, object]
+    # The field that each of the page's filters acts on, by filter id.
+    filter_fields: Mapping[str, Field]
+    request_text: str
+    catalog_fingerprint: str
+
+
+@dataclass(frozen=True)
+class Page:
+    page_id: str
+    source_id: str
+    title: str
+    page_json: str
+    created_at: int
+    # Left out of lists.
+    artifacts: tuple[Artifact, ...] = ()

@@ -1,0 +1,101 @@
+"""Pages and artifacts in the store. Nothing here updates a row."""
+
+import json
+from typing import Any
+
+import sqlalchemy as sa
+from google.protobuf import json_format
+
+from tallytree.common.v1.common_pb2 import Value
+from tallytree.values import from_value, to_value
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.paging import Paged, Paging
+from tallytree_runtime.storage.ownership import owned_by
+from tallytree_sqlgen.pages.model import Artifact, Page
+from tallytree_sqlgen.planning.outcomes import Component
+from tallytree_sqlgen.plans.model import Field
+from tallytree_sqlgen.queries import parse_plan
+from tallytree_sqlgen.tables import artifacts, pages
+
+_FIELDS = ("page_id", "source_id", "title", "page_json", "created_at")
+
+
+def insert_page(connection: sa.Connection, principal: Principal, page: Page) -> None:
+    connection.execute(pages.insert(), principal.key | {f: getattr(page, f) for f in _FIELDS})
+    rows = [
+        {**principal.key, "page_id": page.page_id, "position": position, **_row(artifact)}
+        for position, artifact in enumerate(page.artifacts)
+    ]
+    connection.execute(artifacts.insert(), rows)
+
+
+def find_page(connection: sa.Connection, principal: Principal, page_id: str) -> Page | None:
+    query = _select_pages(principal).where(pages.c.page_id == page_id)
+    page = connection.execute(query).mappings().one_or_none()
+    if page is None:
+        return None
+    rows = connection.execute(
+        artifacts.select()
+        .where(owned_by(artifacts, principal), artifacts.c.page_id == page_id)
+        .order_by(artifacts.c.position)
+    )
+    return Page(**page, artifacts=tuple(map(_artifact, rows)))
+
+
+def list_pages(connection: sa.Connection, principal: Principal, paging: Paging) -> Paged[Page]:
+    query = _select_pages(principal).order_by(pages.c.created_at.desc(), pages.c.page_id.desc())
+    if after := paging.after(int, str):
+        query = query.where(sa.tuple_(pages.c.created_at, pages.c.page_id) < after)
+    found = [Page(**row) for row in connection.execute(query.limit(paging.size + 1)).mappings()]
+    return paging.cut(
+        found,
+        key=lambda page: (page.created_at, page.page_id),
+        weight=lambda page: len((page.title + page.page_json).encode()),
+    )
+
+
+def _select_pages(principal: Principal) -> sa.Select[Any]:
+    return sa.select(*(pages.c[name] for name in _FIELDS)).where(owned_by(pages, principal))
+
+
+def _row(artifact: Artifact) -> dict[str, str | None]:
+    component, query = artifact.component, artifact.component.query
+    # As typed cells, because plain JSON can't tell a decimal or a date from text.
+    parameters = {
+        name: json_format.MessageToDict(to_value(value))
+        for name, value in artifact.parameters.items()
+    }
+    fields = {name: field.model_dump(mode="json") for name, field in artifact.filter_fields.items()}
+    return {
+        "artifact_id": artifact.artifact_id,
+        "component_id": component.component_id,
+        "title": component.title,
+        "chart": component.chart,
+        "reading": component.reading,
+        "plan_json": None if isinstance(query, str) else query.model_dump_json(),
+        "written_sql": query if isinstance(query, str) else None,
+        "shown_sql": artifact.shown_sql,
+        "parameters_json": json.dumps(parameters),
+        "filter_fields_json": json.dumps(fields),
+        "request_text": artifact.request_text,
+        "catalog_fingerprint": artifact.catalog_fingerprint,
+    }
+
+
+def _artifact(row: sa.Row[Any]) -> Artifact:
+    query = row.written_sql if row.plan_json is None else parse_plan(row.plan_json)
+    return Artifact(
+        artifact_id=row.artifact_id,
+        component=Component(row.component_id, row.title, row.chart, query, row.reading),
+        shown_sql=row.shown_sql,
+        parameters={
+            name: from_value(json_format.ParseDict(value, Value()))
+            for name, value in json.loads(row.parameters_json).items()
+        },
+        filter_fields={
+            name: Field.model_validate(field)
+            for name, field in json.loads(row.filter_fields_json).items()
+        },
+        request_text=row.request_text,
+        catalog_fingerprint=row.catalog_fingerprint,
+    )

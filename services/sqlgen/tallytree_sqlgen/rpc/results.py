@@ -1,0 +1,48 @@
+"""A query's rows as a stream of messages, each under 1 MB."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+
+from tallytree.common.v1 import common_pb2 as pb
+from tallytree.values import to_row
+from tallytree_sqlgen.execution.rows import MAX_ROW_BYTES, Rows, row_bytes
+from tallytree_sqlgen.planning.outcomes import Component
+
+# A column's type, by the types of its values. SQLite may store 2.0 as 2, so a mix is real.
+_COLUMN_TYPES: dict[frozenset[type], pb.ValueType.ValueType] = {
+    frozenset({int}): pb.VALUE_TYPE_INTEGER,
+    frozenset({float}): pb.VALUE_TYPE_REAL,
+    frozenset({int, float}): pb.VALUE_TYPE_REAL,
+    frozenset({str}): pb.VALUE_TYPE_TEXT,
+    frozenset({bytes}): pb.VALUE_TYPE_BINARY,
+}
+
+
+async def result_parts(
+    component: Component, sql: str, rows: Rows, artifact_id: str = ""
+) -> AsyncIterator[pb.QueryResult]:
+    first = pb.QueryResult(
+        component_id=component.component_id,
+        artifact_id=artifact_id,
+        chart=component.chart,
+        sql=sql,
+        truncated=rows.truncated,
+    )
+    parts = _fill(first, rows)
+    while (part := await asyncio.to_thread(next, parts, None)) is not None:
+        yield part
+
+
+def _fill(part: pb.QueryResult, rows: Rows) -> Iterator[pb.QueryResult]:
+    for index, name in enumerate(rows.columns):
+        kinds = frozenset(type(row[index]) for row in rows.rows if row[index] is not None)
+        part.columns.add(name=name, type=_COLUMN_TYPES.get(kinds, pb.VALUE_TYPE_UNSPECIFIED))
+    size = part.ByteSize()
+    for row in rows.rows:
+        weight = row_bytes(row)
+        if size + weight > MAX_ROW_BYTES:
+            yield part
+            part, size = pb.QueryResult(component_id=part.component_id), 0
+        part.rows.append(to_row(row))
+        size += weight
+    yield part

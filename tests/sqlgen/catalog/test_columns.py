@@ -1,0 +1,123 @@
+from datetime import date
+
+import pytest
+
+from tallytree_sqlgen.catalog.profiles import VALUES_PER_COLUMN
+
+MANY = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 30000)"
+
+
+@pytest.fixture
+def column_of(catalog_of):
+    def read(definition, values):
+        rows = ", ".join(f"({value})" for value in values.split(", "))
+        catalog = catalog_of(
+            f"CREATE TABLE things ({definition}); INSERT INTO things VALUES {rows}"
+        )
+        return catalog.table("things").columns[0]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("definition", "values", "kind", "role"),
+    [
+        ("amount NUMERIC(10,2)", "1, 2", "real", "measure"),
+        ("amount", "1, 2.5", "real", "measure"),
+        ("amount INTEGER", "1, 'n/a', 1", "text", "category"),
+        ("paid INTEGER", "5, 7", "integer", "measure"),
+        ("number_of_seats INTEGER", "5, 7", "integer", "measure"),
+        ("sales_per_year INTEGER", "1500, 2000", "integer", "measure"),
+        ("lead_time INTEGER", "3, 14", "integer", "measure"),
+        ("customerId INTEGER", "5, 7", "integer", "id"),
+        ("customerid INTEGER", "5, 7", "integer", "id"),
+        ("order_number INTEGER", "5, 7", "integer", "id"),
+        ("thing INTEGER", "5, 7", "integer", "id"),
+        ("zip INTEGER", "10115, 10117", "integer", "id"),
+        ("home_phone INTEGER", "5550100, 5550101", "integer", "id"),
+        ("订单编号 INTEGER", "5, 7", "integer", "id"),
+        ("year INTEGER", "2023, 2024", "integer", "category"),
+        ("year_built REAL", "1923, 2024", "real", "category"),
+        ("order_month INTEGER", "202401, 202402", "integer", "category"),
+        ("order_date INTEGER", "20240131, 20240201", "integer", "category"),
+        ("status INTEGER", "1, 2", "integer", "category"),
+        ("active BOOLEAN", "0, 1", "boolean", "category"),
+        ("is_new INTEGER", "0, 1", "boolean", "category"),
+        ("email TEXT", "'a@example.com'", "text", "label"),
+        ("photo BLOB", "x'00ff'", "binary", "label"),
+    ],
+)
+def test_type_and_role_follow_the_name_and_the_values(column_of, definition, values, kind, role):
+    column = column_of(definition, values)
+    assert (column.type, column.role) == (kind, role)
+
+
+@pytest.mark.parametrize(
+    ("definition", "values", "storage"),
+    [
+        ("x TEXT", "'2024-03-31', '', ' ', NULL", "date"),
+        ("x DATE", "'2024-03-31', '2024-03-31 18:00'", "local"),
+        ("x TEXT", "'2024-03-31T18:00:00.250'", "local"),
+        ("x TEXT", "'2024-03-31T18:00Z', '2024-03-31 18:00:00-05:00'", "zoned"),
+        ("x DATE", "NULL", "date"),
+        ("created_at INTEGER", "1711900000", "unix_seconds"),
+        ("x TIMESTAMP", "1711900000000", "unix_milliseconds"),
+        ("x DATE", "'31/03/2024'", None),
+        ("x DATE", "'2024-3-31'", None),
+        ("x DATE", "'2024-31-03'", None),
+        ("x DATE", "'2024-03'", None),
+        ("x DATE", "'2024-03-31', 'unknown'", None),
+        ("x DATE", "'2024-03-31', 45382", None),
+        ("x DATE", "2460400.5", None),
+        ("x DATETIME", "'2024-03-31T18:00Z', '2024-03-31T18:00'", None),
+        ("x DATETIME", "'2024-03-31 6:00 PM'", None),
+        ("x DATETIME", "2024033118", None),
+        ("population INTEGER", "1400000000", None),
+        ("elapsed_time INTEGER", "1400000000", None),
+    ],
+)
+def test_only_comparable_dates_and_times_are_time(column_of, definition, values, storage):
+    column = column_of(definition, values)
+    assert column.time_storage == storage
+    assert (column.role == "time") == (storage is not None)
+    if storage and values != "NULL":
+        assert column.minimum == column.maximum == date(2024, 3, 31)
+
+
+def test_one_odd_row_among_many_is_noticed(catalog_of):
+    table = catalog_of(f"""
+        CREATE TABLE t (code, other_code, day, amount);
+        {MANY} INSERT INTO t SELECT i, 'c' || i, date('2000-01-01', i || ' days'), i FROM n;
+        INSERT INTO t VALUES (29999, 'last', '31.12.2024', 'none');
+    """).table("t")
+    assert not table.column("code").unique
+    assert table.column("other_code").unique
+    assert table.column("day").role != "time"
+    assert table.column("amount").role != "measure"
+
+
+def test_the_value_index_is_bounded_and_holds_rare_values(catalog_of):
+    table = catalog_of(f"""
+        CREATE TABLE t (many TEXT, few TEXT);
+        {MANY} INSERT INTO t SELECT 'v' || i, CASE WHEN i < 9000 THEN 'some' ELSE 'most' END FROM n;
+        INSERT INTO t VALUES ('v1', 'rare'), ('v2', hex(zeroblob(60))), ('v3', ''), ('v4', NULL);
+    """).table("t")
+    assert len(table.column("many").values) == VALUES_PER_COLUMN
+    assert table.column("many").distinct_count == 30000
+    assert table.column("few").values == ("most", "some", "rare")
+    assert table.column("few").distinct_count == 5
+
+
+@pytest.mark.parametrize(
+    ("columns", "labels"),
+    [
+        ("title TEXT, name TEXT", ("name",)),
+        ("Title TEXT, LastName TEXT, FirstName TEXT", ("FirstName", "LastName")),
+        ("city_name TEXT, agent_name TEXT", ("agent_name",)),
+        ("title TEXT", ("title",)),
+        ("名称 TEXT", ("名称",)),
+        ("city_name TEXT", ()),
+    ],
+)
+def test_label_columns_say_what_a_row_is_called(catalog_of, columns, labels):
+    assert catalog_of(f"CREATE TABLE agents ({columns})").table("agents").label_columns == labels
