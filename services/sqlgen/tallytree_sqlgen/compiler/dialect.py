@@ -52,6 +52,10 @@ class Sqlite:
         plain = _PLAIN_NAME.fullmatch(name) and name.upper() not in _KEYWORDS
         return exp.Identifier(this=name, quoted=not plain)
 
+    def truth(self, value: bool) -> exp.Expr:
+        """SQLite would read TRUE or FALSE as a column, if there were one of that name."""
+        return _tree(int(value))
+
     def number(self, value: Decimal) -> int | float:
         is_integer = value == value.to_integral_value() and -(2**63) <= value < 2**63
         return int(value) if is_integer else float(value)

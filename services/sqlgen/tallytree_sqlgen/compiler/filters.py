@@ -33,7 +33,7 @@ def filter_groups(context: Context, predicate: Predicate, leaves: Leaves) -> exp
             parts = [filter_groups(context, part, leaves) for part in predicate.of]
             return (exp.and_ if isinstance(predicate, All) else exp.or_)(*parts, copy=False)
         case Not():
-            return _negate(predicate, filter_groups(context, predicate.of, leaves))
+            return _negate(context, predicate, filter_groups(context, predicate.of, leaves))
         case During() | Exists():
             raise invalid(f'A "{predicate.kind}" filter tests rows. Move it from having to where.')
         case _:
@@ -43,7 +43,7 @@ def filter_groups(context: Context, predicate: Predicate, leaves: Leaves) -> exp
 def _filter(predicate: Predicate, rows: Rows, subject: Rows) -> exp.Expr:
     """`subject` is what is being filtered: `rows` less the subqueries opened on the way here."""
     if isinstance(predicate, Not):
-        return _negate(predicate, _filter(predicate.of, subject, subject))
+        return _negate(rows.context, predicate, _filter(predicate.of, subject, subject))
     if isinstance(predicate, All):
         groups = _on_the_same_rows(list(_conjuncts(predicate)), rows)
         if len(groups) > 1:
@@ -60,7 +60,7 @@ def _filter(predicate: Predicate, rows: Rows, subject: Rows) -> exp.Expr:
         return exp.or_(found, _filter(rest, rows, subject), copy=False) if rest else found
     match predicate:
         case Exists():
-            return _exists(predicate, rows) or exp.true()
+            return _exists(predicate, rows) or rows.context.dialect.truth(True)
         case During():
             return _during(predicate, rows)
         case All() | AnyOf() | Not():
@@ -69,10 +69,10 @@ def _filter(predicate: Predicate, rows: Rows, subject: Rows) -> exp.Expr:
             return write_test(rows.context, predicate, fields_of(rows))
 
 
-def _negate(predicate: Not, condition: exp.Expr) -> exp.Expr:
+def _negate(context: Context, predicate: Not, condition: exp.Expr) -> exp.Expr:
     if isinstance(predicate.of, IsNull) and isinstance(condition, exp.Is):
         return exp.Not(this=condition)
-    return exp.Not(this=exp.Coalesce(this=condition, expressions=[exp.false()]))
+    return exp.Not(this=exp.Coalesce(this=condition, expressions=[context.dialect.truth(False)]))
 
 
 def _conjuncts(predicate: Predicate) -> Iterator[Predicate]:

@@ -42,12 +42,12 @@ def _means_whole(division: exp.Div) -> bool:
     if isinstance(user, exp.Cast) and user.to.is_type(*exp.DataType.INTEGER_TYPES):
         return True
     divisor = division.expression.unnest()
-    if not divisor.is_int:
+    if not divisor.is_int or division.this.find(exp.AggFunc):
         return False
     if isinstance(user, exp.Mul) and divisor in (user.this.unnest(), user.expression.unnest()):
         return True
     columns = list(division.this.find_all(exp.Column))
-    return bool(columns) and not division.this.find(exp.AggFunc) and all(map(_in_calendar, columns))
+    return bool(columns) and all(map(_in_calendar, columns))
 
 
 def _in_calendar(column: exp.Column) -> bool:

@@ -1,5 +1,7 @@
 """Reads SQL that the compiler did not write."""
 
+from itertools import accumulate
+
 from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.optimizer.qualify import qualify
@@ -7,9 +9,11 @@ from sqlglot.schema import MappingSchema
 from sqlglot.tokens import TokenType
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
-from tallytree_sqlgen.guard.refusal import refused
+from tallytree_sqlgen.guard.refusal import refused, too_deep
 
 _LONGEST_SQL = 50_000
+_MOST_PARENTHESES = 30
+_NESTING = {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}
 
 
 def parse_select(sql: str, catalog: Catalog) -> exp.Expr:
@@ -28,6 +32,8 @@ def parse_select(sql: str, catalog: Catalog) -> exp.Expr:
             raise refused("The SQL holds more than one statement. Send a single SELECT.")
         if not kinds or kinds[0] not in (TokenType.SELECT, TokenType.WITH):
             raise refused("Only a SELECT can run here: Tallytree never changes your data.")
+        if max(accumulate(_NESTING.get(kind, 0) for kind in kinds)) > _MOST_PARENTHESES:
+            raise too_deep()
         (tree,) = dialect.parser().parse(tokens, sql)
     except ParseError as error:
         place = error.errors[0] if error.errors else {}
@@ -45,9 +51,13 @@ def resolve_columns(tree: exp.Expr, tables: list[Table], catalog: Catalog) -> ex
     for table in tables:
         columns = {_quoted(column.name, catalog): "unknown" for column in table.columns}
         schema.add_table(exp.Table(this=exp.to_identifier(table.name, quoted=True)), columns)
+    tree = tree.copy()
+    for clause in tree.find_all(exp.With):
+        # SQLite lets a CTE refer to itself without this word.
+        clause.set("recursive", True)
     try:
         resolved = qualify(
-            tree.copy(), dialect=catalog.dialect, schema=schema, validate_qualify_columns=False
+            tree, dialect=catalog.dialect, schema=schema, validate_qualify_columns=False
         )
     except SqlglotError as error:
         raise refused(f"The SQL's names can't be matched to the data. {error}.") from None

@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.queries import prepare
+from tests.sqlgen.compiler.database import NOW, rounded
+from tests.support.errors import fails_with
+
+
+def load(*names):
+    files = (Path(__file__).parent / "cases" / f"{name}.yaml" for name in names)
+    return [case for file in files for case in yaml.safe_load(file.read_text("utf-8"))]
+
+
+ANSWERED = load("double_counting", "filters", "results")
+
+
+@pytest.mark.parametrize("case", ANSWERED, ids=lambda case: case["name"])
+def test_rows_match_reference_sql(case, shop_database):
+    plan = case["plan"]
+    query = shop_database.prepare(**plan)
+    columns, rows = shop_database.run(query)
+
+    assert rounded(rows) == rounded(shop_database.reference(case["same_rows_as"]))
+    assert columns == [
+        n for key in ("dimensions", "measures", "details") for n in plan.get(key, ())
+    ]
+    assert [case.get("notes", "?") in note for note in query.notes] == [True] * ("notes" in case)
+
+
+@pytest.mark.parametrize("case", ANSWERED, ids=lambda case: case["name"])
+def test_shown_sql_can_be_sent_back_as_sql(case, shop_database):
+    query = shop_database.prepare(**case["plan"])
+    again = prepare(query.shown_sql, shop_database.catalog, NOW)
+
+    assert shop_database.run(again) == shop_database.run(query)
+
+
+@pytest.mark.parametrize("case", load("refused"), ids=lambda case: case["saying"])
+def test_a_plan_with_no_right_answer_is_refused(case, shop_database):
+    with fails_with(InvalidArgument, case.get("reason", "INVALID_PLAN"), case["saying"]):
+        shop_database.prepare(**case["plan"])
+
+
+def test_the_usual_plan_reads_as_a_person_would_write_it(shop_database):
+    query = shop_database.prepare(
+        source="orders",
+        dimensions={"city": "$customers.city"},
+        measures={"revenue": {"sum": "$total"}},
+        where=["$channel", "=", "retail"],
+        top={"count": 5, "by": "revenue"},
+    )
+
+    assert query.parameters == {"p1": "retail"}
+    assert " ".join(query.sql.split()) == (
+        "SELECT customers.city AS city, SUM(orders.total) AS revenue FROM orders "
+        "LEFT JOIN customers ON customers.id = orders.customer_id WHERE orders.channel = :p1 "
+        "GROUP BY customers.city ORDER BY revenue DESC, city NULLS LAST LIMIT 5"
+    )
