@@ -68,7 +68,7 @@ def measuring(function, of, **rest):
         (orders_where("orders.total", ">", "big"), "is a number"),
         (orders_where("orders.total", ">"), "no value"),
         (orders_where("orders.total", "during", "2024"), "does not apply"),
-        (orders_where("orders.status", "contains", "lost"), 'no "lost"'),
+        (orders_where("orders.status", "contains", "lost"), 'no "lost".* It has .*"returned"'),
         (orders_where("orders.ordered_at", "during", "2024-02-30"), "not a period"),
         (orders_where("orders.ordered_at", "during", "last 0 days"), "not a period"),
         (orders_where("orders.ordered_at", "during", "2024-03-01", "2024-03-31"), "one value"),

@@ -17,6 +17,8 @@ POSITIONS: dict[str, Literal["anywhere", "start", "end"]] = {
     "ends_with": "end",
 }
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_VALUES_LISTED = 30
+_LONGEST_LIST = 600
 _DAY = timedelta(days=1)
 
 
@@ -54,9 +56,12 @@ def is_fully_indexed(column: Column) -> bool:
 
 def unknown_value(text: str, name: str, column: Column) -> InvalidArgument:
     absence = f'The data has no "{text}" in {name}.'
-    return InvalidArgument(
-        "NO_SUCH_DATA", absence + closest(text, column.values), word=text, absence=absence
-    )
+    hint = closest(text, column.values)
+    # No likeness of spelling leads from a word in one language to a value in another.
+    every_value = ", ".join(f'"{value}"' for value in column.values[: _VALUES_LISTED + 1])
+    if len(column.values) <= _VALUES_LISTED and len(every_value) <= _LONGEST_LIST:
+        hint = f" It has {every_value}."
+    return InvalidArgument("NO_SUCH_DATA", absence + hint, word=text, absence=absence)
 
 
 def _any(tests: list[m.Predicate]) -> m.Predicate:
