@@ -52,10 +52,12 @@ def find_metric(catalog: Catalog, text: str) -> Metric:
 def lookup(catalog: Catalog, text: str) -> Reference | None:
     """An exact name wins over one that differs in case or quoting, and that over a bare column."""
     name, *via = re.split(r"\s+via\s+", text.strip())
-    for spelling, keys in ((text, ()), (name, tuple(via))):
-        for index, fold in zip(_indexes(catalog), (str, _plain, _plain), strict=True):
-            if len(named := index.get(fold(spelling), ())) == 1:
-                return replace(named[0], via=keys)
+    exact, plain, bare = _indexes(catalog)
+    for spelling, keys in [(text, []), (name, via)]:
+        folded = _plain(spelling)
+        for named in (exact.get(spelling), plain.get(folded), bare.get(folded)):
+            if named and len(named) == 1:
+                return replace(named[0], via=tuple(keys))
     return None
 
 
