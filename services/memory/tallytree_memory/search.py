@@ -8,6 +8,7 @@ from tallytree_memory import store
 from tallytree_memory.embedding.model import EmbeddingModel
 from tallytree_memory.index.indexer import Indexer
 from tallytree_memory.index.interface import IndexLost
+from tallytree_memory.language.languages import is_first_person
 from tallytree_memory.language.terms import terms_of_each
 from tallytree_memory.memories import Kind, Memory
 from tallytree_runtime.identity import Principal
@@ -15,8 +16,11 @@ from tallytree_runtime.storage.database import Database
 
 BM25_WEIGHT = 0.04
 # The least cosine at which a memory bears on a query. docs/memory.md says how they were chosen.
-MIN_COSINE = 0.45
 MIN_COSINE_WITH_SHARED_TERM = 0.2
+MIN_COSINE_ABOUT_ONESELF = 0.38
+MIN_COSINE = 0.5
+# The model puts a greeting close to any short sentence.
+MIN_COSINE_WITHOUT_TERMS = 0.7
 # How many memories each index nominates, beyond those asked for.
 _SPARE_CANDIDATES = 40
 
@@ -70,8 +74,15 @@ class Search:
         cosines = await vectors.nearest(owner, embedded, kind, candidates)
         by_words_alone = set(nlargest(candidates, bm25, key=bm25.__getitem__)) - cosines.keys()
         cosines |= await vectors.cosines(owner, embedded, by_words_alone)
+        floor = _min_cosine(query, terms)
         return {
             entry_id: cosine + BM25_WEIGHT * bm25.get(entry_id, 0.0)
             for entry_id, cosine in cosines.items()
-            if cosine >= (MIN_COSINE_WITH_SHARED_TERM if entry_id in bm25 else MIN_COSINE)
+            if cosine >= (MIN_COSINE_WITH_SHARED_TERM if entry_id in bm25 else floor)
         }
+
+
+def _min_cosine(query: str, terms: list[str]) -> float:
+    if is_first_person(query):
+        return MIN_COSINE_ABOUT_ONESELF
+    return MIN_COSINE if terms else MIN_COSINE_WITHOUT_TERMS

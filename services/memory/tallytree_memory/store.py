@@ -75,7 +75,8 @@ def searchable_revision(
     query = sa.select(owners.c.revision).where(
         owned_by(owners, owner), sa.exists().where(_current(owner, kind))
     )
-    return connection.scalar(query)
+    found: int | None = connection.scalar(query)
+    return found
 
 
 def revision(connection: sa.Connection, owner: Principal) -> int:
@@ -168,7 +169,8 @@ def _find(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> lis
 
 
 def _to_memory(row: sa.Row[Any]) -> Memory:
-    return Memory(**row._asdict() | {"kind": Kind(row.kind)})
+    values: dict[str, Any] = {**row._asdict(), "kind": Kind(row.kind)}
+    return Memory(**values)
 
 
 def _weight(memory: Memory) -> int:

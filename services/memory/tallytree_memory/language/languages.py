@@ -40,6 +40,7 @@ class Language:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
         self.letters = re.compile(data["letters"], re.IGNORECASE)
+        self.first_person = re.compile(data["first_person"], re.IGNORECASE)
         # A Snowball algorithm. A language without one is indexed by pairs of characters.
         self.stemmer: str | None = data.get("stemmer")
         self.stop_words: frozenset[str] = frozenset(data["stop_words"].split())
@@ -58,6 +59,11 @@ class Language:
             return self._any_of(re.split(r",\s+", self._data["lists"][name[1]].strip()))
 
         return f"(?:{_LIST_NAME.sub(entries, '|'.join(choices))})"
+
+
+def is_first_person(text: str) -> bool:
+    words = plain(text)
+    return any(language.first_person.search(words) for language in languages())
 
 
 @cache
