@@ -11,7 +11,7 @@ from tallytree_sqlgen.planning.builtin.intent import (
     PeriodFilter,
     ValueFilter,
 )
-from tallytree_sqlgen.planning.builtin.mentions import Cost, Mention, Misfit, Target
+from tallytree_sqlgen.planning.builtin.mentions import TWO_STEPS, Cost, Mention, Misfit, Target
 from tallytree_sqlgen.planning.builtin.pieces import Option, Scope, within
 from tallytree_sqlgen.planning.builtin.shaping import shape, with_unique_names
 from tallytree_sqlgen.planning.times import time_fields
@@ -92,6 +92,10 @@ def bindings(
         chosen = sorted(longer, key=lambda options: sum(o.cost for o in options))[:_BEAM]
     for options in chosen:
         touched = {scope.source, *(table for option in options for table in option.route.tables)}
+        # No row is both "retail" and "online": those belong to two questions.
+        equated = [option.piece.of for option in options if isinstance(option.piece, m.In)]
+        if len(set(equated)) < len(equated):
+            continue
         if all(any(t.table in touched for t in noun.targets) for noun in intent.context):
             first, last = len(measures), len(measures) + len(groups)
             yield Binding(options[:first], options[first:last], options[last:])
@@ -142,7 +146,7 @@ def _require_plain_having(intent: Intent) -> None:
     last_group = max((group.position for group in intent.groups), default=None)
     early = last_group is None or any(test.noun.start < last_group for test in intent.having)
     if last_group is None or intent.context or (early and (intent.measures or intent.groups[1:])):
-        raise Misfit("That takes one aggregate of another, which needs a language model.")
+        raise Misfit(TWO_STEPS)
 
 
 def check_measure(measure: m.Measure, binding: Binding, intent: Intent, scope: Scope) -> None:

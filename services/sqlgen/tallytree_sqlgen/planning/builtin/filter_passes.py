@@ -12,7 +12,7 @@ from tallytree_sqlgen.planning.builtin.intent import (
     PeriodFilter,
     ValueFilter,
 )
-from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit, Target
+from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.plans.model import Dates
 
@@ -61,7 +61,9 @@ def take_values(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
         phrase.take_through(lead, last)
         located = False
         for noun in (right if right and right.start == last.end else None, left):
-            if noun and not located and not (noun is left and lead.kind == "group"):
+            if noun and noun is left and lead.kind == "group":
+                value = _not_its_own_name(value, noun, catalog)
+            elif noun and not located:
                 value, located = _locate(value, noun, phrase, catalog, several=last is not first)
         if value.meaning == "unindexed" and not located:
             raise Misfit(f'Say which column holds "{value.text}".')
@@ -103,17 +105,23 @@ def _locate(
             phrase.take(noun)
         return (value.narrowed(named), True) if named else (value, False)
 
-    def is_own_name(target: Target) -> bool:
-        return target.column in catalog.table(target.table).label_columns
-
+    if noun.plural and not several:
+        value = _not_its_own_name(value, noun, catalog)
     roles = {name.table: name.via for name in noun.targets}
     inside = [replace(t, via=roles[t.table]) for t in value.targets if t.table in roles]
-    if noun.plural and not several:
-        # "Acme products" are products of Acme, even if one product is called Acme.
-        others = [t for t in value.targets if not (t.table in roles and is_own_name(t))]
-        if others:
-            value, inside = value.narrowed(others), [t for t in inside if not is_own_name(t)]
     return (value.narrowed(inside), True) if inside else (value, False)
+
+
+def _not_its_own_name(value: Mention, noun: Mention, catalog: Catalog) -> Mention:
+    """Products by Acme, or Acme products, are Acme's, even if one product is called Acme."""
+    tables = {name.table for name in noun.targets if name.column is None}
+    others = [
+        target
+        for target in value.targets
+        if target.table not in tables
+        or target.column not in catalog.table(target.table).label_columns
+    ]
+    return value.narrowed(others) if others else value
 
 
 def take_blanks(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:

@@ -18,6 +18,12 @@ class Group:
     # A grain, or "auto".
     grain: str | None = None
 
+    @classmethod
+    def of(cls, noun: Mention) -> "Group":
+        if noun.kind == "grain":
+            return cls(noun.start, grain=noun.meaning)
+        return cls(noun.start, noun, "day" if noun.kind == "time" else None)
+
 
 @dataclass(frozen=True)
 class ValueFilter:

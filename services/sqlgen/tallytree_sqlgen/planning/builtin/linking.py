@@ -147,15 +147,23 @@ class _Linker:
             return []
         words, vocabulary = self._keys[start:end], self._vocabulary
         entries = vocabulary.named(words)
+        is_plural = self._language.singular(words[-1]) != words[-1]
         if rivals:
             # "In" is no reason to look at in_stock, nor "month" at month_total.
             whole = [(k, t) for k, t in entries if t.cost == 0 or _is_total(rivals, t)]
             return self._nouns(start, end, _costing(whole, Cost.SHADOWED))
         if any(target.cost <= Cost.NAME_END for _, target in entries):
             return self._nouns(start, end, entries)
-        found = self._nouns(start, end, entries or _costing(vocabulary.stemmed(words), Cost.STEM))
+        entries = entries or _costing(vocabulary.stemmed(words), Cost.STEM)
+        # "Units" are things; the "unit" of unit_price only describes one.
+        entries = [(k, t) for k, t in entries if not (is_plural and t.cost >= Cost.NAME_PART)]
+        found = self._nouns(start, end, entries)
+        if len(words) > 1 and all(vocabulary.named((word,)) for word in words):
+            return found  # The data has its own meaning for "order total".
         for synonym in self._synonyms(words):
             if close := [(k, t) for k, t in vocabulary.named(synonym) if t.cost <= Cost.NAME_END]:
+                said = (*words[:-1], self._language.singular(words[-1]))
+                close = [(k, replace(t, words=said) if t.via else t) for k, t in close]
                 nouns = self._nouns(start, end, _costing(close, Cost.SYNONYM))
                 return found + [replace(noun, taken_for=" ".join(synonym)) for noun in nouns]
         return found

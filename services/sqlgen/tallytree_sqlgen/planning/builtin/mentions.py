@@ -41,6 +41,7 @@ class Target:
     values: tuple[str, ...] = ()
     # The relationship that must lead here, for a role such as "manager".
     via: str | None = None
+    is_key: bool = False
     cost: float = 0.0
 
     def costing(self, extra: float) -> Self:
@@ -79,6 +80,9 @@ class Mention:
 
     def narrowed(self, targets: list[Target]) -> Self:
         return replace(self, targets=tuple(targets))
+
+
+TWO_STEPS = "That takes one aggregate of another, which needs a language model."
 
 
 class Misfit(Exception):

@@ -111,8 +111,10 @@ class Scope:
             for target, route in self.reach(group.noun):
                 yield self.option(self.dimension(target, route.path), target, route)
             return
-        if group.grain == "year" and not group.noun and (year := self._year_column()):
-            yield year.holding(m.Dimension(name="year", label="Year", of=year.piece))
+        if group.grain in ("year", "hour") and not group.noun and (own := self._own(group.grain)):
+            yield own.holding(
+                m.Dimension(name=group.grain, label=_label((group.grain,)), of=own.piece)
+            )
             return
         for time in self._times(group.noun or hint):
             grain = cast(
@@ -123,10 +125,12 @@ class Scope:
 
     def dimension(self, target: Target, path: m.Path) -> m.Dimension:
         """A column, or a table's rows: shown by their names, and kept apart by their keys."""
-        name, label = _name(target.words), _label(target.words)
+        table, words = self.catalog.table(target.table), target.words
+        if path and words in self.language.name_phrases:
+            words = (*map(self.language.singular, self.language.words_of(table.name)), *words)
+        name, label = _name(words), _label(words)
         if target.column:
             return m.Dimension(name=name, label=label, of=m.Field(path=path, column=target.column))
-        table = self.catalog.table(target.table)
         key = _key_of(table)
         shown = table.label_columns or key[:1]
         if not shown:
@@ -178,6 +182,8 @@ class Scope:
             piece = m.In(of=m.Field(path=route.path, column=column.name), values=values)
             option = self.option(m.Not(of=piece) if test.negated else piece, target, route)
             yield replace(option, cost=cost)
+        if not nearest:
+            raise Misfit(f'Nothing in {self.source} is {test.preposition} "{test.value.text}".')
 
     def _periods(self, test: PeriodFilter, hint: Mention | None) -> Iterator[Option[m.Predicate]]:
         def either(tests: list[m.Predicate]) -> m.Predicate:
@@ -185,7 +191,7 @@ class Scope:
             return m.Not(of=joined) if test.negated else joined
 
         years = [self._whole_years(period) for period in test.periods]
-        if not test.time and all(years) and (year := self._year_column()):
+        if not test.time and all(years) and (year := self._own("year")):
             tests = [within(year.piece, bounds) for bounds in years]
             yield year.holding(either(tests))
             return
@@ -209,10 +215,10 @@ class Scope:
         if not found:
             raise Misfit(f"{noun.text if noun else self.source} has no date that I can read.")
 
-    def _year_column(self) -> Option[m.Field] | None:
+    def _own(self, unit: str) -> Option[m.Field] | None:
         """A table's own year column is its word on the year, whatever its other times say."""
         for column in self.catalog.table(self.source).columns:
-            if column.is_numeric and self.language.words_of(column.name) == ("year",):
+            if column.is_numeric and self.language.words_of(column.name) == (unit,):
                 target, here = Target(self.source, (), column.name), Route((), (self.source,))
                 return self.option(m.Field(column=column.name), target, here)
         return None

@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.builtin import filter_passes
-from tallytree_sqlgen.planning.builtin.intent import Group, Intent, Ranking, Sorting, position_of
-from tallytree_sqlgen.planning.builtin.mentions import NOUNS, Cost, Mention, Misfit
+from tallytree_sqlgen.planning.builtin.intent import Group, Intent, Ranking, Sorting
+from tallytree_sqlgen.planning.builtin.mentions import NOUNS, TWO_STEPS, Mention, Misfit
+from tallytree_sqlgen.planning.builtin.nouns import is_measure, settle_nouns
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.readings import Reading
+from tallytree_sqlgen.plans.model import Function
 
 _COLUMNS = ("amount", "attribute", "time")
 _GROUPABLE = ("table", "grain", *_COLUMNS)
-_CONNECTIVES = ("and", "comma", "is", "preposition")
+_LISTING = ("and", "comma")
+_CONNECTIVES = (*_LISTING, "is", "preposition")
 _MAX_TOP = 100_000
-_TWO_STEPS = "That takes one aggregate of another, which needs a language model."
 
 
 def qualify_columns(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
@@ -30,12 +32,16 @@ def qualify_columns(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
                 if target.table in roles
             ]
             if table and own:
-                start = min(table.start, column.start) if table is left else column.start
-                phrase.swap(column, replace(column.narrowed(own), start=start))
-                # "Top 5 orders total" still ranks orders.
-                if table is left and not (table.plural and column.kind in ("amount", "metric")):
+                phrase.swap(column, column.narrowed(own))
+                if table is left and not _stands_alone(phrase, table, column):
                     phrase.take(table)
                 break
+
+
+def _stands_alone(phrase: Phrase, table: Mention, column: Mention) -> bool:
+    """In "orders shipped in May" the orders are still the subject."""
+    governors = ("group",) if column.kind == "time" else ("group", "aggregate")
+    return table.plural and not phrase.before(table, *governors, past=("distinct",))
 
 
 def take_presentation(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
@@ -50,38 +56,49 @@ def take_presentation(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
         phrase.take(word)
     # "My orders by month" is about all orders. "Revenue in my region" is not about all regions.
     for word in phrase.each("mine"):
-        if not phrase.before(word, "preposition", "group", *NOUNS):
-            phrase.take(word)
+        if phrase.before(word, "preposition", "group", *NOUNS):
+            raise Misfit(
+                f'Without a language model I can\'t tell what "{word.text}" covers. Name it.'
+            )
+        phrase.take(word)
 
 
 def take_aggregates(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
     for word in phrase.each("aggregate"):
-        between = (
-            "distinct",
-            "preposition",
-            "is",
-            *["cadence"] * (word.meaning in ("sum", "count")),
-        )
+        if phrase.after(word, "and", "comma") and phrase.after(word, "aggregate", past=_LISTING):
+            # "Minimum and maximum price" share their noun.
+            shared = phrase.after(
+                word, "amount", "time", past=(*_LISTING, "aggregate", "preposition")
+            )
+            if shared is None:
+                raise Misfit
+            intent.measures.append(replace(shared, start=word.start, function=word.meaning))
+            phrase.take(word, phrase.after(word, *_LISTING))
+            continue
+        adds_up = word.meaning in ("sum", "count")
+        between = ("distinct", "preposition", "is", *["cadence"] * adds_up)
         noun = phrase.after(word, *NOUNS, past=between)
         if noun is None and phrase.after(word, "cadence", "aggregate"):
-            raise Misfit(_TWO_STEPS)
+            raise Misfit(TWO_STEPS)
         if noun is None and word.meaning == "count":
             noun = phrase.before(word, "table")
         if noun is None or noun.function:
             raise Misfit
-        function, distinct = word.meaning, phrase.before(noun, "distinct")
-        if function == "count" and noun.kind in ("attribute", "time"):
-            if phrase.after(noun, *NOUNS):
-                raise Misfit  # In "how many shipped orders" it is the orders that are counted.
-            function = "count_distinct"
-        elif function == "count" and noun.kind == "amount" and distinct:
-            function = "count_distinct"
-        elif distinct and function != "count":
-            raise Misfit
-        phrase.take(
-            word, distinct, phrase.after(word, "preposition") if word.end <= noun.start else None
-        )
+        distinct = phrase.before(noun, "distinct")
+        function = _function(word, noun, bool(distinct))
+        if function == "count_distinct" and phrase.after(noun, *NOUNS):
+            raise Misfit  # In "how many shipped orders" it is the orders that are counted.
+        phrase.take(word, distinct)
         phrase.swap(noun, replace(noun, function=function))
+
+
+def _function(word: Mention, noun: Mention, distinct: bool) -> Function:
+    function: Function = word.meaning
+    if function == "count" and noun.kind != "table" and (distinct or not is_measure(noun)):
+        return "count_distinct"
+    if distinct and function != "count":
+        raise Misfit
+    return function
 
 
 def take_sorting(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
@@ -114,7 +131,7 @@ def take_ranking(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
         number = phrase.after(word, "number") or phrase.before(word, "number")
         if word.kind == "superlative" and not number and by and by.kind == "amount":
             if by.function:
-                raise Misfit(_TWO_STEPS)
+                raise Misfit(TWO_STEPS)
             phrase.swap(by, replace(by, function="max" if descending else "min"))
             phrase.take(word)
             return
@@ -124,7 +141,7 @@ def take_ranking(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
         subject = None if subject and subject.function else subject
     phrase.take(opener, number, subject)
     count = _count(number) if number else 1 if subject and not subject.plural else None
-    group = _group(subject) if subject else None
+    group = Group.of(subject) if subject else None
     intent.ranking = Ranking(descending, count, group, by)
     intent.groups += [group] if group else []
     marker = subject and not by and phrase.after(subject, "group", "preposition")
@@ -149,7 +166,7 @@ def take_groups(phrase: Phrase, intent: Intent, catalog: Catalog) -> None:
     for marker in phrase.each("group"):
         intent.adds_groups |= marker.meaning == "add"
         noun = phrase.after(marker, *_GROUPABLE, "metric")
-        if noun and _is_measure(noun, bare_amounts=False):
+        if noun and is_measure(noun, bare_amounts=False):
             # "Countries by revenue" names the group first.
             noun = phrase.before(marker, "table", "attribute")
             if noun is None or noun.function:
@@ -178,17 +195,7 @@ def _take_group(phrase: Phrase, noun: Mention) -> Group:
     phrase.take(noun, grain, time)
     if grain:
         return Group(noun.start, noun, grain.meaning)
-    return Group(noun.start, time, noun.meaning) if time else _group(noun)
-
-
-def _group(noun: Mention) -> Group:
-    if noun.kind == "grain":
-        return Group(noun.start, grain=noun.meaning)
-    return Group(noun.start, noun, "day" if noun.kind == "time" else None)
-
-
-def _is_measure(noun: Mention, bare_amounts: bool = True) -> bool:
-    return bool(noun.function) or noun.kind == "metric" or (bare_amounts and noun.kind == "amount")
+    return Group(noun.start, time, noun.meaning) if time else Group.of(noun)
 
 
 PASSES = (
@@ -222,64 +229,4 @@ def intents(reading: Reading, catalog: Catalog) -> Iterator[Intent]:
             phrase.take(word)
     if any(not m.is_noun and m.kind not in _CONNECTIVES for m in phrase.mentions):
         raise Misfit
-    for settled in _settle_nouns(phrase, intent):
-        settled.groups.sort(key=lambda group: group.position)
-        settled.measures.sort(key=lambda measure: measure.start)
-        _require_one_question(settled)
-        yield settled
-
-
-def _settle_nouns(phrase: Phrase, intent: Intent) -> Iterator[Intent]:
-    """Nouns that no word gave a role are measured, listed, grouped by, or only context."""
-    nouns = list(phrase.each(*NOUNS))
-    grouped = intent.groups or intent.having or intent.ranking or intent.measures
-    if not grouped and not any(_is_measure(noun, bare_amounts=False) for noun in nouns):
-        is_list = (
-            intent.wants_list
-            or intent.sorting
-            or any(n.kind in ("attribute", "time") for n in nouns)
-        )
-        if is_list or not any(noun.kind == "amount" for noun in nouns):
-            yield replace(intent, details=nouns)
-            return
-
-    def is_listed(noun: Mention) -> bool:
-        joined = phrase.before(noun, "and", "comma") or phrase.after(noun, "and", "comma")
-        return bool(
-            joined
-            and (
-                phrase.before(noun, *NOUNS, past=("and", "comma"))
-                or phrase.after(noun, *NOUNS, past=("and", "comma"))
-            )
-        )
-
-    measures = [noun for noun in nouns if _is_measure(noun)]
-    tables = [noun for noun in nouns if noun.kind == "table" and noun not in measures]
-    if intent.groups:
-        counted = [table for table in tables if is_listed(table)]
-        nothing_else = not (measures or intent.measures)
-        measures += tables[:1] if nothing_else and not counted else counted
-    others = [noun for noun in nouns if noun not in measures]
-    measures = intent.measures + measures
-    first = min((m.start for m in (*measures, *(t.noun for t in intent.having))), default=0)
-    leading = [noun for noun in others if noun.start < first]
-    for groups in [[], leading] if leading else [[]]:
-        context = [noun for noun in others if noun not in groups]
-        if all(noun.kind == "table" for noun in context):
-            yield replace(
-                intent,
-                measures=list(measures),
-                groups=intent.groups + list(map(_group, groups)),
-                context=context,
-                cost=intent.cost + Cost.UNMARKED_GROUP * len(groups),
-            )
-
-
-def _require_one_question(intent: Intent) -> None:
-    """Refuse to merge what is really two questions, each with its own groups or filters."""
-    ranking, starts = intent.ranking, [measure.start for measure in intent.measures]
-    places = [group.position for group in intent.groups] + list(map(position_of, intent.filters))
-    split = len(starts) > 1 and any(starts[0] < place < starts[-1] for place in places)
-    late = ranking and ranking.subject and ranking.subject is not intent.groups[0]
-    if split or (late and any(start < intent.groups[0].position for start in starts)):
-        raise Misfit("That reads as several questions. Ask them one at a time.")
+    return settle_nouns(phrase, intent)

@@ -33,7 +33,8 @@ def is_about_data(links: Links, has_page: bool) -> bool:
     is_split = any(
         m.kind == "group" and 0 < m.start < len(links.tokens) - 1 for m in links.mentions
     )
-    if "mine" in kinds and not (has_noun and (is_split or kinds & {*_ANALYSIS, "period"})):
+    is_measured = is_split or kinds & {*_ANALYSIS, "period", "metric"}
+    if "mine" in kinds and not (has_noun and is_measured):
         return False  # "What is my region?" is about the user.
     if has_noun or kinds.intersection(_ANALYSIS) or (is_split and len(links.tokens) <= 6):
         return True

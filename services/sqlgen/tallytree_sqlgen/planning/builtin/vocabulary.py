@@ -37,10 +37,10 @@ class Vocabulary:
         self._add_roles(catalog)
 
     def named(self, words: Words) -> list[Entry]:
-        return self._names.get(self._language.spelling(words), [])
+        return _without_outshone(self._names.get(self._language.spelling(words), []))
 
     def stemmed(self, words: Words) -> list[Entry]:
-        return self._stems.get(self._language.stems(words), [])
+        return _without_outshone(self._stems.get(self._language.stems(words), []))
 
     def valued(self, words: Words) -> list[Target]:
         return list(self._values.get(words, {}).values())
@@ -52,7 +52,9 @@ class Vocabulary:
             for phrase in self._language.name_phrases:
                 self._index(phrase, "attribute", Target(table.name, words))
         for column in table.columns:
-            target = Target(table.name, self._language.words_of(column.name), column.name)
+            is_key = column.role == "id" and column.type != "text"
+            said = self._language.words_of(column.name)
+            target = Target(table.name, said, column.name, is_key=is_key)
             # A key is asked for by its whole name: "customer" means the customer, not the number.
             self._add_name(_kind(column), target, parts=column.role != "id")
             self._add_values(table, column, target)
@@ -78,6 +80,8 @@ class Vocabulary:
         if self._language.spelling(written) not in ("", self._language.spelling(target.words)):
             self._index(written, kind, target)
         for part, cost in _parts(target.words) if parts else ():
+            if kind == "table" and cost == Cost.NAME_PART:
+                continue  # "Orders" never means order lines.
             words = part if cost == Cost.NAME_END and kind != "time" else target.words
             self._index(part, kind, replace(target, words=words, cost=cost))
 
@@ -112,6 +116,13 @@ class Vocabulary:
 
 def _kind(column: Column) -> str:
     return {"measure": "amount", "time": "time"}.get(column.role, "attribute")
+
+
+def _without_outshone(entries: list[Entry]) -> list[Entry]:
+    """A table's whole name means that table: not a longer name's end, nor a number of that name."""
+    if not any(kind == "table" and target.cost == 0 for kind, target in entries):
+        return entries
+    return [(k, t) for k, t in entries if not (t.is_key or (k == "table" and t.cost > 0))]
 
 
 def _parts(words: Words) -> Iterator[tuple[Words, float]]:

@@ -76,7 +76,7 @@ keywords:
   filler: >-
     a, an, the, all, please, pls, thanks, show, display, give, get, find, tell, see, view, me, us, we,
     our, i, you, can, could, would, like, want, need, let's, what, what's, whats, which, who, that,
-    there, their, its, it, them, do, does, did, be, been, now, then, also, as, here,
+    there, their, its, it, them, do, does, did, be, been, now, then, as, here,
     same, build, create, make, generate, draw, plot, chart, graph, visualize,
     visualise, page, report, dashboard, statistics, stats, breakdown, showing, shows, calculate,
     compute, in total, altogether, made, placed, based, located

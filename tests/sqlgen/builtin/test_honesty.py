@@ -1,0 +1,172 @@
+"""The planner asks or declines rather than guess."""
+
+import pytest
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
+
+from tallytree_sqlgen.planning.builtin.search import plan_builtin
+from tallytree_sqlgen.planning.outcomes import Clarification, NotAboutData, Proposal, Refusal
+from tallytree_sqlgen.planning.suggestions import suggest_questions
+
+DELIVERIES = """
+CREATE TABLE depots (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE parcels (
+    id INTEGER PRIMARY KEY, billing_city TEXT, delivery_city TEXT, sent_on DATE, arrived_on DATE,
+    origin_id INTEGER REFERENCES depots, destination_id INTEGER REFERENCES depots,
+    state TEXT, last_event TEXT, weight REAL
+);
+INSERT INTO depots VALUES (1, 'Harbour'), (2, 'Airfield'), (3, 'The One');
+INSERT INTO parcels VALUES
+    (1, 'Lima', 'Quito', '2024-01-30', '2024-02-02', 1, 2, 'IN', 'view', 1.5),
+    (2, 'Lima', 'Lima', '2024-02-10', '2024-02-12', 1, 3, 'OR', 'scan', 2.5),
+    (3, 'São Paulo', 'Quito', '2024-02-11', '2024-03-01', 2, 1, 'OR', 'scan', 4.0),
+    (4, 'Lima', 'Quito', '2024-02-12', '2024-03-02', 1, 2, 'OR', 'scan', 8.0);
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown"),
+    [
+        ("churn by plan", ("churn", "plan")),
+        ("revenue by colour", ("colour",)),
+        ("revenue by city in Atlantis", ("Atlantis",)),
+        ("net profit by category", ("net profit",)),
+        ("median total by channel", ("median",)),
+        ("revenue / orders", ("/",)),
+        ("new customers by month", ("new",)),
+        ("orders in Oslo vs Cork", ("vs",)),
+    ],
+)
+def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
+    outcome = shop.outcome(text)
+    assert (outcome.reason, outcome.unknown_words) == ("NO_SUCH_DATA", unknown)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "total shipping by category",
+        "total shipping for books",
+        "average revenue per month",
+        "average monthly total",
+        "average orders per customer",
+        "how many customers have more than 1 order",
+        "revenue by city for customers with more than 1 order",
+        "revenue by month and orders by status",
+        "revenue by month, top 2 products",
+        "online revenue and retail orders",
+        "customers and orders in 2024",
+        "products by month",
+        "revenue in my region",
+        "orders over 100",
+        "top 0 products by revenue",
+        "orders on 01/02/2024",
+        "orders on 31 February 2024",
+        "orders in 2024-13",
+        "orders that include a book and a toy",
+        "orders where channel is retail or status is pending",
+        "sum of customer id",
+        "orders by status " * 40,
+    ],
+)
+def test_what_it_cannot_get_right_is_declined(shop, text):
+    assert isinstance(shop.outcome(text), Refusal)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "delete all orders before 2022",
+        "Please update the price of Kite to 12",
+        "DROP TABLE orders",
+        "can you remove customers in Oslo",
+        "set status to delivered",
+        "wipe everything",
+    ],
+)
+def test_a_request_to_change_data_is_refused(shop, text):
+    assert shop.outcome(text).reason == "READ_ONLY"
+
+
+@pytest.mark.parametrize(
+    "text", ["hello", "what can you do?", "what is my region?", "thanks!", "?", "tell me a joke"]
+)
+@pytest.mark.parametrize("before", [(), ("orders by status",)])
+def test_talk_is_not_taken_for_a_question(shop, text, before):
+    assert shop.outcome(text, before) == NotAboutData()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("parcels by city", ["billing", "delivery"]),
+        ("parcels in Lima", ["billing", "delivery"]),
+        ("parcels by month", ["arrived", "sent"]),
+        ("parcels by depot", ["destination", "origin"]),
+    ],
+)
+def test_two_close_readings_become_a_question(asker_of, text, words):
+    outcome = asker_of(DELIVERIES).outcome(text)
+    assert isinstance(outcome, Clarification)
+    found = [[word for word in words if word in choice.label] for choice in outcome.choices]
+    assert sorted(found) == [[word] for word in words]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("parcels by delivery city", [("Quito", 3), ("Lima", 1)]),
+        ("parcels by origin", [("Harbour", 3), ("Airfield", 1)]),
+        ("parcels from Harbour", [(3,)]),
+        ("parcels to Harbour", [(1,)]),
+        ("parcels to The One", [(1,)]),
+        ("parcels sent in February", [(3,)]),
+        ("parcels arrived in February by month", [("2024-02", 2)]),
+        ("parcels in sao paulo", [(1,)]),
+        ("weight of parcels in IN", [(1.5,)]),
+        ("number of view parcels", [(1,)]),
+    ],
+)
+def test_one_more_word_settles_it(asker_of, text, rows):
+    assert asker_of(DELIVERIES).rows(text) == rows
+
+
+def test_a_ranking_without_a_measure_asks_for_one(shop):
+    outcome = shop.outcome("top 2 customers")
+    assert [choice.label for choice in outcome.choices] == [
+        "Orders by customer, top 2",
+        "Revenue by customer, top 2",
+    ]
+
+
+def test_a_synonym_or_typo_is_owned_up_to_and_not_exact(shop):
+    verdict = plan_builtin(shop.request("turnover by chanel"))
+    reading = verdict.outcome.components[0].reading
+    assert 'Took "turnover" as "revenue". Took "chanel" as "channel".' in reading
+    assert not verdict.is_exact
+    assert plan_builtin(shop.request("revenue by channel")).is_exact
+
+
+def test_suggested_questions_have_answers(shop):
+    suggestions = suggest_questions(shop.request("hello"))
+    assert len(suggestions) == 3
+    assert all(shop.rows(text) for text in suggestions)
+
+
+WORDS = """orders revenue total average by top 3 0 in 2024 March last days customers city retail
+not and or , of name price most with over between from to each monthly distinct only "Kite" list
+without shipping sorted pie products tags year count 9999 ago since bestseller signed up id"""
+
+
+@seed(2)
+@settings(max_examples=1500, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.sampled_from(WORDS.split()), max_size=7).map(" ".join) | st.text(max_size=30),
+    st.sampled_from([(), ("top 2 products by revenue",), ("list customers",)]),
+)
+def test_any_text_gets_an_outcome_and_any_plan_runs(shop, text, before):
+    outcome = shop.outcome(text, before)
+    if isinstance(outcome, Proposal):
+        assert isinstance(shop.run(outcome), list)
+    else:
+        assert isinstance(outcome, Clarification | Refusal | NotAboutData)
