@@ -5,9 +5,11 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from typing import Any, cast
 
 import grpc
 import structlog
+from google.protobuf import descriptor_pool
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -100,6 +102,20 @@ async def host(
     log.info("stopped", services=list(openers))
 
 
+class _Symbols:
+    """The default descriptor pool, which by itself cannot describe a single method."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(descriptor_pool.Default(), name)
+
+    def FindFileContainingSymbol(self, symbol: str) -> Any:
+        pool = descriptor_pool.Default()
+        try:
+            return pool.FindFileContainingSymbol(symbol)
+        except KeyError:
+            return pool.FindMethodByName(symbol).containing_service.file
+
+
 async def _register(server: grpc.aio.Server, services: list[Service]) -> health.aio.HealthServicer:
     checks = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
@@ -108,7 +124,7 @@ async def _register(server: grpc.aio.Server, services: list[Service]) -> health.
         await checks.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
     names = [service.full_name for service in services]
     reflection.enable_server_reflection(
-        [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+        [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server, cast(Any, _Symbols())
     )
     return checks
 

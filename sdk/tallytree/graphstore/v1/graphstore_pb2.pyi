@@ -529,7 +529,7 @@ class SearchNodesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     query: _builtins.str
-    """Required. Characters such as % and _ match only themselves."""
+    """Required, up to 256 characters. Characters such as % and _ match only themselves."""
     graph_id: _builtins.str
     """With neither of these two, all of the caller's graphs are searched."""
     alias: _builtins.str
@@ -732,7 +732,9 @@ Global___ExportGraphResponse: _TypeAlias = ExportGraphResponse  # noqa: Y015
 @_typing.final
 class ImportGraphRequest(_message.Message):
     """One part of an import. The rules of SaveChanges hold, so importing a graph twice adds nothing.
-    Fails with ALREADY_EXISTS (ALIAS_TAKEN) if another of the caller's graphs has its alias.
+    Fails with ALREADY_EXISTS (ALIAS_TAKEN) if another of the caller's graphs has its alias. An
+    import holds at most 128 MiB and 100,000 nodes (IMPORT_TOO_LARGE), and no fewer nodes than its
+    graph's `node_count` (IMPORT_INCOMPLETE).
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -30,7 +30,8 @@ class GraphStoreServiceStub:
     to any node is one branch. A graph may have several roots. Nodes and edges never change.
 
     A request names its graph by `graph_id` or by `alias`, never both. An unknown graph fails with
-    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND).
+    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND). A malformed
+    id fails with INVALID_ARGUMENT (INVALID_ID). docs/conversations.md lists the other reasons.
     """
 
     def __init__(self, channel):
@@ -96,7 +97,8 @@ class GraphStoreServiceServicer:
     to any node is one branch. A graph may have several roots. Nodes and edges never change.
 
     A request names its graph by `graph_id` or by `alias`, never both. An unknown graph fails with
-    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND).
+    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND). A malformed
+    id fails with INVALID_ARGUMENT (INVALID_ID). docs/conversations.md lists the other reasons.
     """
 
     def SaveChanges(self, request, context):
@@ -235,7 +237,8 @@ class GraphStoreService:
     to any node is one branch. A graph may have several roots. Nodes and edges never change.
 
     A request names its graph by `graph_id` or by `alias`, never both. An unknown graph fails with
-    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND).
+    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND). A malformed
+    id fails with INVALID_ARGUMENT (INVALID_ID). docs/conversations.md lists the other reasons.
     """
 
     @staticmethod

@@ -31,7 +31,8 @@ class GraphStoreServiceStub:
     to any node is one branch. A graph may have several roots. Nodes and edges never change.
 
     A request names its graph by `graph_id` or by `alias`, never both. An unknown graph fails with
-    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND).
+    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND). A malformed
+    id fails with INVALID_ARGUMENT (INVALID_ID). docs/conversations.md lists the other reasons.
     """
 
     @_typing.overload
@@ -65,7 +66,8 @@ class GraphStoreServiceAsyncStub(GraphStoreServiceStub):
     to any node is one branch. A graph may have several roots. Nodes and edges never change.
 
     A request names its graph by `graph_id` or by `alias`, never both. An unknown graph fails with
-    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND).
+    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND). A malformed
+    id fails with INVALID_ARGUMENT (INVALID_ID). docs/conversations.md lists the other reasons.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -95,7 +97,8 @@ class GraphStoreServiceServicer(metaclass=_abc_1.ABCMeta):
     to any node is one branch. A graph may have several roots. Nodes and edges never change.
 
     A request names its graph by `graph_id` or by `alias`, never both. An unknown graph fails with
-    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND).
+    NOT_FOUND (GRAPH_NOT_FOUND), and an unknown node with NOT_FOUND (NODE_NOT_FOUND). A malformed
+    id fails with INVALID_ARGUMENT (INVALID_ID). docs/conversations.md lists the other reasons.
     """
 
     @_abc_1.abstractmethod

@@ -26,17 +26,17 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from tallytree.common.v1 import common_pb2 as tallytree_dot_common_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n,tallytree/orchestrator/v1/orchestrator.proto\x12\x19tallytree.orchestrator.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallytree/common/v1/common.proto\"\xf1\x01\n\nAskRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0f\x63onversation_id\x18\x02 \x01(\t\x12\x1a\n\x12\x63onversation_alias\x18\x03 \x01(\t\x12\x16\n\x0eparent_node_id\x18\x04 \x01(\t\x12\x12\n\nfrom_start\x18\x05 \x01(\x08\x12\x0e\n\x06source\x18\x06 \x01(\t\x12)\n\x05\x63lock\x18\x07 \x01(\x0b\x32\x1a.tallytree.common.v1.Clock\x12\x10\n\x08max_rows\x18\x08 \x01(\x05\x12\x13\n\x0bskip_memory\x18\t \x01(\x08\x12\x12\n\nrequest_id\x18\n \x01(\t\"\xb5\x02\n\x03Run\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x32\n\x05state\x18\x02 \x01(\x0e\x32#.tallytree.orchestrator.v1.RunState\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x17\n\x0f\x63onversation_id\x18\x04 \x01(\t\x12\x17\n\x0fmessage_node_id\x18\x05 \x01(\t\x12\x15\n\rlast_sequence\x18\x06 \x01(\x03\x12\x31\n\x06\x61nswer\x18\x07 \x01(\x0b\x32!.tallytree.orchestrator.v1.Answer\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xeb\x02\n\x06\x41nswer\x12\x37\n\x06status\x18\x01 \x01(\x0e\x32\'.tallytree.orchestrator.v1.AnswerStatus\x12\r\n\x05reply\x18\x02 \x01(\t\x12\x17\n\x0f\x63onversation_id\x18\x03 \x01(\t\x12\x0f\n\x07node_id\x18\x04 \x01(\t\x12\x0f\n\x07page_id\x18\x05 \x01(\t\x12\x11\n\tpage_json\x18\x06 \x01(\t\x12\x31\n\x07results\x18\x07 \x03(\x0b\x32 .tallytree.common.v1.QueryResult\x12?\n\x0epending_inputs\x18\x08 \x03(\x0b\x32\'.tallytree.orchestrator.v1.PendingInput\x12-\n\x07problem\x18\t \x01(\x0b\x32\x1c.tallytree.common.v1.Problem\x12\x17\n\x0fused_memory_ids\x18\n \x03(\t\x12\x0f\n\x07planner\x18\x0b \x01(\t\"a\n\x0cPendingInput\x12\x10\n\x08input_id\x18\x01 \x01(\t\x12\x37\n\x08question\x18\x02 \x01(\x0b\x32#.tallytree.orchestrator.v1.QuestionH\x00\x42\x06\n\x04kind\")\n\x08Question\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x03(\t\"\xc7\x04\n\x08RunEvent\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x03\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x37\n\x08progress\x18\x04 \x01(\x0b\x32#.tallytree.orchestrator.v1.ProgressH\x00\x12?\n\x0freasoning_delta\x18\x05 \x01(\x0b\x32$.tallytree.orchestrator.v1.TextDeltaH\x00\x12=\n\rcontent_delta\x18\x06 \x01(\x0b\x32$.tallytree.orchestrator.v1.TextDeltaH\x00\x12>\n\x0c\x64\x61ta_content\x18\x07 \x01(\x0b\x32&.tallytree.orchestrator.v1.DataContentH\x00\x12\x46\n\x10\x63ontext_snapshot\x18\x08 \x01(\x0b\x32*.tallytree.orchestrator.v1.ContextSnapshotH\x00\x12;\n\x0einput_required\x18\t \x01(\x0b\x32!.tallytree.orchestrator.v1.AnswerH\x00\x12\x35\n\x08\x63omplete\x18\n \x01(\x0b\x32!.tallytree.orchestrator.v1.AnswerH\x00\x12\x32\n\x05\x65rror\x18\x0b \x01(\x0b\x32!.tallytree.orchestrator.v1.AnswerH\x00\x42\x06\n\x04kind\"\'\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x19\n\tTextDelta\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x88\x02\n\x0b\x44\x61taContent\x12\x36\n\nsql_result\x18\x01 \x01(\x0b\x32 .tallytree.common.v1.QueryResultH\x00\x12:\n\x0epreview_result\x18\x02 \x01(\x0b\x32 .tallytree.common.v1.QueryResultH\x00\x12\x1a\n\x10page_schema_json\x18\x03 \x01(\tH\x00\x12;\n\x0bsave_result\x18\x04 \x01(\x0b\x32$.tallytree.orchestrator.v1.SavedPageH\x00\x12\x13\n\x0b\x64\x65scription\x18\x05 \x01(\t\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x42\x06\n\x04\x64\x61ta\"2\n\tSavedPage\x12\x0f\n\x07page_id\x18\x01 \x01(\t\x12\x14\n\x0c\x61rtifact_ids\x18\x02 \x03(\t\"[\n\x0f\x43ontextSnapshot\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12\x17\n\x0fmessage_node_id\x18\x02 \x01(\t\x12\x16\n\x0eparent_node_id\x18\x03 \x01(\t\"=\n\x0eInvokeResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"?\n\x10StartRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"9\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\x03\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"=\n\x0eGetRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"\x85\x01\n\x0fListRunsRequest\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12\x32\n\x05state\x18\x02 \x01(\x0e\x32#.tallytree.orchestrator.v1.RunState\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"Y\n\x10ListRunsResponse\x12,\n\x04runs\x18\x01 \x03(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"g\n\x13RespondToRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08input_id\x18\x02 \x01(\t\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\n\n\x08response\"C\n\x14RespondToRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"@\n\x11\x43\x61ncelRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run*\xb8\x01\n\x08RunState\x12\x19\n\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10RUN_STATE_QUEUED\x10\x01\x12\x15\n\x11RUN_STATE_RUNNING\x10\x02\x12\x1c\n\x18RUN_STATE_AWAITING_INPUT\x10\x03\x12\x17\n\x13RUN_STATE_SUCCEEDED\x10\x04\x12\x14\n\x10RUN_STATE_FAILED\x10\x05\x12\x17\n\x13RUN_STATE_CANCELLED\x10\x06*\x97\x01\n\x0c\x41nswerStatus\x12\x1d\n\x19\x41NSWER_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x41NSWER_STATUS_ANSWERED\x10\x01\x12\x17\n\x13\x41NSWER_STATUS_ASKED\x10\x02\x12\x1a\n\x16\x41NSWER_STATUS_DECLINED\x10\x03\x12\x17\n\x13\x41NSWER_STATUS_ERROR\x10\x04\x32\xa2\x06\n\x13OrchestratorService\x12S\n\x03\x41sk\x12%.tallytree.orchestrator.v1.AskRequest\x1a#.tallytree.orchestrator.v1.RunEvent0\x01\x12Z\n\x06Invoke\x12%.tallytree.orchestrator.v1.AskRequest\x1a).tallytree.orchestrator.v1.InvokeResponse\x12^\n\x08StartRun\x12%.tallytree.orchestrator.v1.AskRequest\x1a+.tallytree.orchestrator.v1.StartRunResponse\x12]\n\x08WatchRun\x12*.tallytree.orchestrator.v1.WatchRunRequest\x1a#.tallytree.orchestrator.v1.RunEvent0\x01\x12]\n\x06GetRun\x12(.tallytree.orchestrator.v1.GetRunRequest\x1a).tallytree.orchestrator.v1.GetRunResponse\x12\x63\n\x08ListRuns\x12*.tallytree.orchestrator.v1.ListRunsRequest\x1a+.tallytree.orchestrator.v1.ListRunsResponse\x12o\n\x0cRespondToRun\x12..tallytree.orchestrator.v1.RespondToRunRequest\x1a/.tallytree.orchestrator.v1.RespondToRunResponse\x12\x66\n\tCancelRun\x12+.tallytree.orchestrator.v1.CancelRunRequest\x1a,.tallytree.orchestrator.v1.CancelRunResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n,tallytree/orchestrator/v1/orchestrator.proto\x12\x19tallytree.orchestrator.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallytree/common/v1/common.proto\"\xf1\x01\n\nAskRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0f\x63onversation_id\x18\x02 \x01(\t\x12\x1a\n\x12\x63onversation_alias\x18\x03 \x01(\t\x12\x16\n\x0eparent_node_id\x18\x04 \x01(\t\x12\x12\n\nfrom_start\x18\x05 \x01(\x08\x12\x0e\n\x06source\x18\x06 \x01(\t\x12)\n\x05\x63lock\x18\x07 \x01(\x0b\x32\x1a.tallytree.common.v1.Clock\x12\x10\n\x08max_rows\x18\x08 \x01(\x05\x12\x13\n\x0bskip_memory\x18\t \x01(\x08\x12\x12\n\nrequest_id\x18\n \x01(\t\"\xb5\x02\n\x03Run\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x32\n\x05state\x18\x02 \x01(\x0e\x32#.tallytree.orchestrator.v1.RunState\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x17\n\x0f\x63onversation_id\x18\x04 \x01(\t\x12\x17\n\x0fmessage_node_id\x18\x05 \x01(\t\x12\x15\n\rlast_sequence\x18\x06 \x01(\x03\x12\x31\n\x06\x61nswer\x18\x07 \x01(\x0b\x32!.tallytree.orchestrator.v1.Answer\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xeb\x02\n\x06\x41nswer\x12\x37\n\x06status\x18\x01 \x01(\x0e\x32\'.tallytree.orchestrator.v1.AnswerStatus\x12\r\n\x05reply\x18\x02 \x01(\t\x12\x17\n\x0f\x63onversation_id\x18\x03 \x01(\t\x12\x0f\n\x07node_id\x18\x04 \x01(\t\x12\x0f\n\x07page_id\x18\x05 \x01(\t\x12\x11\n\tpage_json\x18\x06 \x01(\t\x12\x31\n\x07results\x18\x07 \x03(\x0b\x32 .tallytree.common.v1.QueryResult\x12?\n\x0epending_inputs\x18\x08 \x03(\x0b\x32\'.tallytree.orchestrator.v1.PendingInput\x12-\n\x07problem\x18\t \x01(\x0b\x32\x1c.tallytree.common.v1.Problem\x12\x17\n\x0fused_memory_ids\x18\n \x03(\t\x12\x0f\n\x07planner\x18\x0b \x01(\t\"a\n\x0cPendingInput\x12\x10\n\x08input_id\x18\x01 \x01(\t\x12\x37\n\x08question\x18\x02 \x01(\x0b\x32#.tallytree.orchestrator.v1.QuestionH\x00\x42\x06\n\x04kind\")\n\x08Question\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x03(\t\"\xc7\x04\n\x08RunEvent\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x03\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x37\n\x08progress\x18\x04 \x01(\x0b\x32#.tallytree.orchestrator.v1.ProgressH\x00\x12?\n\x0freasoning_delta\x18\x05 \x01(\x0b\x32$.tallytree.orchestrator.v1.TextDeltaH\x00\x12=\n\rcontent_delta\x18\x06 \x01(\x0b\x32$.tallytree.orchestrator.v1.TextDeltaH\x00\x12>\n\x0c\x64\x61ta_content\x18\x07 \x01(\x0b\x32&.tallytree.orchestrator.v1.DataContentH\x00\x12\x46\n\x10\x63ontext_snapshot\x18\x08 \x01(\x0b\x32*.tallytree.orchestrator.v1.ContextSnapshotH\x00\x12;\n\x0einput_required\x18\t \x01(\x0b\x32!.tallytree.orchestrator.v1.AnswerH\x00\x12\x35\n\x08\x63omplete\x18\n \x01(\x0b\x32!.tallytree.orchestrator.v1.AnswerH\x00\x12\x32\n\x05\x65rror\x18\x0b \x01(\x0b\x32!.tallytree.orchestrator.v1.AnswerH\x00\x42\x06\n\x04kind\"\'\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"*\n\tTextDelta\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\x08\"\x88\x02\n\x0b\x44\x61taContent\x12\x36\n\nsql_result\x18\x01 \x01(\x0b\x32 .tallytree.common.v1.QueryResultH\x00\x12:\n\x0epreview_result\x18\x02 \x01(\x0b\x32 .tallytree.common.v1.QueryResultH\x00\x12\x1a\n\x10page_schema_json\x18\x03 \x01(\tH\x00\x12;\n\x0bsave_result\x18\x04 \x01(\x0b\x32$.tallytree.orchestrator.v1.SavedPageH\x00\x12\x13\n\x0b\x64\x65scription\x18\x05 \x01(\t\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x42\x06\n\x04\x64\x61ta\"2\n\tSavedPage\x12\x0f\n\x07page_id\x18\x01 \x01(\t\x12\x14\n\x0c\x61rtifact_ids\x18\x02 \x03(\t\"[\n\x0f\x43ontextSnapshot\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12\x17\n\x0fmessage_node_id\x18\x02 \x01(\t\x12\x16\n\x0eparent_node_id\x18\x03 \x01(\t\"=\n\x0eInvokeResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"?\n\x10StartRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"9\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\x03\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"=\n\x0eGetRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"\x85\x01\n\x0fListRunsRequest\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12\x32\n\x05state\x18\x02 \x01(\x0e\x32#.tallytree.orchestrator.v1.RunState\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"Y\n\x10ListRunsResponse\x12,\n\x04runs\x18\x01 \x03(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"g\n\x13RespondToRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08input_id\x18\x02 \x01(\t\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\n\n\x08response\"C\n\x14RespondToRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"@\n\x11\x43\x61ncelRunResponse\x12+\n\x03run\x18\x01 \x01(\x0b\x32\x1e.tallytree.orchestrator.v1.Run*\xb8\x01\n\x08RunState\x12\x19\n\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10RUN_STATE_QUEUED\x10\x01\x12\x15\n\x11RUN_STATE_RUNNING\x10\x02\x12\x1c\n\x18RUN_STATE_AWAITING_INPUT\x10\x03\x12\x17\n\x13RUN_STATE_SUCCEEDED\x10\x04\x12\x14\n\x10RUN_STATE_FAILED\x10\x05\x12\x17\n\x13RUN_STATE_CANCELLED\x10\x06*\x97\x01\n\x0c\x41nswerStatus\x12\x1d\n\x19\x41NSWER_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x41NSWER_STATUS_ANSWERED\x10\x01\x12\x17\n\x13\x41NSWER_STATUS_ASKED\x10\x02\x12\x1a\n\x16\x41NSWER_STATUS_DECLINED\x10\x03\x12\x17\n\x13\x41NSWER_STATUS_ERROR\x10\x04\x32\xa2\x06\n\x13OrchestratorService\x12S\n\x03\x41sk\x12%.tallytree.orchestrator.v1.AskRequest\x1a#.tallytree.orchestrator.v1.RunEvent0\x01\x12Z\n\x06Invoke\x12%.tallytree.orchestrator.v1.AskRequest\x1a).tallytree.orchestrator.v1.InvokeResponse\x12^\n\x08StartRun\x12%.tallytree.orchestrator.v1.AskRequest\x1a+.tallytree.orchestrator.v1.StartRunResponse\x12]\n\x08WatchRun\x12*.tallytree.orchestrator.v1.WatchRunRequest\x1a#.tallytree.orchestrator.v1.RunEvent0\x01\x12]\n\x06GetRun\x12(.tallytree.orchestrator.v1.GetRunRequest\x1a).tallytree.orchestrator.v1.GetRunResponse\x12\x63\n\x08ListRuns\x12*.tallytree.orchestrator.v1.ListRunsRequest\x1a+.tallytree.orchestrator.v1.ListRunsResponse\x12o\n\x0cRespondToRun\x12..tallytree.orchestrator.v1.RespondToRunRequest\x1a/.tallytree.orchestrator.v1.RespondToRunResponse\x12\x66\n\tCancelRun\x12+.tallytree.orchestrator.v1.CancelRunRequest\x1a,.tallytree.orchestrator.v1.CancelRunResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tallytree.orchestrator.v1.orchestrator_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RUNSTATE']._serialized_start=3059
-  _globals['_RUNSTATE']._serialized_end=3243
-  _globals['_ANSWERSTATUS']._serialized_start=3246
-  _globals['_ANSWERSTATUS']._serialized_end=3397
+  _globals['_RUNSTATE']._serialized_start=3076
+  _globals['_RUNSTATE']._serialized_end=3260
+  _globals['_ANSWERSTATUS']._serialized_start=3263
+  _globals['_ANSWERSTATUS']._serialized_end=3414
   _globals['_ASKREQUEST']._serialized_start=143
   _globals['_ASKREQUEST']._serialized_end=384
   _globals['_RUN']._serialized_start=387
@@ -52,35 +52,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROGRESS']._serialized_start=1792
   _globals['_PROGRESS']._serialized_end=1831
   _globals['_TEXTDELTA']._serialized_start=1833
-  _globals['_TEXTDELTA']._serialized_end=1858
-  _globals['_DATACONTENT']._serialized_start=1861
-  _globals['_DATACONTENT']._serialized_end=2125
-  _globals['_SAVEDPAGE']._serialized_start=2127
-  _globals['_SAVEDPAGE']._serialized_end=2177
-  _globals['_CONTEXTSNAPSHOT']._serialized_start=2179
-  _globals['_CONTEXTSNAPSHOT']._serialized_end=2270
-  _globals['_INVOKERESPONSE']._serialized_start=2272
-  _globals['_INVOKERESPONSE']._serialized_end=2333
-  _globals['_STARTRUNRESPONSE']._serialized_start=2335
-  _globals['_STARTRUNRESPONSE']._serialized_end=2398
-  _globals['_WATCHRUNREQUEST']._serialized_start=2400
-  _globals['_WATCHRUNREQUEST']._serialized_end=2457
-  _globals['_GETRUNREQUEST']._serialized_start=2459
-  _globals['_GETRUNREQUEST']._serialized_end=2490
-  _globals['_GETRUNRESPONSE']._serialized_start=2492
-  _globals['_GETRUNRESPONSE']._serialized_end=2553
-  _globals['_LISTRUNSREQUEST']._serialized_start=2556
-  _globals['_LISTRUNSREQUEST']._serialized_end=2689
-  _globals['_LISTRUNSRESPONSE']._serialized_start=2691
-  _globals['_LISTRUNSRESPONSE']._serialized_end=2780
-  _globals['_RESPONDTORUNREQUEST']._serialized_start=2782
-  _globals['_RESPONDTORUNREQUEST']._serialized_end=2885
-  _globals['_RESPONDTORUNRESPONSE']._serialized_start=2887
-  _globals['_RESPONDTORUNRESPONSE']._serialized_end=2954
-  _globals['_CANCELRUNREQUEST']._serialized_start=2956
-  _globals['_CANCELRUNREQUEST']._serialized_end=2990
-  _globals['_CANCELRUNRESPONSE']._serialized_start=2992
-  _globals['_CANCELRUNRESPONSE']._serialized_end=3056
-  _globals['_ORCHESTRATORSERVICE']._serialized_start=3400
-  _globals['_ORCHESTRATORSERVICE']._serialized_end=4202
+  _globals['_TEXTDELTA']._serialized_end=1875
+  _globals['_DATACONTENT']._serialized_start=1878
+  _globals['_DATACONTENT']._serialized_end=2142
+  _globals['_SAVEDPAGE']._serialized_start=2144
+  _globals['_SAVEDPAGE']._serialized_end=2194
+  _globals['_CONTEXTSNAPSHOT']._serialized_start=2196
+  _globals['_CONTEXTSNAPSHOT']._serialized_end=2287
+  _globals['_INVOKERESPONSE']._serialized_start=2289
+  _globals['_INVOKERESPONSE']._serialized_end=2350
+  _globals['_STARTRUNRESPONSE']._serialized_start=2352
+  _globals['_STARTRUNRESPONSE']._serialized_end=2415
+  _globals['_WATCHRUNREQUEST']._serialized_start=2417
+  _globals['_WATCHRUNREQUEST']._serialized_end=2474
+  _globals['_GETRUNREQUEST']._serialized_start=2476
+  _globals['_GETRUNREQUEST']._serialized_end=2507
+  _globals['_GETRUNRESPONSE']._serialized_start=2509
+  _globals['_GETRUNRESPONSE']._serialized_end=2570
+  _globals['_LISTRUNSREQUEST']._serialized_start=2573
+  _globals['_LISTRUNSREQUEST']._serialized_end=2706
+  _globals['_LISTRUNSRESPONSE']._serialized_start=2708
+  _globals['_LISTRUNSRESPONSE']._serialized_end=2797
+  _globals['_RESPONDTORUNREQUEST']._serialized_start=2799
+  _globals['_RESPONDTORUNREQUEST']._serialized_end=2902
+  _globals['_RESPONDTORUNRESPONSE']._serialized_start=2904
+  _globals['_RESPONDTORUNRESPONSE']._serialized_end=2971
+  _globals['_CANCELRUNREQUEST']._serialized_start=2973
+  _globals['_CANCELRUNREQUEST']._serialized_end=3007
+  _globals['_CANCELRUNRESPONSE']._serialized_start=3009
+  _globals['_CANCELRUNRESPONSE']._serialized_end=3073
+  _globals['_ORCHESTRATORSERVICE']._serialized_start=3417
+  _globals['_ORCHESTRATORSERVICE']._serialized_end=4219
 # @@protoc_insertion_point(module_scope)

@@ -31,6 +31,7 @@ class SqlGenServiceStub:
 
     A `source` field takes a source's id or name, and empty means the server's default. An unknown one
     fails with NOT_FOUND (SOURCE_NOT_FOUND), and a missing default with FAILED_PRECONDITION (NO_SOURCE).
+    docs/data.md and docs/pages.md list the other reasons.
     """
 
     def __init__(self, channel):
@@ -97,6 +98,7 @@ class SqlGenServiceServicer:
 
     A `source` field takes a source's id or name, and empty means the server's default. An unknown one
     fails with NOT_FOUND (SOURCE_NOT_FOUND), and a missing default with FAILED_PRECONDITION (NO_SOURCE).
+    docs/data.md and docs/pages.md list the other reasons.
     """
 
     def AddSource(self, request, context):
@@ -236,6 +238,7 @@ class SqlGenService:
 
     A `source` field takes a source's id or name, and empty means the server's default. An unknown one
     fails with NOT_FOUND (SOURCE_NOT_FOUND), and a missing default with FAILED_PRECONDITION (NO_SOURCE).
+    docs/data.md and docs/pages.md list the other reasons.
     """
 
     @staticmethod

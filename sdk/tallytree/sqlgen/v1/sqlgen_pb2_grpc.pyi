@@ -32,6 +32,7 @@ class SqlGenServiceStub:
 
     A `source` field takes a source's id or name, and empty means the server's default. An unknown one
     fails with NOT_FOUND (SOURCE_NOT_FOUND), and a missing default with FAILED_PRECONDITION (NO_SOURCE).
+    docs/data.md and docs/pages.md list the other reasons.
     """
 
     @_typing.overload
@@ -66,6 +67,7 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
 
     A `source` field takes a source's id or name, and empty means the server's default. An unknown one
     fails with NOT_FOUND (SOURCE_NOT_FOUND), and a missing default with FAILED_PRECONDITION (NO_SOURCE).
+    docs/data.md and docs/pages.md list the other reasons.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -96,6 +98,7 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
 
     A `source` field takes a source's id or name, and empty means the server's default. An unknown one
     fails with NOT_FOUND (SOURCE_NOT_FOUND), and a missing default with FAILED_PRECONDITION (NO_SOURCE).
+    docs/data.md and docs/pages.md list the other reasons.
     """
 
     @_abc_1.abstractmethod
