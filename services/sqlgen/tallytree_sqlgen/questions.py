@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.planning.outcomes import Component, Decision, Fact, Request
+from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.registry import Sources
-
-if TYPE_CHECKING:
-    from tallytree_sqlgen.planning.planner import Planner
 
 
 @dataclass(frozen=True)
@@ -37,12 +33,13 @@ def check_length(text: str, settings: Settings) -> None:
 
 
 class Questions:
-    def __init__(self, settings: Settings, peers: Peers, sources: Sources, pages: Pages) -> None:
+    def __init__(
+        self, settings: Settings, planner: Planner, sources: Sources, pages: Pages
+    ) -> None:
         self._settings = settings
-        self._peers = peers
+        self._planner = planner
         self._sources = sources
         self._pages = pages
-        self._planner: Planner | None = None
 
     async def plan(self, principal: Principal, question: Question) -> tuple[Source, Decision]:
         if not question.text.strip():
@@ -53,11 +50,7 @@ class Questions:
         source, catalog = await self._sources.open(principal, question.source)
         previous = await self._previous(principal, question.previous_page_id, source)
         request = Request(question.text, catalog, question.now, previous, tuple(question.facts))
-        return source, await self._loaded_planner().plan(request)
-
-    async def close(self) -> None:
-        if self._planner:
-            await self._planner.close()
+        return source, await self._planner.plan(request)
 
     async def _previous(
         self, principal: Principal, page_id: str, source: Source
@@ -68,11 +61,3 @@ class Questions:
         if page.source_id != source.source_id:
             return ()
         return tuple(artifact.component for artifact in page.artifacts)
-
-    def _loaded_planner(self) -> "Planner":
-        """Loaded on first use: saved pages need neither its languages nor a model client."""
-        if self._planner is None:
-            from tallytree_sqlgen.planning.planner import Planner
-
-            self._planner = Planner(self._settings, self._peers)
-        return self._planner

@@ -10,6 +10,7 @@ from tallytree_runtime.storage.database import open_database
 from tallytree_sqlgen.catalog.cache import Catalogs
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.pages.library import Pages
+from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.questions import Questions
 from tallytree_sqlgen.rpc.servicer import SqlGenServicer
 from tallytree_sqlgen.sources.locations import Locations
@@ -20,17 +21,20 @@ from tallytree_sqlgen.tables import MIGRATIONS
 @asynccontextmanager
 async def open_service(environment: Environment) -> AsyncIterator[Service]:
     settings = environment.settings
-    async with open_database(settings.home, "sqlgen", MIGRATIONS) as database:
+    async with AsyncExitStack() as stack:
+        planner = Planner(settings, environment.peers)
         catalogs, runner = Catalogs(), Runner(settings)
+        for part in (planner, catalogs, runner):
+            stack.push_async_callback(part.close)
+        database = await stack.enter_async_context(
+            open_database(settings.home, "sqlgen", MIGRATIONS)
+        )
         sources = Sources(database, Locations(settings), catalogs)
+        await sources.share(settings.data)
         pages = Pages(database, sources)
-        questions = Questions(settings, environment.peers, sources, pages)
-        async with AsyncExitStack() as stack:
-            for part in (catalogs, runner, questions):
-                stack.push_async_callback(part.close)
-            await sources.share(settings.data)
-            servicer = SqlGenServicer(settings, sources, questions, runner, pages)
-            yield Service(
-                sqlgen_pb2.DESCRIPTOR.services_by_name["SqlGenService"].full_name,
-                partial(sqlgen_pb2_grpc.add_SqlGenServiceServicer_to_server, servicer),
-            )
+        questions = Questions(settings, planner, sources, pages)
+        servicer = SqlGenServicer(settings, sources, questions, runner, pages)
+        yield Service(
+            sqlgen_pb2.DESCRIPTOR.services_by_name["SqlGenService"].full_name,
+            partial(sqlgen_pb2_grpc.add_SqlGenServiceServicer_to_server, servicer),
+        )

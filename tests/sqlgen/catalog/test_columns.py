@@ -96,6 +96,15 @@ def test_one_odd_row_among_many_is_noticed(catalog_of):
     assert table.column("amount").role != "measure"
 
 
+def test_one_missing_value_among_many_is_noticed(catalog_of):
+    table = catalog_of(f"""
+        CREATE TABLE t (whole, number, word, day);
+        {MANY} INSERT INTO t SELECT i, i, 'a', '2024-03-31' FROM n;
+        INSERT INTO t VALUES (0, NULL, NULL, '');
+    """).table("t")
+    assert [column.has_nulls for column in table.columns] == [False, True, True, True]
+
+
 def test_the_value_index_is_bounded_and_holds_rare_values(catalog_of):
     table = catalog_of(f"""
         CREATE TABLE t (many TEXT, few TEXT);

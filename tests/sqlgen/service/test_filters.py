@@ -30,7 +30,9 @@ THEIR_JANUARY = between("2024-01-01", "2024-01-31", m.Field(path=TO_ORDERS, colu
 BEFORE_FEBRUARY = m.Compare(
     left=ORDERED_AT, operator="<", right=m.Constant(value="2024-02-01", type="date")
 )
-WITHOUT_ORDERS = f"SELECT count(*) FROM customers c WHERE NOT EXISTS (SELECT 1 {IN_MARCH} AND customer_id = c.id)"
+WITHOUT_ORDERS = f"""
+    SELECT count(*) FROM customers c WHERE NOT EXISTS (SELECT 1 {IN_MARCH} AND customer_id = c.id)
+"""
 
 SET_TO_MARCH = {
     "no period": (orders(), f"SELECT sum(total) {IN_MARCH}"),

@@ -26,6 +26,7 @@ class ColumnProfile:
     distinct_count: int
     # Different values, none null or over VALUE_CHARACTERS, the most frequent first.
     values: tuple[Cell, ...]
+    has_nulls: bool = False
     minimum: float | date | None = None
     maximum: float | date | None = None
     # Set if every value is a date or a time that the engine can compare.

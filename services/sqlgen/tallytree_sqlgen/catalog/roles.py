@@ -90,6 +90,7 @@ def describe_column(
         type=kind,
         role=role,
         unique=column.unique,
+        has_nulls=column.has_nulls,
         distinct_count=column.distinct_count,
         values=tuple(value for value in values if isinstance(value, str) and value.strip()),
         minimum=minimum,

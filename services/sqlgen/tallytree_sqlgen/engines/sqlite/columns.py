@@ -18,12 +18,13 @@ _FEW_ROWS = 100
 _ISO_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*"
 _TIME_SHAPES = f"""
     SELECT CASE
+            WHEN v IS NULL OR trim(v) = '' THEN 'blank'
             WHEN typeof(v) != 'text' OR v NOT GLOB '{_ISO_DAY}' OR julianday(v) IS NULL THEN 'other'
             WHEN length(rtrim(v)) = 10 THEN 'date'
             WHEN substr(v, 11) GLOB '*[Zz+-]*' THEN 'zoned'
             ELSE 'local'
         END AS shape, count(*), min(substr(v, 1, 10)), max(substr(v, 1, 10))
-    FROM (SELECT DISTINCT {{column}} AS v FROM {{table}}) WHERE trim(v) != '' GROUP BY shape
+    FROM (SELECT DISTINCT {{column}} AS v FROM {{table}}) GROUP BY shape
 """
 
 
@@ -49,10 +50,11 @@ class ColumnReader:
             batch = names[start : start + _COLUMNS_PER_SCAN]
             samples = self._samples(batch)
             ranges = self._ranges([n for n in batch if not _is_surely_text(samples[n])])
-            profiles += [
-                self._profile(name, declared_types[name], samples[name], ranges.get(name))
-                for name in batch
-            ]
+            with_nulls = self._with_nulls(samples)
+            for name in batch:
+                profile = self._profile(name, declared_types[name], samples[name], ranges.get(name))
+                has_nulls = profile.has_nulls or name in with_nulls
+                profiles.append(replace(profile, has_nulls=has_nulls))
         return tuple(profiles)
 
     def _rows(self, sql: str) -> list[Any]:
@@ -83,6 +85,13 @@ class ColumnReader:
         ends = ", ".join(f"min({quote(name)}), max({quote(name)})" for name in names)
         row = self._rows(f"SELECT {ends} FROM {self._table}")[0]
         return {name: (row[2 * index], row[2 * index + 1]) for index, name in enumerate(names)}
+
+    def _with_nulls(self, samples: dict[str, Counter[Cell]]) -> set[str]:
+        fullest = max(sample.total() for sample in samples.values())
+        unsure = [name for name, sample in samples.items() if sample.total() == fullest]
+        counts = ", ".join(f"count({quote(name)})" for name in unsure)
+        filled = zip(unsure, self._rows(f"SELECT {counts} FROM {self._table}")[0], strict=True)
+        return samples.keys() - {name for name, count in filled if count == self.row_count}
 
     def _profile(
         self,
@@ -131,7 +140,8 @@ class ColumnReader:
     def _as_time(self, profile: ColumnProfile, sample: list[Cell]) -> ColumnProfile | None:
         if not all(str(value)[4:5] == "-" or not str(value).strip() for value in sample):
             return None
-        rows = self._rows(_TIME_SHAPES.format(column=quote(profile.name), table=self._table))
+        shapes = self._rows(_TIME_SHAPES.format(column=quote(profile.name), table=self._table))
+        rows = [row for row in shapes if row[0] != "blank"]
         storage = _storage_of({row[0] for row in rows}, profile.declared_type)
         if storage is None:
             return None
@@ -139,6 +149,7 @@ class ColumnReader:
             profile,
             type="date" if storage == "date" else "timestamp",
             time_storage=storage,
+            has_nulls=any(row[0] == "blank" for row in shapes),
             distinct_count=sum(row[1] for row in rows),
             minimum=_day(min((row[2] for row in rows), default="")),
             maximum=_day(max((row[3] for row in rows), default="")),
