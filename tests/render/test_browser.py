@@ -10,6 +10,12 @@ from tests.render.pages import page_of, part
 from tests.support.browser import chromium, opened
 
 MARKS = ".role-mark path[aria-label]"
+CUT_OFF = """texts => texts.filter(text => {
+    const box = text.getBoundingClientRect(), frame = text.ownerSVGElement.getBoundingClientRect();
+    const beyond = [frame.left - box.left, frame.top - box.top, box.right - frame.right];
+    const shown = text.textContent && text.getAttribute("opacity") !== "0";
+    return shown && Math.max(...beyond, box.bottom - frame.bottom) > 1;
+}).map(text => text.textContent)"""
 COUNTRIES = [("United States", 523.06), ("Canada", 303.96), (None, 12.5)]
 MONTHS = [("2024-01", 5), ("2024-02", 8), ("2024-05", 6)]
 CROSSED = [(month, kind, n) for month, n in MONTHS for kind in ("online", "retail")]
@@ -61,6 +67,7 @@ async def test_every_chart_draws_its_marks_within_the_screen(show, width, theme)
         counts = [await card.locator(MARKS).count() for card in await page.locator(".card").all()]
         assert counts == [count for _, count in EVERY_CHART]
         assert await page.evaluate("document.documentElement.scrollWidth") == width
+        assert await page.locator("svg text").evaluate_all(CUT_OFF) == []
         label = {"light": "rgb(93, 104, 120)", "dark": "rgb(155, 166, 182)"}[theme]
         await expect(page.locator(".role-axis-label text").first).to_have_css("fill", label)
 

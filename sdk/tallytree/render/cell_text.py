@@ -24,7 +24,11 @@ def cell_text(cell: Cell, words: Words) -> str:
 
 def _places(floats: Sequence[float]) -> int | None:
     """The fewest places that lose only rounding noise, or None if that takes too many."""
+    largest = max(map(abs, floats), default=0)
     for places in range(_MOST_PLACES + 1):
+        # With this many digits, any float would pass for exact.
+        if places > _USUAL_PLACES and largest * 10**places >= 1e10:
+            break
         if all(math.isclose(round(value, places), value, rel_tol=1e-13) for value in floats):
             return places
     return None

@@ -41,10 +41,11 @@ def pie_chart(frame: Frame) -> Chart | None:
         points.append(spec.point([*details, (frame.words.share, share)], series=number, value=size))
     colour = spec.series_colour(names)
     colour["legend"] |= {
-        "orient": "none",
+        "orient": {"expr": f"{_BESIDE} ? 'none' : 'bottom'"},
+        "direction": "vertical",
         "columns": 1,
-        "legendX": {"expr": f"{_BESIDE} ? width / 2 + 24 : width / 2 - 110"},
-        "legendY": {"expr": f"{_BESIDE} ? height / 2 - {len(names) * 8.5} : height + 12"},
+        "legendX": {"expr": "width / 2 + 24"},
+        "legendY": {"expr": f"height / 2 - {len(names) * 8.5}"},
     }
     centre = {"expr": f"{_BESIDE} ? width / 2 - 124 : width / 2"}
     ring = spec.marks(
