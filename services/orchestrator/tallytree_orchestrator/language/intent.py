@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 import snowballstemmer
 
 from tallytree_orchestrator.language.words import Words, has, without, words_of
 
-_PUNCTUATION = " \t\r.,;:!。，；：！"
+_PUNCTUATION = " \t\r\n.,;:!。，；：！"
 _COURTESIES = ("greetings", "thanks", "fillers")
 
 
@@ -42,13 +43,20 @@ def is_answered_by(text: str, fact: str) -> bool:
 
 def beyond_facts(text: str, facts: Sequence[str]) -> str:
     """The message without its statements of these facts. Empty if it asks for nothing else."""
-    rest = text
+    parts = [text]
     for fact in facts:
-        rest = re.sub(re.escape(fact.rstrip(".!。！")), "\n", rest, count=1, flags=re.IGNORECASE)
-    if rest == text:
+        statement = re.compile(r"\s+".join(map(re.escape, fact.split())), re.IGNORECASE)
+        parts = [piece for part in parts for piece in statement.split(part)]
+    if len(parts) == 1:
         return text
-    clauses = (clause.strip(_PUNCTUATION) for clause in rest.split("\n"))
-    return " ".join(c for c in clauses if without(words_of(c), "remembering", *_COURTESIES))
+    asking = (part for part in parts if without(words_of(part), "remembering", *_COURTESIES))
+    return " ".join(map(_without_joint, asking))
+
+
+def _without_joint(clause: str) -> str:
+    """A leading "and" joined the clause to a fact. Left in, it would read as a follow-up."""
+    words = clause.strip(_PUNCTUATION).split()
+    return " ".join(dropwhile(lambda word: not without(words_of(word), "joints"), words))
 
 
 def _subject(text: str) -> Words:

@@ -48,5 +48,6 @@ def _phrases(groups: tuple[str, ...]) -> frozenset[Words]:
 @cache
 def _languages() -> dict[str, dict[str, list[str]]]:
     text = resources.files(__package__).joinpath("words.yaml").read_text(encoding="utf-8")
-    languages: dict[str, dict[str, list[str]]] = yaml.safe_load(text)
+    # This loader makes only strings. Others read the word "on" as true.
+    languages: dict[str, dict[str, list[str]]] = yaml.load(text, yaml.BaseLoader)
     return languages

@@ -8,7 +8,12 @@ en:
   # These say nothing about what is wanted.
   fillers: [a, an, the, please, ok, okay, and, also, so, well, there, here, again, just, that, this,
     for me, with, a lot, very much, by the way, btw, fyi, actually, now, tallytree]
-  remembering: [remember, note, keep in mind, "don't forget", for the record]
+  # These may stand around a fact.
+  remembering: [remember, memorize, memorise, note, keep in mind, bear in mind, "don't forget",
+    do not forget, for the record, just so you know, for your information, from now on, can you,
+    could you, would you, will you, i want you to, i need you to, "i'd like you to",
+    i would like you to, the following, oh, "yes", but, then]
+  joints: [and, so, then, but]
   first_person: [i, me, my, mine, myself, we, us, our, ours]
   questions: [what, which, who, where, when, tell me, remind me, do i, am i, are we, do we, do you]
   # These hold a question together, and are not looked for in a fact.
@@ -21,7 +26,9 @@ ru:
     что ты умеешь, что ты можешь, что вы умеете, кто ты]
   thanks: [спасибо, благодарю, пока, до свидания]
   fillers: [пожалуйста, и, а, ещё, еще, кстати, большое, теперь, это]
-  remembering: [запомни что, запомните что, запомни, запомните, учти что, учти, имей в виду]
+  remembering: [запомни что, запомните что, запомни, запомните, учти что, учти, имей в виду что,
+    имей в виду, не забудь что, не забудь]
+  joints: [и, а, но]
   first_person: [я, меня, мне, обо мне, мой, моя, моё, мое, мои, моего, моей, мы, нас, наш, наша,
     наше, наши]
   questions: [что, какой, какая, какое, какие, кто, где, когда, как, напомни]
@@ -32,6 +39,7 @@ zh:
   thanks: [谢谢你, 谢谢, 多谢, 再见]
   fillers: [请, 啊, 呀, 吧, 了, 另外, 还有, 现在]
   remembering: [记住, 记一下, 别忘了]
+  joints: [然后, 所以]
   first_person: [我们, 我]
   questions: [什么, 哪里, 哪个, 哪, 谁, 几月, 什么时候, 吗]
   grammar: [的, 是, 在, 呢, 你, 知道, 记得, 关于]
