@@ -55,6 +55,14 @@ class Settings(BaseSettings):
     max_message_characters: Count = 8000
     run_lease_seconds: Seconds = 30
     event_retention_seconds: Seconds = 24 * 60 * 60
+    approve: Annotated[tuple[str, ...], NoDecode] = ("write_file", "edit_file")
+    code_timeout_seconds: Seconds = 10
+    code_memory_megabytes: Count = 128
+
+    # Unset means the folder of that name in the home.
+    prompts_dir: Path | None = None
+    skills_dir: Path | None = None
+    themes_dir: Path | None = None
 
     planner: Literal["auto", "builtin", "model"] = "auto"
     data: Annotated[tuple[str, ...], NoDecode] = ()
@@ -65,12 +73,17 @@ class Settings(BaseSettings):
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     memory_collection: str = "agent_memory"
 
+    def folder(self, name: Literal["prompts", "skills", "themes"]) -> Path:
+        """Where the operator's own files of this kind are. It need not exist."""
+        chosen: Path | None = getattr(self, f"{name}_dir")
+        return chosen.expanduser() if chosen else self.home / name
+
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return Path(os.path.abspath(home.expanduser()))  # noqa: PTH100 (links stay links)
 
-    @field_validator("data", "allowed_data", mode="before")
+    @field_validator("data", "allowed_data", "approve", mode="before")
     @classmethod
     def _split_on_commas(cls, value: object) -> object:
         if isinstance(value, str):

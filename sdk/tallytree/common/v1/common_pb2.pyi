@@ -45,7 +45,7 @@ class _ValueType:
 class _ValueTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ValueType.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     VALUE_TYPE_UNSPECIFIED: _ValueType.ValueType  # 0
-    """Not known: every value is null, or the values differ in type."""
+    """Not known: every value is null, or their types differ. Integers among reals count as reals."""
     VALUE_TYPE_BOOLEAN: _ValueType.ValueType  # 1
     VALUE_TYPE_INTEGER: _ValueType.ValueType  # 2
     VALUE_TYPE_REAL: _ValueType.ValueType  # 3
@@ -59,7 +59,7 @@ class ValueType(_ValueType, metaclass=_ValueTypeEnumTypeWrapper):
     """The type of a column's values."""
 
 VALUE_TYPE_UNSPECIFIED: ValueType.ValueType  # 0
-"""Not known: every value is null, or the values differ in type."""
+"""Not known: every value is null, or their types differ. Integers among reals count as reals."""
 VALUE_TYPE_BOOLEAN: ValueType.ValueType  # 1
 VALUE_TYPE_INTEGER: ValueType.ValueType  # 2
 VALUE_TYPE_REAL: ValueType.ValueType  # 3

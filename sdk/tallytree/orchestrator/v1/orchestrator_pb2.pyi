@@ -95,6 +95,7 @@ class AskRequest(_message.Message):
     MAX_ROWS_FIELD_NUMBER: _builtins.int
     SKIP_MEMORY_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Required. Fails with INVALID_ARGUMENT (EMPTY_MESSAGE), or (MESSAGE_TOO_LONG) beyond the server's
     limit, 8000 characters by default.
@@ -119,6 +120,8 @@ class AskRequest(_message.Message):
     """Neither recalls nor remembers."""
     request_id: _builtins.str
     """A repeat returns the first run, and Ask replays its events."""
+    review: _builtins.bool
+    """Pauses for approval of the plan and of its SQL, besides what the server's policy pauses for."""
     @_builtins.property
     def clock(self) -> _common_pb2.Clock:
         """Pinned when the run starts."""
@@ -136,10 +139,11 @@ class AskRequest(_message.Message):
         max_rows: _builtins.int = ...,
         skip_memory: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        review: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "conversation_alias", b"conversation_alias", "conversation_id", b"conversation_id", "from_start", b"from_start", "max_rows", b"max_rows", "parent_node_id", b"parent_node_id", "request_id", b"request_id", "skip_memory", b"skip_memory", "source", b"source", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "conversation_alias", b"conversation_alias", "conversation_id", b"conversation_id", "from_start", b"from_start", "max_rows", b"max_rows", "parent_node_id", b"parent_node_id", "request_id", b"request_id", "review", b"review", "skip_memory", b"skip_memory", "source", b"source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -277,20 +281,24 @@ class PendingInput(_message.Message):
 
     INPUT_ID_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
+    APPROVAL_FIELD_NUMBER: _builtins.int
     input_id: _builtins.str
     @_builtins.property
     def question(self) -> Global___Question: ...
+    @_builtins.property
+    def approval(self) -> Global___Approval: ...
     def __init__(
         self,
         *,
         input_id: _builtins.str = ...,
         question: Global___Question | None = ...,
+        approval: Global___Approval | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "question", b"question"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "kind", b"kind", "question", b"question"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["input_id", b"input_id", "kind", b"kind", "question", b"question"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "input_id", b"input_id", "kind", b"kind", "question", b"question"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["question"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["question", "approval"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -320,6 +328,36 @@ class Question(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Question: _TypeAlias = Question  # noqa: Y015
+
+@_typing.final
+class Approval(_message.Message):
+    """An action that runs only if the user agrees, and then once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTION_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    ARGUMENTS_JSON_FIELD_NUMBER: _builtins.int
+    action: _builtins.str
+    """"plan", "sql", or the name of a tool, such as "write_file"."""
+    description: _builtins.str
+    """What would happen, for people."""
+    arguments_json: _builtins.str
+    """A JSON object: what the action would run with, and what an edit may change."""
+    def __init__(
+        self,
+        *,
+        action: _builtins.str = ...,
+        description: _builtins.str = ...,
+        arguments_json: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "arguments_json", b"arguments_json", "description", b"description"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Approval: _TypeAlias = Approval  # noqa: Y015
 
 @_typing.final
 class RunEvent(_message.Message):
@@ -730,6 +768,9 @@ class RespondToRunRequest(_message.Message):
     RUN_ID_FIELD_NUMBER: _builtins.int
     INPUT_ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    APPROVE_FIELD_NUMBER: _builtins.int
+    REJECT_FIELD_NUMBER: _builtins.int
+    EDIT_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     input_id: _builtins.str
@@ -737,25 +778,98 @@ class RespondToRunRequest(_message.Message):
     text: _builtins.str
     """For a question: an option's number, from 1, or words that fit only one option. Anything else
     fails with INVALID_ARGUMENT (UNKNOWN_OPTION), and the run goes on waiting.
+    For an approval: `approve`, `reject REASON` or `edit {"args": {...}}`.
     """
     request_id: _builtins.str
+    @_builtins.property
+    def approve(self) -> Global___Approve: ...
+    @_builtins.property
+    def reject(self) -> Global___Reject: ...
+    @_builtins.property
+    def edit(self) -> Global___Edit: ...
     def __init__(
         self,
         *,
         run_id: _builtins.str = ...,
         input_id: _builtins.str = ...,
         text: _builtins.str = ...,
+        approve: Global___Approve | None = ...,
+        reject: Global___Reject | None = ...,
+        edit: Global___Edit | None = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["response", b"response", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approve", b"approve", "edit", b"edit", "reject", b"reject", "response", b"response", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["input_id", b"input_id", "request_id", b"request_id", "response", b"response", "run_id", b"run_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve", b"approve", "edit", b"edit", "input_id", b"input_id", "reject", b"reject", "request_id", b"request_id", "response", b"response", "run_id", b"run_id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["text", "approve", "reject", "edit"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 
 Global___RespondToRunRequest: _TypeAlias = RespondToRunRequest  # noqa: Y015
+
+@_typing.final
+class Approve(_message.Message):
+    """Lets an action run as it was shown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Approve: _TypeAlias = Approve  # noqa: Y015
+
+@_typing.final
+class Reject(_message.Message):
+    """Stops an action from running."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """Optional. The agent acts on it."""
+    def __init__(
+        self,
+        *,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reject: _TypeAlias = Reject  # noqa: Y015
+
+@_typing.final
+class Edit(_message.Message):
+    """Lets an action run with other arguments, which pass the same checks. If they fail, so does the
+    call, and the run goes on waiting.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARGUMENTS_JSON_FIELD_NUMBER: _builtins.int
+    arguments_json: _builtins.str
+    """A JSON object. Arguments that it leaves out stay as they were."""
+    def __init__(
+        self,
+        *,
+        arguments_json: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arguments_json", b"arguments_json"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Edit: _TypeAlias = Edit  # noqa: Y015
 
 @_typing.final
 class RespondToRunResponse(_message.Message):

@@ -64,6 +64,8 @@ class _SqlModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SqlMode.Value
     """No filter had a value."""
     SQL_MODE_REBUILD: _SqlMode.ValueType  # 2
     """The plan was compiled again with the values."""
+    SQL_MODE_GENERATE_JSON: _SqlMode.ValueType  # 3
+    """There is no plan, so the model wrote the SQL again from the stored request."""
 
 class SqlMode(_SqlMode, metaclass=_SqlModeEnumTypeWrapper):
     """Where the SQL of a page's query came from."""
@@ -73,6 +75,8 @@ SQL_MODE_ORIGINAL: SqlMode.ValueType  # 1
 """No filter had a value."""
 SQL_MODE_REBUILD: SqlMode.ValueType  # 2
 """The plan was compiled again with the values."""
+SQL_MODE_GENERATE_JSON: SqlMode.ValueType  # 3
+"""There is no plan, so the model wrote the SQL again from the stored request."""
 Global___SqlMode: _TypeAlias = SqlMode  # noqa: Y015
 
 @_typing.final
@@ -88,11 +92,12 @@ class Source(_message.Message):
     SHARED_FIELD_NUMBER: _builtins.int
     IS_DEFAULT_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     source_id: _builtins.str
     name: _builtins.str
     """Unique among its owner's sources. The caller's own source hides a shared one of the same name."""
     kind: _builtins.str
-    """Such as "sqlite"."""
+    """"sqlite", "duckdb", "files", "postgresql" or "mysql". More may be added."""
     location: _builtins.str
     """A path or URL, without credentials."""
     shared: _builtins.bool
@@ -100,6 +105,10 @@ class Source(_message.Message):
     is_default: _builtins.bool
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What an import decided or left out, such as a row of totals."""
+
     def __init__(
         self,
         *,
@@ -110,14 +119,50 @@ class Source(_message.Message):
         shared: _builtins.bool = ...,
         is_default: _builtins.bool = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "is_default", b"is_default", "kind", b"kind", "location", b"location", "name", b"name", "shared", b"shared", "source_id", b"source_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "is_default", b"is_default", "kind", b"kind", "location", b"location", "name", b"name", "notes", b"notes", "shared", b"shared", "source_id", b"source_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Source: _TypeAlias = Source  # noqa: Y015
+
+@_typing.final
+class FileOptions(_message.Message):
+    """Settles what a file leaves open. An empty field is detected; where it cannot be, the import fails
+    with INVALID_ARGUMENT (AMBIGUOUS_FILE) and names the line, the value and the option.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATE_ORDER_FIELD_NUMBER: _builtins.int
+    DECIMAL_SEPARATOR_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
+    DELIMITER_FIELD_NUMBER: _builtins.int
+    date_order: _builtins.str
+    """"dmy", "mdy" or "ymd"."""
+    decimal_separator: _builtins.str
+    """"." or ","."""
+    encoding: _builtins.str
+    """Such as "cp1251" or "gbk"."""
+    delimiter: _builtins.str
+    def __init__(
+        self,
+        *,
+        date_order: _builtins.str = ...,
+        decimal_separator: _builtins.str = ...,
+        encoding: _builtins.str = ...,
+        delimiter: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_order", b"date_order", "decimal_separator", b"decimal_separator", "delimiter", b"delimiter", "encoding", b"encoding"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FileOptions: _TypeAlias = FileOptions  # noqa: Y015
 
 @_typing.final
 class AddSourceRequest(_message.Message):
@@ -130,24 +175,28 @@ class AddSourceRequest(_message.Message):
     LOCATION_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    FILE_OPTIONS_FIELD_NUMBER: _builtins.int
     location: _builtins.str
-    """Required: an absolute path on the server. Fails with PERMISSION_DENIED (LOCATION_NOT_ALLOWED)
-    unless the caller is the operator or the operator has allowed it, with NOT_FOUND
-    (DATA_NOT_FOUND), or with INVALID_ARGUMENT (NOT_A_DATABASE).
+    """Required: a database URL, or the absolute path of a file or folder on the server. Fails with
+    PERMISSION_DENIED (LOCATION_NOT_ALLOWED) unless the caller is the operator or the operator has
+    allowed it, with NOT_FOUND (DATA_NOT_FOUND), or with INVALID_ARGUMENT (NOT_A_DATABASE).
     """
     name: _builtins.str
     """Empty means a name made from the file's. Fails with ALREADY_EXISTS (SOURCE_NAME_TAKEN)."""
     request_id: _builtins.str
+    @_builtins.property
+    def file_options(self) -> Global___FileOptions: ...
     def __init__(
         self,
         *,
         location: _builtins.str = ...,
         name: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        file_options: Global___FileOptions | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file_options", b"file_options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["location", b"location", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file_options", b"file_options", "location", b"location", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -174,6 +223,272 @@ class AddSourceResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AddSourceResponse: _TypeAlias = AddSourceResponse  # noqa: Y015
+
+@_typing.final
+class ImportProgress(_message.Message):
+    """How far an import has come."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_FIELD_NUMBER: _builtins.int
+    FRACTION_FIELD_NUMBER: _builtins.int
+    file: _builtins.str
+    """The file that is being read."""
+    fraction: _builtins.float
+    """Of the whole import, from 0 to 1."""
+    def __init__(
+        self,
+        *,
+        file: _builtins.str = ...,
+        fraction: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "fraction", b"fraction"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportProgress: _TypeAlias = ImportProgress  # noqa: Y015
+
+@_typing.final
+class ImportSourceRequest(_message.Message):
+    """A source to connect. Cancelling leaves nothing behind."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def source(self) -> Global___AddSourceRequest: ...
+    def __init__(
+        self,
+        *,
+        source: Global___AddSourceRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportSourceRequest: _TypeAlias = ImportSourceRequest  # noqa: Y015
+
+@_typing.final
+class ImportSourceResponse(_message.Message):
+    """Progress and, last of all, the source."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def progress(self) -> Global___ImportProgress: ...
+    @_builtins.property
+    def source(self) -> Global___Source: ...
+    def __init__(
+        self,
+        *,
+        progress: Global___ImportProgress | None = ...,
+        source: Global___Source | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "source", b"source", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "source", b"source", "update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_update: _TypeAlias = _typing.Literal["progress", "source"]  # noqa: Y015
+    _WhichOneofArgType_update: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_update) -> _WhichOneofReturnType_update | None: ...
+
+Global___ImportSourceResponse: _TypeAlias = ImportSourceResponse  # noqa: Y015
+
+@_typing.final
+class RefreshSourceRequest(_message.Message):
+    """Names the source to read again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    FILE_OPTIONS_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    @_builtins.property
+    def file_options(self) -> Global___FileOptions:
+        """Unset keeps the options that it was added with."""
+
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        file_options: Global___FileOptions | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file_options", b"file_options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file_options", b"file_options", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefreshSourceRequest: _TypeAlias = RefreshSourceRequest  # noqa: Y015
+
+@_typing.final
+class RefreshSourceResponse(_message.Message):
+    """Progress and, last of all, the source."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def progress(self) -> Global___ImportProgress: ...
+    @_builtins.property
+    def source(self) -> Global___Source: ...
+    def __init__(
+        self,
+        *,
+        progress: Global___ImportProgress | None = ...,
+        source: Global___Source | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "source", b"source", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "source", b"source", "update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_update: _TypeAlias = _typing.Literal["progress", "source"]  # noqa: Y015
+    _WhichOneofArgType_update: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_update) -> _WhichOneofReturnType_update | None: ...
+
+Global___RefreshSourceResponse: _TypeAlias = RefreshSourceResponse  # noqa: Y015
+
+@_typing.final
+class RemoveSourceRequest(_message.Message):
+    """Names the source to remove. A shared one fails with FAILED_PRECONDITION (SOURCE_IS_SHARED)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """Required."""
+    request_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveSourceRequest: _TypeAlias = RemoveSourceRequest  # noqa: Y015
+
+@_typing.final
+class RemoveSourceResponse(_message.Message):
+    """Confirms a removal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveSourceResponse: _TypeAlias = RemoveSourceResponse  # noqa: Y015
+
+@_typing.final
+class GetSemanticLayerRequest(_message.Message):
+    """Names a source."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSemanticLayerRequest: _TypeAlias = GetSemanticLayerRequest  # noqa: Y015
+
+@_typing.final
+class GetSemanticLayerResponse(_message.Message):
+    """A semantic layer, in the format of docs/semantic-layer.md."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    YAML_FIELD_NUMBER: _builtins.int
+    IS_DRAFT_FIELD_NUMBER: _builtins.int
+    yaml: _builtins.str
+    is_draft: _builtins.bool
+    """None is stored, and this was drafted from the catalog."""
+    def __init__(
+        self,
+        *,
+        yaml: _builtins.str = ...,
+        is_draft: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_draft", b"is_draft", "yaml", b"yaml"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSemanticLayerResponse: _TypeAlias = GetSemanticLayerResponse  # noqa: Y015
+
+@_typing.final
+class SetSemanticLayerRequest(_message.Message):
+    """A semantic layer to store. Only the operator may set a shared source's. A mistake fails with
+    INVALID_ARGUMENT (INVALID_SEMANTIC_LAYER), and names its place.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    YAML_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    yaml: _builtins.str
+    """Empty removes the stored layer."""
+    request_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        yaml: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "source", b"source", "yaml", b"yaml"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetSemanticLayerRequest: _TypeAlias = SetSemanticLayerRequest  # noqa: Y015
+
+@_typing.final
+class SetSemanticLayerResponse(_message.Message):
+    """Confirms that the layer is in force."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetSemanticLayerResponse: _TypeAlias = SetSemanticLayerResponse  # noqa: Y015
 
 @_typing.final
 class GetSourceRequest(_message.Message):
@@ -583,6 +898,7 @@ class PlanRequest(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     PREVIOUS_PAGE_ID_FIELD_NUMBER: _builtins.int
     FACTS_FIELD_NUMBER: _builtins.int
+    REJECTED_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Required."""
     source: _builtins.str
@@ -594,6 +910,12 @@ class PlanRequest(_message.Message):
     def clock(self) -> _common_pb2.Clock: ...
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]: ...
+    @_builtins.property
+    def rejected(self) -> Global___Proposal:
+        """A proposal that the user turned down. `text` is then their reason, and refines this instead of
+        the previous page.
+        """
+
     def __init__(
         self,
         *,
@@ -602,14 +924,59 @@ class PlanRequest(_message.Message):
         clock: _common_pb2.Clock | None = ...,
         previous_page_id: _builtins.str = ...,
         facts: _abc.Iterable[Global___Fact] | None = ...,
+        rejected: Global___Proposal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rejected", b"rejected"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "facts", b"facts", "previous_page_id", b"previous_page_id", "source", b"source", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "facts", b"facts", "previous_page_id", b"previous_page_id", "rejected", b"rejected", "source", b"source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlanRequest: _TypeAlias = PlanRequest  # noqa: Y015
+
+@_typing.final
+class Extraction(_message.Message):
+    """What was picked out of a request, in the user's language."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TIMES_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    THEME_FIELD_NUMBER: _builtins.int
+    MEASURES_FIELD_NUMBER: _builtins.int
+    COMPONENTS_FIELD_NUMBER: _builtins.int
+    theme: _builtins.str
+    """The template that the page follows, such as "overview". Empty for a free page."""
+    @_builtins.property
+    def times(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Periods, with their resolved dates."""
+
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Values of countries, regions, cities and the like."""
+
+    @_builtins.property
+    def measures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def components(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The title of each component."""
+
+    def __init__(
+        self,
+        *,
+        times: _abc.Iterable[_builtins.str] | None = ...,
+        places: _abc.Iterable[_builtins.str] | None = ...,
+        theme: _builtins.str = ...,
+        measures: _abc.Iterable[_builtins.str] | None = ...,
+        components: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "measures", b"measures", "places", b"places", "theme", b"theme", "times", b"times"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Extraction: _TypeAlias = Extraction  # noqa: Y015
 
 @_typing.final
 class Choice(_message.Message):
@@ -721,8 +1088,12 @@ class PlanResponse(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     USED_MEMORY_IDS_FIELD_NUMBER: _builtins.int
+    EXTRACTION_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     source_id: _builtins.str
     """The source that was used."""
+    language: _builtins.str
+    """The language of the request, and of every sentence here: "en", "zh" or "ru"."""
     @_builtins.property
     def proposal(self) -> Global___Proposal: ...
     @_builtins.property
@@ -743,6 +1114,10 @@ class PlanResponse(_message.Message):
     def used_memory_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The facts that shaped the outcome."""
 
+    @_builtins.property
+    def extraction(self) -> Global___Extraction:
+        """Given with `proposal`."""
+
     def __init__(
         self,
         *,
@@ -754,10 +1129,12 @@ class PlanResponse(_message.Message):
         notes: _abc.Iterable[_builtins.str] | None = ...,
         suggestions: _abc.Iterable[_builtins.str] | None = ...,
         used_memory_ids: _abc.Iterable[_builtins.str] | None = ...,
+        extraction: Global___Extraction | None = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "not_about_data", b"not_about_data", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "extraction", b"extraction", "not_about_data", b"not_about_data", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "not_about_data", b"not_about_data", "notes", b"notes", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal", "source_id", b"source_id", "suggestions", b"suggestions", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "extraction", b"extraction", "language", b"language", "not_about_data", b"not_about_data", "notes", b"notes", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal", "source_id", b"source_id", "suggestions", b"suggestions", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["proposal", "clarification", "refusal", "not_about_data"]  # noqa: Y015
     _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
@@ -1103,24 +1480,80 @@ class DateRange(_message.Message):
 Global___DateRange: _TypeAlias = DateRange  # noqa: Y015
 
 @_typing.final
+class Selection(_message.Message):
+    """Values of which a row must have one. None means that the filter is left as it was saved."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Value]: ...
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[_common_pb2.Value] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Selection: _TypeAlias = Selection  # noqa: Y015
+
+@_typing.final
+class NumberRange(_message.Message):
+    """Numbers, with both ends included. A null end is open."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def min(self) -> _common_pb2.Value: ...
+    @_builtins.property
+    def max(self) -> _common_pb2.Value: ...
+    def __init__(
+        self,
+        *,
+        min: _common_pb2.Value | None = ...,
+        max: _common_pb2.Value | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["max", b"max", "min", b"min"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max", b"max", "min", b"min"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NumberRange: _TypeAlias = NumberRange  # noqa: Y015
+
+@_typing.final
 class FilterValue(_message.Message):
     """The value of one of a page's filters. It replaces what the plan said about the same field."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     DATE_RANGE_FIELD_NUMBER: _builtins.int
+    SELECT_FIELD_NUMBER: _builtins.int
+    NUMBER_RANGE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def date_range(self) -> Global___DateRange: ...
+    @_builtins.property
+    def select(self) -> Global___Selection: ...
+    @_builtins.property
+    def number_range(self) -> Global___NumberRange: ...
     def __init__(
         self,
         *,
         date_range: Global___DateRange | None = ...,
+        select: Global___Selection | None = ...,
+        number_range: Global___NumberRange | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind", "number_range", b"number_range", "select", b"select"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind", "number_range", b"number_range", "select", b"select"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["date_range"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["date_range", "select", "number_range"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1263,3 +1696,103 @@ class QueryPageResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___QueryPageResponse: _TypeAlias = QueryPageResponse  # noqa: Y015
+
+@_typing.final
+class ListFilterOptionsRequest(_message.Message):
+    """Names a `select` filter of a page."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_ID_FIELD_NUMBER: _builtins.int
+    FILTER_ID_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_id: _builtins.str
+    filter_id: _builtins.str
+    query: _builtins.str
+    """Keeps only the values that contain this text."""
+    page_size: _builtins.int
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        page_id: _builtins.str = ...,
+        filter_id: _builtins.str = ...,
+        query: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter_id", b"filter_id", "page_id", b"page_id", "page_size", b"page_size", "page_token", b"page_token", "query", b"query"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFilterOptionsRequest: _TypeAlias = ListFilterOptionsRequest  # noqa: Y015
+
+@_typing.final
+class ListFilterOptionsResponse(_message.Message):
+    """A page of values, in order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    @_builtins.property
+    def values(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Value]: ...
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[_common_pb2.Value] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFilterOptionsResponse: _TypeAlias = ListFilterOptionsResponse  # noqa: Y015
+
+@_typing.final
+class DeletePageRequest(_message.Message):
+    """Names the page to delete."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    page_id: _builtins.str
+    request_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        page_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_id", b"page_id", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeletePageRequest: _TypeAlias = DeletePageRequest  # noqa: Y015
+
+@_typing.final
+class DeletePageResponse(_message.Message):
+    """Confirms a deletion."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeletePageResponse: _TypeAlias = DeletePageResponse  # noqa: Y015

@@ -45,6 +45,31 @@ class SqlGenServiceStub:
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.AddSourceRequest.SerializeToString,
                 response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.AddSourceResponse.FromString,
                 _registered_method=True)
+        self.ImportSource = channel.unary_stream(
+                '/tallytree.sqlgen.v1.SqlGenService/ImportSource',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceResponse.FromString,
+                _registered_method=True)
+        self.RefreshSource = channel.unary_stream(
+                '/tallytree.sqlgen.v1.SqlGenService/RefreshSource',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceResponse.FromString,
+                _registered_method=True)
+        self.RemoveSource = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/RemoveSource',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RemoveSourceRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RemoveSourceResponse.FromString,
+                _registered_method=True)
+        self.GetSemanticLayer = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/GetSemanticLayer',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSemanticLayerRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSemanticLayerResponse.FromString,
+                _registered_method=True)
+        self.SetSemanticLayer = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/SetSemanticLayer',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SetSemanticLayerRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SetSemanticLayerResponse.FromString,
+                _registered_method=True)
         self.GetSource = channel.unary_unary(
                 '/tallytree.sqlgen.v1.SqlGenService/GetSource',
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSourceRequest.SerializeToString,
@@ -90,6 +115,16 @@ class SqlGenServiceStub:
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.QueryPageRequest.SerializeToString,
                 response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.QueryPageResponse.FromString,
                 _registered_method=True)
+        self.ListFilterOptions = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/ListFilterOptions',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListFilterOptionsRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListFilterOptionsResponse.FromString,
+                _registered_method=True)
+        self.DeletePage = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/DeletePage',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageResponse.FromString,
+                _registered_method=True)
 
 
 class SqlGenServiceServicer:
@@ -103,6 +138,41 @@ class SqlGenServiceServicer:
 
     def AddSource(self, request, context):
         """Connects a database and reads its catalog.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportSource(self, request, context):
+        """Like AddSource, but reports its progress, for files that take long to import.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RefreshSource(self, request, context):
+        """Reads a source's files or schema again. Until that succeeds, the old data answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveSource(self, request, context):
+        """Removes one of the caller's sources and any imported copy. The data itself and pages stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSemanticLayer(self, request, context):
+        """Returns a source's semantic layer or, if it has none, a draft to edit.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetSemanticLayer(self, request, context):
+        """Checks a semantic layer against the source, and stores it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -171,6 +241,20 @@ class SqlGenServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListFilterOptions(self, request, context):
+        """Lists the values that one of a page's `select` filters can take.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeletePage(self, request, context):
+        """Removes a page with its artifacts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SqlGenServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -178,6 +262,31 @@ def add_SqlGenServiceServicer_to_server(servicer, server):
                     servicer.AddSource,
                     request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.AddSourceRequest.FromString,
                     response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.AddSourceResponse.SerializeToString,
+            ),
+            'ImportSource': grpc.unary_stream_rpc_method_handler(
+                    servicer.ImportSource,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceResponse.SerializeToString,
+            ),
+            'RefreshSource': grpc.unary_stream_rpc_method_handler(
+                    servicer.RefreshSource,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceResponse.SerializeToString,
+            ),
+            'RemoveSource': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveSource,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RemoveSourceRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RemoveSourceResponse.SerializeToString,
+            ),
+            'GetSemanticLayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSemanticLayer,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSemanticLayerRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSemanticLayerResponse.SerializeToString,
+            ),
+            'SetSemanticLayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetSemanticLayer,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SetSemanticLayerRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SetSemanticLayerResponse.SerializeToString,
             ),
             'GetSource': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSource,
@@ -224,6 +333,16 @@ def add_SqlGenServiceServicer_to_server(servicer, server):
                     request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.QueryPageRequest.FromString,
                     response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.QueryPageResponse.SerializeToString,
             ),
+            'ListFilterOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFilterOptions,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListFilterOptionsRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListFilterOptionsResponse.SerializeToString,
+            ),
+            'DeletePage': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeletePage,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'tallytree.sqlgen.v1.SqlGenService', rpc_method_handlers)
@@ -258,6 +377,141 @@ class SqlGenService:
             '/tallytree.sqlgen.v1.SqlGenService/AddSource',
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.AddSourceRequest.SerializeToString,
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.AddSourceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/ImportSource',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RefreshSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/RefreshSource',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/RemoveSource',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RemoveSourceRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RemoveSourceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSemanticLayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/GetSemanticLayer',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSemanticLayerRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.GetSemanticLayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetSemanticLayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/SetSemanticLayer',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SetSemanticLayerRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SetSemanticLayerResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -501,6 +755,60 @@ class SqlGenService:
             '/tallytree.sqlgen.v1.SqlGenService/QueryPage',
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.QueryPageRequest.SerializeToString,
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.QueryPageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFilterOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/ListFilterOptions',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListFilterOptionsRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListFilterOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeletePage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/DeletePage',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageResponse.FromString,
             options,
             channel_credentials,
             insecure,

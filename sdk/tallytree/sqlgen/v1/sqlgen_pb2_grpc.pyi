@@ -41,6 +41,16 @@ class SqlGenServiceStub:
     def __new__(cls, channel: _aio.Channel) -> SqlGenServiceAsyncStub: ...
     AddSource: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.AddSourceRequest, _sqlgen_pb2.AddSourceResponse]
     """Connects a database and reads its catalog."""
+    ImportSource: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.ImportSourceRequest, _sqlgen_pb2.ImportSourceResponse]
+    """Like AddSource, but reports its progress, for files that take long to import."""
+    RefreshSource: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.RefreshSourceRequest, _sqlgen_pb2.RefreshSourceResponse]
+    """Reads a source's files or schema again. Until that succeeds, the old data answers."""
+    RemoveSource: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.RemoveSourceRequest, _sqlgen_pb2.RemoveSourceResponse]
+    """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
+    GetSemanticLayer: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSemanticLayerRequest, _sqlgen_pb2.GetSemanticLayerResponse]
+    """Returns a source's semantic layer or, if it has none, a draft to edit."""
+    SetSemanticLayer: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.SetSemanticLayerRequest, _sqlgen_pb2.SetSemanticLayerResponse]
+    """Checks a semantic layer against the source, and stores it."""
     GetSource: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSourceRequest, _sqlgen_pb2.GetSourceResponse]
     """Returns one source."""
     ListSources: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.ListSourcesRequest, _sqlgen_pb2.ListSourcesResponse]
@@ -59,6 +69,10 @@ class SqlGenServiceStub:
     """Lists the caller's pages, newest first."""
     QueryPage: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.QueryPageRequest, _sqlgen_pb2.QueryPageResponse]
     """Runs a stored page's queries on today's data, with filter values."""
+    ListFilterOptions: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.ListFilterOptionsRequest, _sqlgen_pb2.ListFilterOptionsResponse]
+    """Lists the values that one of a page's `select` filters can take."""
+    DeletePage: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.DeletePageRequest, _sqlgen_pb2.DeletePageResponse]
+    """Removes a page with its artifacts."""
 
 @_typing.type_check_only
 class SqlGenServiceAsyncStub(SqlGenServiceStub):
@@ -73,6 +87,16 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddSource: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.AddSourceRequest, _sqlgen_pb2.AddSourceResponse]  # type: ignore[assignment]
     """Connects a database and reads its catalog."""
+    ImportSource: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.ImportSourceRequest, _sqlgen_pb2.ImportSourceResponse]  # type: ignore[assignment]
+    """Like AddSource, but reports its progress, for files that take long to import."""
+    RefreshSource: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.RefreshSourceRequest, _sqlgen_pb2.RefreshSourceResponse]  # type: ignore[assignment]
+    """Reads a source's files or schema again. Until that succeeds, the old data answers."""
+    RemoveSource: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.RemoveSourceRequest, _sqlgen_pb2.RemoveSourceResponse]  # type: ignore[assignment]
+    """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
+    GetSemanticLayer: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSemanticLayerRequest, _sqlgen_pb2.GetSemanticLayerResponse]  # type: ignore[assignment]
+    """Returns a source's semantic layer or, if it has none, a draft to edit."""
+    SetSemanticLayer: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.SetSemanticLayerRequest, _sqlgen_pb2.SetSemanticLayerResponse]  # type: ignore[assignment]
+    """Checks a semantic layer against the source, and stores it."""
     GetSource: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSourceRequest, _sqlgen_pb2.GetSourceResponse]  # type: ignore[assignment]
     """Returns one source."""
     ListSources: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.ListSourcesRequest, _sqlgen_pb2.ListSourcesResponse]  # type: ignore[assignment]
@@ -91,6 +115,10 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
     """Lists the caller's pages, newest first."""
     QueryPage: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.QueryPageRequest, _sqlgen_pb2.QueryPageResponse]  # type: ignore[assignment]
     """Runs a stored page's queries on today's data, with filter values."""
+    ListFilterOptions: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.ListFilterOptionsRequest, _sqlgen_pb2.ListFilterOptionsResponse]  # type: ignore[assignment]
+    """Lists the values that one of a page's `select` filters can take."""
+    DeletePage: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.DeletePageRequest, _sqlgen_pb2.DeletePageResponse]  # type: ignore[assignment]
+    """Removes a page with its artifacts."""
 
 class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns words into plans, plans into guarded SQL, and SQL into stored pages. It never changes a
@@ -108,6 +136,46 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_sqlgen_pb2.AddSourceResponse, _abc.Awaitable[_sqlgen_pb2.AddSourceResponse]]:
         """Connects a database and reads its catalog."""
+
+    @_abc_1.abstractmethod
+    def ImportSource(
+        self,
+        request: _sqlgen_pb2.ImportSourceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_sqlgen_pb2.ImportSourceResponse], _abc.AsyncIterator[_sqlgen_pb2.ImportSourceResponse]]:
+        """Like AddSource, but reports its progress, for files that take long to import."""
+
+    @_abc_1.abstractmethod
+    def RefreshSource(
+        self,
+        request: _sqlgen_pb2.RefreshSourceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_sqlgen_pb2.RefreshSourceResponse], _abc.AsyncIterator[_sqlgen_pb2.RefreshSourceResponse]]:
+        """Reads a source's files or schema again. Until that succeeds, the old data answers."""
+
+    @_abc_1.abstractmethod
+    def RemoveSource(
+        self,
+        request: _sqlgen_pb2.RemoveSourceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.RemoveSourceResponse, _abc.Awaitable[_sqlgen_pb2.RemoveSourceResponse]]:
+        """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
+
+    @_abc_1.abstractmethod
+    def GetSemanticLayer(
+        self,
+        request: _sqlgen_pb2.GetSemanticLayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.GetSemanticLayerResponse, _abc.Awaitable[_sqlgen_pb2.GetSemanticLayerResponse]]:
+        """Returns a source's semantic layer or, if it has none, a draft to edit."""
+
+    @_abc_1.abstractmethod
+    def SetSemanticLayer(
+        self,
+        request: _sqlgen_pb2.SetSemanticLayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.SetSemanticLayerResponse, _abc.Awaitable[_sqlgen_pb2.SetSemanticLayerResponse]]:
+        """Checks a semantic layer against the source, and stores it."""
 
     @_abc_1.abstractmethod
     def GetSource(
@@ -180,5 +248,21 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_sqlgen_pb2.QueryPageResponse], _abc.AsyncIterator[_sqlgen_pb2.QueryPageResponse]]:
         """Runs a stored page's queries on today's data, with filter values."""
+
+    @_abc_1.abstractmethod
+    def ListFilterOptions(
+        self,
+        request: _sqlgen_pb2.ListFilterOptionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.ListFilterOptionsResponse, _abc.Awaitable[_sqlgen_pb2.ListFilterOptionsResponse]]:
+        """Lists the values that one of a page's `select` filters can take."""
+
+    @_abc_1.abstractmethod
+    def DeletePage(
+        self,
+        request: _sqlgen_pb2.DeletePageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.DeletePageResponse, _abc.Awaitable[_sqlgen_pb2.DeletePageResponse]]:
+        """Removes a page with its artifacts."""
 
 def add_SqlGenServiceServicer_to_server(servicer: SqlGenServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

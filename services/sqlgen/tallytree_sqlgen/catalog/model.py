@@ -7,7 +7,16 @@ from functools import cached_property
 from typing import Literal
 
 from tallytree.errors import InvalidArgument
-from tallytree_sqlgen.plans.model import Expression, Function, Hop, Path
+from tallytree_sqlgen.plans.model import (
+    Aggregate,
+    Arithmetic,
+    Expression,
+    Function,
+    Hop,
+    Path,
+    Predicate,
+)
+from tallytree_sqlgen.plans.paths import map_paths
 
 ColumnType = Literal["boolean", "integer", "real", "decimal", "text", "date", "timestamp", "binary"]
 Role = Literal["measure", "category", "time", "id", "label"]
@@ -33,6 +42,13 @@ class Column:
     # Set exactly when the role is "time".
     time_storage: TimeStorage | None = None
     has_nulls: bool = False
+    # A number column in which blank text stands for null, as imports into SQLite leave it.
+    has_blanks: bool = False
+    # Set for a date that is no stored column, but is put together from these: year, month and day.
+    parts: tuple[str, ...] = ()
+    # From the semantic layer.
+    synonyms: tuple[str, ...] = ()
+    description: str = ""
 
     @property
     def is_numeric(self) -> bool:
@@ -47,6 +63,11 @@ class Table:
     row_count: int = 0
     # What people call a row: one name column, or a first and a last name. May be empty.
     label_columns: tuple[str, ...] = ()
+    # From the semantic layer.
+    synonyms: tuple[str, ...] = ()
+    description: str = ""
+    # The column that dates a row, where the semantic layer names one.
+    time_column: str | None = None
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -83,8 +104,19 @@ class Metric:
     name: str
     table: str
     function: Function
-    of: Expression
+    # None counts rows.
+    of: Expression | None
     definition: str
+    where: Predicate | None = None
+    # Makes it a ratio: the aggregate is divided by this other one, over the same table.
+    divisor: Aggregate | None = None
+    synonyms: tuple[str, ...] = ()
+
+    def at(self, root: Path) -> Expression:
+        """The metric as a measure of a plan that reaches its table by `root`."""
+        value = Aggregate(function=self.function, of=self.of, where=self.where)
+        whole = Arithmetic(operator="/", left=value, right=self.divisor) if self.divisor else value
+        return map_paths(whole, lambda path: root + path)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,8 @@ class Proposal:
     planner: str
     language: str = "en"
     used_memory_ids: tuple[str, ...] = ()
+    # The template that it follows. Empty for a free page.
+    theme: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Request:
     # The components of the branch's last page, which a follow-up refines.
     previous: tuple[Component, ...] = ()
     facts: tuple[Fact, ...] = ()
+    # The user's language, for titles and replies.
+    language: str = "en"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,9 @@ from typing import Annotated, Literal
 import pydantic
 
 Function = Literal["count", "count_distinct", "sum", "avg", "min", "max"]
-Grain = Literal["hour", "day", "week", "month", "quarter", "year", "weekday"]
+Grain = Literal[
+    "hour", "day", "week", "month", "quarter", "year", "weekday", "month_of_year", "hour_of_day"
+]
 Unit = Literal["day", "week", "month", "quarter", "year"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
 
@@ -83,8 +85,34 @@ class Output(Node):
     name: Name
 
 
+class Share(Node):
+    """A measure as a fraction of its value over all groups, also those that `top` leaves out."""
+
+    kind: Literal["share"] = "share"
+    of: Expression
+    # The whole is taken within each value of these dimensions.
+    within: tuple[Name, ...] = ()
+
+
+class Shift(Node):
+    """A measure as it was earlier, even where the plan's own period does not reach back so far."""
+
+    kind: Literal["shift"] = "shift"
+    of: Expression
+    # None means the grain of the plan's time dimension or, without one, the length of its period.
+    unit: Unit | None = None
+    count: Positive = 1
+
+
+class Scalar(Node):
+    """The one value of another plan, whose paths start at its own source: "the average price"."""
+
+    kind: Literal["scalar"] = "scalar"
+    plan: Plan
+
+
 Expression = Annotated[
-    Field | Constant | Arithmetic | Concat | Aggregate | Output,
+    Field | Constant | Arithmetic | Concat | Aggregate | Output | Share | Shift | Scalar,
     pydantic.Field(discriminator="kind"),
 ]
 
@@ -179,8 +207,16 @@ class Exists(Node):
     where: Predicate | None = None
 
 
+class Among(Node):
+    """The value is in the first column of another plan, whose paths start at its own source."""
+
+    kind: Literal["among"] = "among"
+    of: Expression
+    plan: Plan
+
+
 Predicate = Annotated[
-    All | AnyOf | Not | Compare | In | Like | IsNull | During | Exists,
+    All | AnyOf | Not | Compare | In | Among | Like | IsNull | During | Exists,
     pydantic.Field(discriminator="kind"),
 ]
 
@@ -192,6 +228,8 @@ class Dimension(Node):
     label: str = ""
     of: Expression
     grain: Grain | None = None
+    # Groups a number into ranges of this width, each shown as its lower end.
+    bin_width: Annotated[float, pydantic.Field(gt=0)] | None = None
     # Grouped by but not shown, so that two customers with one name stay apart.
     keys: tuple[Field, ...] = ()
 
@@ -221,10 +259,19 @@ class Top(Node):
     per: tuple[Name, ...] = ()
 
 
+class Step(Node):
+    """An earlier result that a plan reads as a table, for an aggregate of aggregates."""
+
+    name: Name
+    plan: Plan
+
+
 class Plan(Node):
     """The result has the dimensions, then the measures; or else the detail columns."""
 
     version: Literal[1] = 1
+    steps: tuple[Step, ...] = ()
+    # A table, or one of the steps.
     source: Name
     dimensions: tuple[Dimension, ...] = ()
     measures: tuple[Measure, ...] = ()
@@ -237,5 +284,5 @@ class Plan(Node):
     limit: Positive | None = None
 
 
-for _recursive in (Arithmetic, Aggregate, All, AnyOf, Not, Compare, In, Like, IsNull, Exists):
-    _recursive.model_rebuild()
+for _node in Node.__subclasses__():
+    _node.model_rebuild()

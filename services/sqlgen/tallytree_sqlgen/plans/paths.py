@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from tallytree_sqlgen.plans.model import Aggregate, All, Exists, Field, Hop, Node, Path, Predicate
+from tallytree_sqlgen.plans.model import (
+    Aggregate,
+    All,
+    Exists,
+    Field,
+    Hop,
+    Node,
+    Path,
+    Plan,
+    Predicate,
+)
 
 N = TypeVar("N", bound=Node)
 
@@ -25,11 +35,11 @@ def is_to_one(path: Path) -> bool:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """This node and every one inside it, outermost first."""
+    """This node and every one inside it, outermost first. Other plans are not entered."""
     yield node
     for value in vars(node).values():
         for child in value if isinstance(value, tuple) else (value,):
-            if isinstance(child, Node):
+            if isinstance(child, Node) and not isinstance(child, Plan):
                 yield from walk(child)
 
 
@@ -39,7 +49,11 @@ def map_paths(node: N, change: Callable[[Path], Path]) -> N:
     def copy(value: Any) -> Any:
         if isinstance(value, tuple):
             return tuple(map(copy, value))
-        return map_paths(value, change) if isinstance(value, Node) else value
+        return (
+            map_paths(value, change)
+            if isinstance(value, Node) and not isinstance(value, Plan)
+            else value
+        )
 
     fields = {name: copy(value) for name, value in vars(node).items()}
     if isinstance(node, Field | Exists):
