@@ -18,6 +18,13 @@ kept_whole:
   - we report in euros
   - our team uses metric units
   - call me Sam
+  - I work at Acme Inc. in Berlin
+  - my job is to count orders and compare regions
+  - big orders are orders with a total over 10
+  - a regular customer is one with three orders
+  - Моя дочь учится в школе
+  - мой регион—север
+  - мой лимит — 10 тыс. рублей
   - when I say active customers, I mean those with an order this year
   - AOV stands for average order value
   - a big order means a total over 10
@@ -59,6 +66,8 @@ kept_in_part:
   my region is north and I want revenue by month: [my region is north]
   My region is north, what is its revenue?: [My region is north]
   count the big orders, by big orders I mean a total over 10: [by big orders I mean a total over 10]
+  my plan is B. Show revenue.: [my plan is B]
+  remember that big means approx. 10: [big means approx. 10]
   I like tea. i like  TEA!: [I like tea]
   Запомни, что склад закрывается в 6: [склад закрывается в 6]
   "Пожалуйста, запомни: возвраты не входят в выручку.": [возвраты не входят в выручку]
@@ -110,6 +119,10 @@ not_facts:
   - note count by author
   - forget that my region is north
   - thanks!
+  - our customers are from which countries
+  - we sell how many units
+  - My manager has asked for sales by region
+  - 我们使用最多的产品
   - "```\nmy region is north\n```"
   - покажи мои заказы по месяцам
   - я хочу выручку по странам

@@ -13,10 +13,8 @@ from tallytree_memory.memories import fingerprint
 # A longer sentence is kept only if the user asks for that.
 _LONGEST_STATEMENT = 400
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-# A full stop ends a sentence unless it follows an initial or a short title, as in "Dr. Lee".
-_SENTENCE_END = re.compile(
-    r"(?<=[。！？；\n])|(?<=[!?;]) |(?<=\.)(?<!\b[^\W\d]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.) "
-)
+_SENTENCE_END = re.compile(r"[。！？；\n]|[!?;] |(?:\b(?P<word>[^\W\d]{1,8}))?\. |\Z")
+_BULLET = re.compile(r"^[-*•] ")
 _QUESTION_END = re.compile(r"[?？][\W_]{0,8}$")
 _EDGES = " .,;:!?…。，；：！？、"
 
@@ -38,9 +36,15 @@ def _sentences(message: str) -> Iterator[str]:
     prose = _CODE.sub("\n", message).replace("\0", " ")
     # What follows "remember:" may be on the next line.
     lines = "\n".join(filter(None, (" ".join(line.split()) for line in prose.splitlines())))
-    for sentence in _SENTENCE_END.split(re.sub(r"(?<=[:：])\n", " ", lines)):
-        if sentence := sentence.strip().lstrip("-*• "):
-            yield sentence
+    text, start = re.sub(r"(?<=[:：])\n", " ", lines), 0
+    for end in _SENTENCE_END.finditer(text):
+        if not (end["word"] and _is_shortened(end["word"])):
+            yield _BULLET.sub("", text[start : end.end()].strip())
+            start = end.end()
+
+
+def _is_shortened(word: str) -> bool:
+    return len(word) == 1 or any(word.lower() in each.abbreviations for each in languages())
 
 
 def _facts_in(sentence: str, patterns: Patterns) -> Iterator[str]:

@@ -43,6 +43,8 @@ class Language:
         self.first_person = re.compile(data["first_person"], re.IGNORECASE)
         # A Snowball algorithm. A language without one is indexed by pairs of characters.
         self.stemmer: str | None = data.get("stemmer")
+        # A full stop after one of these does not end a sentence.
+        self.abbreviations: frozenset[str] = frozenset(data.get("abbreviations", "").split())
         self.stop_words: frozenset[str] = frozenset(data["stop_words"].split())
 
     @cached_property
