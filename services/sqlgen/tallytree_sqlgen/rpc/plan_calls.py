@@ -1,0 +1,28 @@
+"""The RPC that reads a request in words."""
+
+from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
+from tallytree_runtime.clock import resolve_clock
+from tallytree_runtime.identity import current_principal
+from tallytree_runtime.interceptor import Context
+from tallytree_runtime.settings import Settings
+from tallytree_sqlgen.planning.outcomes import Fact
+from tallytree_sqlgen.questions import Question, Questions
+from tallytree_sqlgen.rpc.proposals import (
+    decision_to_proto,
+)
+
+
+class PlanCalls:
+    _settings: Settings
+    _questions: Questions
+
+    async def Plan(self, request: pb.PlanRequest, context: Context) -> pb.PlanResponse:
+        question = Question(
+            text=request.text,
+            source=request.source,
+            now=resolve_clock(request.clock, self._settings.time_zone),
+            previous_page_id=request.previous_page_id,
+            facts=[Fact(fact.memory_id, fact.text) for fact in request.facts],
+        )
+        source, decision = await self._questions.plan(current_principal(), question)
+        return decision_to_proto(decision, source.source_id)
