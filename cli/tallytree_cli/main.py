@@ -31,9 +31,9 @@ app.command()(demo.demo)
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(history.history)
-app.add_typer(memory.app, name="memory")
 app.command()(servers.up)
 app.command()(servers.serve)
+app.add_typer(memory.app, name="memory")
 
 
 def _print_version(wanted: bool) -> None:

@@ -8,6 +8,7 @@ from typing import Unpack
 from tallytree import Answer, AskOptions, Client, TallytreeError
 from tallytree.orchestrator.v1.orchestrator_pb2 import RunEvent
 from tallytree_cli.display.answers import RunDisplay
+from tallytree_cli.display.progress import Progress
 from tallytree_cli.files import write_whole
 from tallytree_runtime.ids import new_id
 
@@ -36,9 +37,11 @@ def take_turn(
 
 
 def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answer:
-    display = RunDisplay()
+    progress = Progress()
+    display = RunDisplay(progress)
     try:
-        answer = take_turn(client, text, display.follow, **options)
+        with progress:
+            answer = take_turn(client, text, display.follow, **options)
     except (KeyboardInterrupt, TallytreeError):
         display.end_line()
         raise

@@ -111,6 +111,14 @@ def test_ctrl_c_cancels_the_run_and_its_model_call(alone):
     assert "(cancelled)" in alone.run("history", done.json["conversation_id"]).stdout
 
 
+def test_a_streamed_reply_is_printed_once(alone):
+    with ScriptedModel("Once [b]upon a \x1b[2Jtime.") as model:
+        done = alone.run("ask", "tell me a story", **model.settings)
+
+    assert done.stdout.splitlines()[0] == r"Once [b]upon a \x1b[2Jtime."
+    assert done.stdout.count("Once") == 1
+
+
 def test_commands_without_a_server_share_one_home(alone, shop_file):
     arguments = ("ask", "number of orders by channel", "--data", shop_file, "--json")
     processes = [alone.start(*arguments) for _ in range(3)]

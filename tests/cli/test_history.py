@@ -35,7 +35,7 @@ def test_the_tree_shows_forks_the_current_node_and_unfinished_turns(command, cli
     assert command.run("history", "sales").stdout.splitlines() == [
         "sales: Sales",
         "● 00000001  you    sales",
-        r"● 00000002  agent  Here [b]they[/b] are.\x1b[2J",
+        r"● 00000002  agent  Here [b]they[/b] · are.\x1b[2J",
         "├─● 00000006  you    only 北京",
         "│ ● 00000007  error  The server stopped.  (unfinished)  ← current",
         "● 00000003  you    by week",

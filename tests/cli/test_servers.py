@@ -85,6 +85,6 @@ def test_four_processes_answer_together_and_name_the_one_that_is_down(alone, sho
         assert_fails(alone.run("ask", QUESTION), 1, "the graphstore service")
         assert [server.stop() for server in servers.values()] == [0] * 4
 
-    calls = [r for r in servers["orchestrator"].log_records if r.get("method") == "Ask"]
+    calls = [r for r in servers["orchestrator"].log_records if r.get("method", "").endswith("Ask")]
     for server in servers.values():
         assert calls[0]["request_id"] in {r.get("request_id") for r in server.log_records}

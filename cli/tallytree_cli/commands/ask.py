@@ -21,7 +21,7 @@ from tallytree_cli.commands.options import (
     starting_point,
 )
 from tallytree_cli.connecting.client import connect
-from tallytree_cli.display.answers import show_progress
+from tallytree_cli.display.progress import Progress
 from tallytree_cli.display.terminal import complain, note, print_json, say
 from tallytree_cli.files import read_input, require_writable
 from tallytree_cli.outcomes import ExitCode, exit_code_of_answer
@@ -68,7 +68,8 @@ def ask(
         options = starting_point(client, data, named, parent)
         options.update({"now": now, "max_rows": max_rows})
         if as_json:
-            answer = take_turn(client, text, show_progress, **options)
+            with Progress() as progress:
+                answer = take_turn(client, text, progress.follow, **options)
         else:
             answer = show_turn(client, text, **options)
     written = html is not None and write_page(answer, html)

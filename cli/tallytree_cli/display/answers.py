@@ -4,28 +4,31 @@ from rich.text import Text
 
 from tallytree import Answer
 from tallytree.orchestrator.v1.orchestrator_pb2 import RunEvent
+from tallytree_cli.display.progress import Progress
 from tallytree_cli.display.tables import show_preview
 from tallytree_cli.display.terminal import complain, console, note, one_line, printable, say
 
 
-def show_progress(event: RunEvent) -> None:
-    if event.HasField("progress"):
-        note(f"· {one_line(event.progress.text or event.progress.stage)}")
-
-
 class RunDisplay:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
         self._prose = ""
         self._mid_line = False
 
     def follow(self, event: RunEvent) -> None:
+        if event.content_delta.replace and self._prose:
+            self.end_line()
+            self._prose = ""
+            note("· Disregard the text above; the reply starts again.")
         if text := event.content_delta.text:
+            self._progress.clear()
+            # Only a piece that begins a line knows where the line will end.
+            say(text, end="", wrap=not self._mid_line)
             self._prose += text
             self._mid_line = not text.endswith("\n")
-            say(text, end="")
         elif not self._prose:
             # On a terminal, later progress would land inside the reply.
-            show_progress(event)
+            self._progress.follow(event)
 
     def end_line(self) -> None:
         if self._mid_line:
@@ -49,7 +52,7 @@ class RunDisplay:
             say(reply.removeprefix(self._prose))
         else:
             self.end_line()
-            say(reply)
+            say(reply, wrap=True)
 
 
 def _show_questions(answer: Answer) -> None:

@@ -51,10 +51,10 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def say(text: str | Text = "", style: str = "", end: str = "\n") -> None:
-    """Print a result. Long lines are left whole, so that they can be copied."""
+def say(text: str | Text = "", style: str = "", end: str = "\n", *, wrap: bool = False) -> None:
+    """Print a result. Without `wrap`, long lines are left whole, so that they can be copied."""
     line = Text(printable(text), style) if isinstance(text, str) else text
-    console().print(line, end=end, soft_wrap=True)
+    console().print(line, end=end, soft_wrap=not (wrap and console().is_terminal))
 
 
 def show(drawing: RenderableType) -> None:

@@ -27,7 +27,8 @@ def speaker_of(node: Node) -> Text:
 
 
 def text_of(node: Node) -> str:
-    return one_line(str(json.loads(node.data_json or "{}").get("text", "")))
+    lines = str(json.loads(node.data_json or "{}").get("text", "")).split("\n")
+    return " · ".join(filter(None, map(one_line, lines)))
 
 
 def draw_tree(nodes: Sequence[Node], current_node_id: str, width: int) -> Iterator[Text]:
