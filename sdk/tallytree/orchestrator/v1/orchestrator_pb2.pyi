@@ -96,6 +96,7 @@ class AskRequest(_message.Message):
     SKIP_MEMORY_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     REVIEW_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Required. Fails with INVALID_ARGUMENT (EMPTY_MESSAGE), or (MESSAGE_TOO_LONG) beyond the server's
     limit, 8000 characters by default.
@@ -122,6 +123,8 @@ class AskRequest(_message.Message):
     """A repeat returns the first run, and Ask replays its events."""
     review: _builtins.bool
     """Pauses for approval of the plan and of its SQL, besides what the server's policy pauses for."""
+    explain: _builtins.bool
+    """Asks for `Answer.explanation`."""
     @_builtins.property
     def clock(self) -> _common_pb2.Clock:
         """Pinned when the run starts."""
@@ -140,10 +143,11 @@ class AskRequest(_message.Message):
         skip_memory: _builtins.bool = ...,
         request_id: _builtins.str = ...,
         review: _builtins.bool = ...,
+        explain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "conversation_alias", b"conversation_alias", "conversation_id", b"conversation_id", "from_start", b"from_start", "max_rows", b"max_rows", "parent_node_id", b"parent_node_id", "request_id", b"request_id", "review", b"review", "skip_memory", b"skip_memory", "source", b"source", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "conversation_alias", b"conversation_alias", "conversation_id", b"conversation_id", "explain", b"explain", "from_start", b"from_start", "max_rows", b"max_rows", "parent_node_id", b"parent_node_id", "request_id", b"request_id", "review", b"review", "skip_memory", b"skip_memory", "source", b"source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -221,6 +225,7 @@ class Answer(_message.Message):
     PROBLEM_FIELD_NUMBER: _builtins.int
     USED_MEMORY_IDS_FIELD_NUMBER: _builtins.int
     PLANNER_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
     status: Global___AnswerStatus.ValueType
     reply: _builtins.str
     """Plain text, for people."""
@@ -250,6 +255,10 @@ class Answer(_message.Message):
     def used_memory_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The memories that shaped the reply."""
 
+    @_builtins.property
+    def explanation(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If it was asked for: which words were linked to what, and the plans that came next."""
+
     def __init__(
         self,
         *,
@@ -264,10 +273,11 @@ class Answer(_message.Message):
         problem: _common_pb2.Problem | None = ...,
         used_memory_ids: _abc.Iterable[_builtins.str] | None = ...,
         planner: _builtins.str = ...,
+        explanation: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "node_id", b"node_id", "page_id", b"page_id", "page_json", b"page_json", "pending_inputs", b"pending_inputs", "planner", b"planner", "problem", b"problem", "reply", b"reply", "results", b"results", "status", b"status", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "explanation", b"explanation", "node_id", b"node_id", "page_id", b"page_id", "page_json", b"page_json", "pending_inputs", b"pending_inputs", "planner", b"planner", "problem", b"problem", "reply", b"reply", "results", b"results", "status", b"status", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1090,6 +1090,7 @@ class PlanResponse(_message.Message):
     USED_MEMORY_IDS_FIELD_NUMBER: _builtins.int
     EXTRACTION_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
     source_id: _builtins.str
     """The source that was used."""
     language: _builtins.str
@@ -1118,6 +1119,10 @@ class PlanResponse(_message.Message):
     def extraction(self) -> Global___Extraction:
         """Given with `proposal`."""
 
+    @_builtins.property
+    def explanation(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For people: which words were linked to what, and the plans that came next."""
+
     def __init__(
         self,
         *,
@@ -1131,10 +1136,11 @@ class PlanResponse(_message.Message):
         used_memory_ids: _abc.Iterable[_builtins.str] | None = ...,
         extraction: Global___Extraction | None = ...,
         language: _builtins.str = ...,
+        explanation: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "extraction", b"extraction", "not_about_data", b"not_about_data", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "extraction", b"extraction", "language", b"language", "not_about_data", b"not_about_data", "notes", b"notes", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal", "source_id", b"source_id", "suggestions", b"suggestions", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clarification", b"clarification", "explanation", b"explanation", "extraction", b"extraction", "language", b"language", "not_about_data", b"not_about_data", "notes", b"notes", "outcome", b"outcome", "proposal", b"proposal", "refusal", b"refusal", "source_id", b"source_id", "suggestions", b"suggestions", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["proposal", "clarification", "refusal", "not_about_data"]  # noqa: Y015
     _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
