@@ -14,7 +14,7 @@ STAGES = {
 USING_TOOL = "Using the {name} tool."
 NOT_REMEMBERED = "Memory is down, so what you said was not kept."
 
-MEMORY_DOWN = "Memory is down, so nothing that you told me earlier was used."
+MEMORY_DOWN = "Memory is down, so nothing was recalled, and this message may not be remembered."
 MEMORY_USED = "From memory: {fact}"
 TRUNCATED = "{title}: only the first {count:,} rows are shown."
 NOTED = "I'll remember: {fact}"

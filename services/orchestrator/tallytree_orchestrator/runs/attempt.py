@@ -74,6 +74,8 @@ class Attempt:
         """Begin to store the events so far, without waiting for more."""
         self._stop_timer()
         self._storing = asyncio.create_task(self._store_after(self._storing))
+        # A failure is for the next flush to raise, not for asyncio to log if none follows.
+        self._storing.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     async def flush(self) -> None:
         """Return once every event so far is stored. Raises what storing any of them raised."""

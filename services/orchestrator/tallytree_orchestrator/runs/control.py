@@ -111,10 +111,7 @@ class Runs:
                 lambda c: receipts.once(c, principal, key, lambda: take(c))
             )
             for held in taken:
-                if self._worker.draining:
-                    await self._database.write(leases.hand_back, held)
-                else:
-                    self._worker.launch(held)
+                await self._worker.launch(held)
             return Position(**first)
 
         # A caller that hangs up here must not leave a leased run without a worker.

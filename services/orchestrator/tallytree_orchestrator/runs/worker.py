@@ -51,7 +51,10 @@ class Worker:
         # By run id and fence: a run may resume while the job that paused it is still ending.
         self._jobs: dict[tuple[str, int], _Job] = {}
 
-    def launch(self, held: Run) -> None:
+    async def launch(self, held: Run) -> None:
+        if self.draining:
+            await self._database.write(leases.hand_back, held)
+            return
         job = _Job(Attempt(held, self._database, self._wakeups))
         # A context of its own, because the run outlives the call that started it.
         job.task = asyncio.create_task(self._work(job), context=contextvars.Context())
@@ -66,7 +69,7 @@ class Worker:
 
         async def take() -> None:
             if held := await self._database.write(leases.take, run, self.lease_seconds):
-                self.launch(held)
+                await self.launch(held)
 
         await asyncio.shield(take())
 
