@@ -30,7 +30,8 @@ class OrchestratorServiceStub:
 
     What is wrong with a request fails the call and stores nothing. What goes wrong after the run has
     started leaves an error node in the conversation and ends the run with an `error` event; the call
-    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND).
+    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND). docs/runs.md lists the
+    other reasons.
     """
 
     def __init__(self, channel):
@@ -86,7 +87,8 @@ class OrchestratorServiceServicer:
 
     What is wrong with a request fails the call and stores nothing. What goes wrong after the run has
     started leaves an error node in the conversation and ends the run with an `error` event; the call
-    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND).
+    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND). docs/runs.md lists the
+    other reasons.
     """
 
     def Ask(self, request, context):
@@ -201,7 +203,8 @@ class OrchestratorService:
 
     What is wrong with a request fails the call and stores nothing. What goes wrong after the run has
     started leaves an error node in the conversation and ends the run with an `error` event; the call
-    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND).
+    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND). docs/runs.md lists the
+    other reasons.
     """
 
     @staticmethod

@@ -31,7 +31,8 @@ class OrchestratorServiceStub:
 
     What is wrong with a request fails the call and stores nothing. What goes wrong after the run has
     started leaves an error node in the conversation and ends the run with an `error` event; the call
-    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND).
+    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND). docs/runs.md lists the
+    other reasons.
     """
 
     @_typing.overload
@@ -61,7 +62,8 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
 
     What is wrong with a request fails the call and stores nothing. What goes wrong after the run has
     started leaves an error node in the conversation and ends the run with an `error` event; the call
-    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND).
+    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND). docs/runs.md lists the
+    other reasons.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -87,7 +89,8 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
 
     What is wrong with a request fails the call and stores nothing. What goes wrong after the run has
     started leaves an error node in the conversation and ends the run with an `error` event; the call
-    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND).
+    itself succeeds. An unknown run fails with NOT_FOUND (RUN_NOT_FOUND). docs/runs.md lists the
+    other reasons.
     """
 
     @_abc_1.abstractmethod

@@ -1158,9 +1158,12 @@ class PreviewRequest(_message.Message):
     COMPONENT_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     MAX_ROWS_FIELD_NUMBER: _builtins.int
+    VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     max_rows: _builtins.int
     """Zero means 1000. The server's own cap, 100,000 by default, wins over a larger number."""
+    validate_only: _builtins.bool
+    """Compiles and checks the query without running it. The one part has its SQL and no columns."""
     @_builtins.property
     def component(self) -> Global___Component: ...
     @_builtins.property
@@ -1172,10 +1175,11 @@ class PreviewRequest(_message.Message):
         component: Global___Component | None = ...,
         clock: _common_pb2.Clock | None = ...,
         max_rows: _builtins.int = ...,
+        validate_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "component", b"component"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "component", b"component", "max_rows", b"max_rows", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "component", b"component", "max_rows", b"max_rows", "source", b"source", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
