@@ -71,7 +71,6 @@ class Settings(BaseSettings):
     row_limit: Count = 100_000
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    memory_collection: str = "agent_memory"
 
     def folder(self, name: Literal["prompts", "skills", "themes"]) -> Path:
         """Where the operator's own files of this kind are. It need not exist."""

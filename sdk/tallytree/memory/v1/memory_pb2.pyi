@@ -70,7 +70,7 @@ class Memory(_message.Message):
     time: _builtins.str
     """When it was said, in ISO 8601 with or without an offset, kept as given. Empty means now."""
     source_graph_id: _builtins.str
-    """The conversation and the node that it was drawn from, if any."""
+    """The conversation and the node that it was drawn from, if any, as 32 hex digits."""
     source_node_id: _builtins.str
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
@@ -204,7 +204,9 @@ Global___RememberResponse: _TypeAlias = RememberResponse  # noqa: Y015
 
 @_typing.final
 class SearchMemoriesRequest(_message.Message):
-    """A search of the caller's memories."""
+    """A search of the caller's memories. Fails with UNAVAILABLE (EMBEDDING_MODEL_UNAVAILABLE or
+    MEMORY_INDEX_UNAVAILABLE).
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -387,7 +389,9 @@ class ForgetMemoriesRequest(_message.Message):
     """Every memory of the caller, and no one else's."""
     request_id: _builtins.str
     @_builtins.property
-    def memory_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def memory_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At most 1000."""
+
     def __init__(
         self,
         *,
@@ -433,7 +437,7 @@ class EmbedRequest(_message.Message):
     TEXTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """From 1 to 512 texts."""
+        """From 1 to 512 texts, each of up to 16,000 characters."""
 
     def __init__(
         self,

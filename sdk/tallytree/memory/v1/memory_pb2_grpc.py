@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class MemoryServiceStub:
     """Keeps what each user has said about themselves and their work, across conversations. An unknown
-    memory fails with NOT_FOUND (MEMORY_NOT_FOUND).
+    memory fails with NOT_FOUND (MEMORY_NOT_FOUND). A repeated write leaves out of its result any
+    memory that was forgotten since.
     """
 
     def __init__(self, channel):
@@ -75,7 +76,8 @@ class MemoryServiceStub:
 
 class MemoryServiceServicer:
     """Keeps what each user has said about themselves and their work, across conversations. An unknown
-    memory fails with NOT_FOUND (MEMORY_NOT_FOUND).
+    memory fails with NOT_FOUND (MEMORY_NOT_FOUND). A repeated write leaves out of its result any
+    memory that was forgotten since.
     """
 
     def AddMemories(self, request, context):
@@ -175,7 +177,8 @@ def add_MemoryServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class MemoryService:
     """Keeps what each user has said about themselves and their work, across conversations. An unknown
-    memory fails with NOT_FOUND (MEMORY_NOT_FOUND).
+    memory fails with NOT_FOUND (MEMORY_NOT_FOUND). A repeated write leaves out of its result any
+    memory that was forgotten since.
     """
 
     @staticmethod

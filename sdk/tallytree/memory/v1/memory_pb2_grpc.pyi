@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class MemoryServiceStub:
     """Keeps what each user has said about themselves and their work, across conversations. An unknown
-    memory fails with NOT_FOUND (MEMORY_NOT_FOUND).
+    memory fails with NOT_FOUND (MEMORY_NOT_FOUND). A repeated write leaves out of its result any
+    memory that was forgotten since.
     """
 
     @_typing.overload
@@ -53,7 +54,8 @@ class MemoryServiceStub:
 @_typing.type_check_only
 class MemoryServiceAsyncStub(MemoryServiceStub):
     """Keeps what each user has said about themselves and their work, across conversations. An unknown
-    memory fails with NOT_FOUND (MEMORY_NOT_FOUND).
+    memory fails with NOT_FOUND (MEMORY_NOT_FOUND). A repeated write leaves out of its result any
+    memory that was forgotten since.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -74,7 +76,8 @@ class MemoryServiceAsyncStub(MemoryServiceStub):
 
 class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
     """Keeps what each user has said about themselves and their work, across conversations. An unknown
-    memory fails with NOT_FOUND (MEMORY_NOT_FOUND).
+    memory fails with NOT_FOUND (MEMORY_NOT_FOUND). A repeated write leaves out of its result any
+    memory that was forgotten since.
     """
 
     @_abc_1.abstractmethod
