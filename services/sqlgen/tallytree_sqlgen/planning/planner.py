@@ -8,9 +8,10 @@ from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
-from tallytree_sqlgen.planning.builtin.search import Verdict, plan_builtin
+from tallytree_sqlgen.planning.builtin.search import Verdict
 from tallytree_sqlgen.planning.builtin.similar import SimilarNames
 from tallytree_sqlgen.planning.by_model.planner import plan_with_model
+from tallytree_sqlgen.planning.composing import plan_page
 from tallytree_sqlgen.planning.outcomes import Decision, NotAboutData, Outcome, Refusal, Request
 from tallytree_sqlgen.planning.suggestions import suggest_questions
 
@@ -35,7 +36,7 @@ class Planner:
 
     async def plan(self, request: Request) -> Decision:
         notes: list[str] = []
-        verdict = await asyncio.to_thread(plan_builtin, request)
+        verdict = await asyncio.to_thread(plan_page, request)
         outcome = await self._ask_model(request, verdict, notes)
         outcome = outcome or await self._offer_similar(request, verdict, notes) or verdict.outcome
         if isinstance(outcome, Refusal | NotAboutData):

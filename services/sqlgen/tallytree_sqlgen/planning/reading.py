@@ -1,59 +1,23 @@
 """Says in one line what a plan does, so that a wrong reading is seen before it is believed."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from tallytree_sqlgen.catalog.model import Catalog, Relationship
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.planning.fields import column_of, is_earlier_value, metric_of, table_at
+from tallytree_sqlgen.planning.period_names import resolved_days
+from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import walk
 from tallytree_sqlgen.plans.periods import resolve
 
-_FUNCTIONS = {
-    "count": "number of",
-    "count_distinct": "number of different",
-    "sum": "sum of",
-    "avg": "average of",
-    "min": "minimum of",
-    "max": "maximum of",
-}
 _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
-_POSITIONS = {"anywhere": "contains", "start": "starts with", "end": "ends with"}
 
 
-def describe(plan: m.Plan, catalog: Catalog, now: datetime) -> str:
-    say = _Describer(plan, catalog, now)
-    groups = " and ".join(map(say.dimension, plan.dimensions))
-    if plan.details:
-        what = f"{', '.join(map(say.dimension, plan.details))} for each row of {plan.source}"
-    elif plan.measures:
-        what = " and ".join(say.expression(measure.of) for measure in plan.measures)
-        what += f", by {groups}" if groups else ""
-    else:
-        what = f"the different values of {groups}"
-    clauses = [what]
-    if plan.where:
-        clauses.append(f"where {say.predicate(plan.where)}")
-    if plan.having:
-        clauses.append(f"only groups where {say.predicate(plan.having)}")
-    if top := plan.top:
-        within = f" within each {' and '.join(map(say.output, top.per))}" if top.per else ""
-        end = "top" if top.descending else "bottom"
-        clauses.append(f"{end} {top.count} by {say.output(top.by)}{within}")
-    if plan.limit:
-        clauses.append(f"first {plan.limit} rows")
-    if _seeks_the_smallest(plan):
-        clauses.append("groups with no rows are left out")
-    if joins := say.joins():
-        clauses.append(f"joined on {joins}")
-    line = "; ".join(clauses)
-    return f"{line[0].upper()}{line[1:]}."
-
-
-def _seeks_the_smallest(plan: m.Plan) -> bool:
-    """Whoever asks for the fewest may expect those with none."""
-    tests = walk(plan.having) if plan.having else ()
-    below = any(isinstance(t, m.Compare) and t.operator in ("<", "<=", "=") for t in tests)
-    return below or bool(plan.top and not plan.top.descending)
+def describe(plan: m.Plan, catalog: Catalog, now: datetime, language: str = "en") -> str:
+    say = wording(language)
+    return say("joints.sentence", text=capitalised(_Describer(plan, catalog, now, say).line()))
 
 
 @dataclass(frozen=True)
@@ -61,93 +25,176 @@ class _Describer:
     plan: m.Plan
     catalog: Catalog
     now: datetime
+    say: Wording
+
+    def line(self) -> str:
+        return self.say("joints.clause").join(self.clauses())
+
+    def inner(self, plan: m.Plan) -> str:
+        return replace(self, plan=plan).line()
+
+    def clauses(self) -> Iterator[str]:
+        plan, say = self.plan, self.say
+        yield self.subject()
+        if plan.where:
+            yield say("reading.where", test=self.predicate(plan.where))
+        earlier = (x.of for x in plan.measures if is_earlier_value(x, plan))
+        for when in dict.fromkeys(self.when(x) for x in earlier if isinstance(x, m.Shift)):
+            yield say("reading.compared", when=when)
+        if plan.having:
+            yield say("reading.having", test=self.predicate(plan.having))
+        if top := plan.top:
+            key = "reading.top" if top.descending else "reading.bottom"
+            ranking = say(key, count=top.count, by=self.outputs([top.by]))
+            yield (
+                say("reading.per", top=ranking, groups=self.outputs(top.per))
+                if top.per
+                else ranking
+            )
+        if plan.limit:
+            yield say("reading.limit", count=plan.limit)
+        if _seeks_the_smallest(plan):
+            yield say("reading.no_empty_groups")
+        if joins := say.listed(self.joins(), "comma"):
+            yield say("reading.joins", joins=joins)
+        for step in plan.steps:
+            yield say("reading.step", name=step.name, plan=f"({self.inner(step.plan)})")
+
+    def subject(self) -> str:
+        plan, say = self.plan, self.say
+        if plan.details:
+            columns = say.listed(map(self.dimension, plan.details), "comma")
+            return say("reading.details", columns=columns, table=plan.source)
+        groups = say.listed(map(self.dimension, plan.dimensions))
+        if not plan.measures:
+            return say("reading.distinct", groups=groups)
+        what = say.listed(self.measure(x) for x in plan.measures if not is_earlier_value(x, plan))
+        return say("reading.by", what=what, groups=groups) if groups else what
+
+    def measure(self, measure: m.Measure) -> str:
+        definition = self.expression(measure.of)
+        if metric_of(measure.of, self.plan, self.catalog) is None:
+            return definition
+        return self.say("reading.metric", name=self.outputs([measure.name]), definition=definition)
 
     def table(self, path: m.Path) -> str:
-        return self.catalog.destination(self.plan.source, path).name
+        table = table_at(path, self.plan, self.catalog)
+        return table.name if table else self.plan.source
 
-    def output(self, name: str) -> str:
+    def outputs(self, names: Iterable[str]) -> str:
         outputs: tuple[m.Dimension | m.Measure, ...] = (*self.plan.dimensions, *self.plan.measures)
-        return next((o.label for o in outputs if o.name == name and o.label), name).lower()
+        labels = {output.name: output.label for output in outputs}
+        return self.say.listed(within_a_sentence(labels.get(name) or name) for name in names)
 
     def dimension(self, dimension: m.Dimension) -> str:
+        of = self.expression(dimension.of)
+        if dimension.bin_width:
+            return self.say("reading.bins", of=of, width=f"{dimension.bin_width:.12g}")
         if dimension.grain is None:
-            return self.expression(dimension.of)
-        return f"{dimension.grain} of {self.expression(dimension.of)}{self.zone(dimension.of)}"
+            return of
+        grain = self.say(f"grains.{dimension.grain}")
+        return self.say("reading.grain", grain=grain, of=of) + self.zone(dimension.of)
 
     def zone(self, time: m.Expression) -> str:
         """Only instants depend on the user's time zone."""
-        if not isinstance(time, m.Field):
-            return ""
-        column = self.catalog.destination(self.plan.source, time.path).column(time.column)
-        return "" if column.time_storage in (None, "date", "local") else f" ({self.now.tzinfo})"
+        column = column_of(time, self.plan, self.catalog)
+        is_instant = column and column.time_storage not in (None, "date", "local")
+        return f" ({self.now.tzinfo})" if is_instant else ""
+
+    def when(self, shift: m.Shift) -> str:
+        if shift.unit:
+            return self.say("reading.compared_span", span=self.say.counted(shift.count, shift.unit))
+        if shift.count > 1:
+            return self.say("reading.compared_periods", count=shift.count)
+        return self.say("reading.compared_period")
 
     def expression(self, node: m.Expression) -> str:
+        say = self.say
         match node:
             case m.Field():
                 return f"{self.table(node.path)}.{node.column}"
             case m.Constant(value=str(text), type=None):
-                return f'"{text}"'
+                return say.quoted([text])
             case m.Constant():
                 return str(node.value)
             case m.Arithmetic():
-                left, right = (
-                    f"({self.expression(side)})" if _is_compound(side) else self.expression(side)
-                    for side in (node.left, node.right)
-                )
-                return f"{left} {_SIGNS.get(node.operator, node.operator)} {right}"
+                sign = _SIGNS.get(node.operator, node.operator)
+                return f"{self.operand(node.left)} {sign} {self.operand(node.right)}"
             case m.Concat():
-                return " with ".join(map(self.expression, node.parts))
+                return say("reading.concat").join(map(self.expression, node.parts))
             case m.Aggregate():
-                of = self.expression(node.of) if node.of else f"rows in {self.table(node.root)}"
-                where = f" where {self.predicate(node.where)}" if node.where else ""
-                return f"{_FUNCTIONS[node.function]} {of}{where}"
+                rows = say("reading.rows", table=self.table(node.root))
+                of = self.expression(node.of) if node.of else rows
+                what = say(f"reading.{node.function}", of=of)
+                if node.where is None:
+                    return what
+                return say("reading.narrowed", what=what, test=self.predicate(node.where))
             case m.Output():
-                return self.output(node.name)
+                return self.outputs([node.name])
+            case m.Share():
+                key = "reading.share_within" if node.within else "reading.share"
+                return say(key, of=self.operand(node.of), groups=self.outputs(node.within))
+            case m.Shift():
+                return say("reading.shift", of=self.operand(node.of), when=self.when(node))
+            case m.Scalar():
+                return f"({self.inner(node.plan)})"
+
+    def operand(self, node: m.Expression) -> str:
+        is_compound = isinstance(node, m.Arithmetic | m.Share | m.Shift) or bool(
+            isinstance(node, m.Aggregate) and node.where
+        )
+        return f"({self.expression(node)})" if is_compound else self.expression(node)
 
     def predicate(self, node: m.Predicate) -> str:
+        say, text = self.say, self.expression
         match node:
             case m.All():
-                return " and ".join(map(self.predicate, node.of))
+                return say("joints.and").join(map(self.predicate, node.of))
             case m.AnyOf():
-                return f"({' or '.join(map(self.predicate, node.of))})"
+                return f"({say('joints.or').join(map(self.predicate, node.of))})"
             case m.Not(of=m.IsNull(of=of)):
-                return f"{self.expression(of)} is given"
+                return say("reading.given", of=text(of))
             case m.Not(of=m.In(of=of, values=values)):
-                return f"{self.expression(of)} is not {' or '.join(map(self.expression, values))}"
+                listed = say.listed(map(text, values), "or")
+                return say("reading.is_not", of=text(of), values=listed)
             case m.Not():
-                return f"not ({self.predicate(node.of)})"
+                return say("reading.not", test=self.predicate(node.of))
             case m.Compare():
                 sign = _SIGNS.get(node.operator, node.operator)
-                return f"{self.expression(node.left)} {sign} {self.expression(node.right)}"
+                return f"{text(node.left)} {sign} {text(node.right)}"
             case m.In(of=of, values=values):
-                return f"{self.expression(of)} is {' or '.join(map(self.expression, values))}"
+                return say("reading.is", of=text(of), values=say.listed(map(text, values), "or"))
+            case m.Among():
+                return say("reading.among", of=text(node.of), plan=self.inner(node.plan))
             case m.Like():
-                return f'{self.expression(node.of)} {_POSITIONS[node.position]} "{node.text}"'
+                wanted = say.quoted([node.text])
+                return say(f"reading.{node.position}", of=text(node.of), text=wanted)
             case m.IsNull():
-                return f"{self.expression(node.of)} is empty"
+                return say("reading.empty", of=text(node.of))
             case m.During(field=field):
-                return f"{self.expression(field)} is {self.days(node.period)}{self.zone(field)}"
+                days = self.days(node.period)
+                return say("reading.during", of=text(field), days=days) + self.zone(field)
+            case m.Exists(where=None):
+                return say("reading.exists", table=self.table(node.path))
             case m.Exists():
-                where = f" with {self.predicate(node.where)}" if node.where else ""
-                return f"there is a row in {self.table(node.path)}{where}"
+                test = self.predicate(node.where) if node.where else ""
+                return say("reading.exists_where", table=self.table(node.path), test=test)
 
     def days(self, period: m.Period) -> str:
         days = resolve(period, self.now.date())
-        if days.start and days.last:
-            return f"on {days.start}" if days.start == days.last else f"{days.start} to {days.last}"
-        if days.last:
-            return f"up to {days.last}"
-        return f"from {days.start}" if days.start else "any date"
+        if days.start and days.start == days.last:
+            return self.say("reading.one_day", day=days.start)
+        return resolved_days(period, self.now.date(), self.say)
 
-    def joins(self) -> str:
+    def joins(self) -> Iterator[str]:
         names = dict.fromkeys(n.relationship for n in walk(self.plan) if isinstance(n, m.Hop))
-        return ", ".join(_join(self.catalog.relationship(name)) for name in names)
+        for link in map(self.catalog.relationship, names):
+            join = f"{link.table}.{'+'.join(link.columns)} → {link.target}"
+            yield self.say("reading.inferred", join=join) if link.inferred else join
 
 
-def _is_compound(node: m.Expression) -> bool:
-    return isinstance(node, m.Arithmetic) or bool(isinstance(node, m.Aggregate) and node.where)
-
-
-def _join(link: Relationship) -> str:
-    inferred = " (inferred from the data)" if link.inferred else ""
-    return f"{link.table}.{'+'.join(link.columns)} → {link.target}{inferred}"
+def _seeks_the_smallest(plan: m.Plan) -> bool:
+    """Whoever asks for the fewest may expect those with none."""
+    tests = walk(plan.having) if plan.having else ()
+    below = any(isinstance(t, m.Compare) and t.operator in ("<", "<=", "=") for t in tests)
+    return below or bool(plan.top and not plan.top.descending)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Table
 from tallytree_sqlgen.catalog.naming import name_words
+from tallytree_sqlgen.planning.fields import table_at
 from tallytree_sqlgen.plans.model import Aggregate, Field, Path, Plan
 from tallytree_sqlgen.plans.paths import walk
 
@@ -29,6 +30,8 @@ def time_fields(catalog: Catalog, source: str, root: Path = ()) -> list[Field]:
 
 def default_time_field(plan: Plan, catalog: Catalog) -> Field | None:
     """The date of what the plan measures or lists, if all of it shares one."""
+    if table_at((), plan, catalog) is None:
+        return None
     roots = {node.root for node in walk(plan) if isinstance(node, Aggregate)} or {()}
     choices = [time_fields(catalog, plan.source, root) for root in roots]
     return next((field for field in choices[0] if all(field in c for c in choices)), None)
@@ -46,6 +49,8 @@ def _parents(catalog: Catalog, source: str, path: Path) -> Iterator[Path]:
 
 
 def _main_times(table: Table) -> list[Column]:
+    if table.time_column:
+        return [table.column(table.time_column)]
     stems = {word[:4] for word in name_words(table.name)}
 
     def rank(column: Column) -> int:

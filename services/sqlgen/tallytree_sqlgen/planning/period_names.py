@@ -1,0 +1,47 @@
+"""Periods in words."""
+
+from datetime import date
+
+from tallytree_sqlgen.planning.wording import Wording
+from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.periods import resolve, whole
+
+
+def period_name(period: m.Period, say: Wording) -> str:
+    """A relative period keeps its relative name, because a saved page rolls forward."""
+    match period:
+        case m.Trailing(count=1, unit=unit):
+            return say("periods.trailing_one", unit=say(f"grains.{unit}"))
+        case m.Trailing(count=count, unit=unit):
+            return say("periods.trailing", span=say.counted(count, unit))
+        case m.Calendar(unit=unit, offset=0, count=1, to_date=True):
+            return say("periods.to_date", unit=say(f"grains.{unit}"))
+        case m.Calendar(unit=unit, offset=0 | -1 as offset, count=1):
+            return say(f"periods.{'last' if offset else 'this'}_{unit}")
+        case m.Calendar(unit=unit, offset=offset, count=1):
+            key = "periods.ago" if offset < 0 else "periods.ahead"
+            return say(key, span=say.counted(abs(offset), unit))
+        case m.Calendar(unit=unit, count=count):
+            return say("periods.whole", span=say.counted(count, unit))
+        case m.Dates(first=first, last=last):
+            units: tuple[m.Unit, ...] = ("month", "quarter", "year")
+            for unit in units:
+                if first and last and first.year < date.max.year and whole(unit, first) == period:
+                    quarter = (first.month + 2) // 3
+                    return say(
+                        f"periods.{unit}", year=first.year, quarter=quarter, month=first.month
+                    )
+            return _days(first, last, say)
+
+
+def resolved_days(period: m.Period, today: date, say: Wording) -> str:
+    days = resolve(period, today)
+    return _days(days.start, days.last, say)
+
+
+def _days(first: date | None, last: date | None, say: Wording) -> str:
+    if first and last:
+        return str(first) if first == last else say("periods.between", first=first, last=last)
+    if last:
+        return say("periods.until", last=last)
+    return say("periods.from", first=first) if first else say("periods.all")
