@@ -130,3 +130,46 @@ def test_the_value_index_is_bounded_and_holds_rare_values(catalog_of):
 )
 def test_label_columns_say_what_a_row_is_called(catalog_of, columns, labels):
     assert catalog_of(f"CREATE TABLE agents ({columns})").table("agents").label_columns == labels
+
+
+@pytest.mark.parametrize(
+    ("definition", "values", "kind"),
+    [("x INTEGER", "4, '', ' ', 9", "integer"), ("x", "4, '', 4.5, 9, NULL", "real")],
+)
+def test_blanks_among_numbers_are_missing_numbers(column_of, definition, values, kind):
+    column = column_of(definition, values)
+    assert (column.type, column.role, column.minimum, column.maximum) == (kind, "measure", 4, 9)
+    assert column.has_blanks
+    assert column.has_nulls
+
+
+def test_one_blank_among_many_numbers_is_noticed(catalog_of):
+    table = catalog_of(f"""
+        CREATE TABLE t (whole, blank, worded);
+        {MANY} INSERT INTO t SELECT i, i, iif(i % 2, i, '') FROM n;
+        INSERT INTO t VALUES (0, '', 'n/a');
+    """).table("t")
+    found = [(column.type, column.has_blanks) for column in table.columns]
+    assert found == [("integer", False), ("integer", True), ("text", False)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "name", "parts"),
+    [
+        ("year, month, day", "(2024, 2, 29), (2023, NULL, 1)", "date", ("year", "month", "day")),
+        ("Year, Month, Date", "(2024, 2, 'soon')", "calendar_date", ("Year", "Month")),
+        ("年, 月, 日", "(2024, 2, 29), (2024, 2, 30)", "date", ("年", "月")),
+        ("year, month, day, at", "(2024, 2, 1, '2024-02-01T09:00Z')", "date", None),
+        ("year, month, day, born", "(2024, 2, 1, '1990-05-06')", "date", None),
+        ("year, month, day, sold", "(2024, 2, 1, '2024-02-01')", None, None),
+        ("year, month, at", "(2024, 2, '2024-02-11T09:00Z')", None, None),
+        ("year, month", "(2024, 0), (2024, 11)", None, None),
+        ("year, month", "(3, 6)", None, None),
+        ("year, day", "(2024, 6)", None, None),
+    ],
+)
+def test_a_year_a_month_and_a_day_make_a_date(catalog_of, columns, rows, name, parts):
+    table = catalog_of(f"CREATE TABLE t ({columns}); INSERT INTO t VALUES {rows}").table("t")
+    assert table.time_column == name
+    made = [(c.name, c.parts, c.time_storage, c.maximum.month) for c in table.columns if c.parts]
+    assert made == ([(name, parts or ("year", "month", "day"), "date", 2)] if name else [])

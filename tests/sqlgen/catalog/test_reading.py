@@ -93,3 +93,4 @@ def test_a_real_database_without_declared_keys():
     measures = [column.name for column in flights.columns if column.role == "measure"]
     assert measures == ["dep_delay", "arr_delay", "air_time", "distance"]
     assert flights.column("time_hour").time_storage == "zoned"
+    assert flights.column(flights.time_column).parts == ("year", "month", "day")

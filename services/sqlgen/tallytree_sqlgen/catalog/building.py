@@ -8,6 +8,7 @@ from tallytree_sqlgen.catalog.metrics import propose_metrics
 from tallytree_sqlgen.catalog.model import Catalog, Relationship, Table
 from tallytree_sqlgen.catalog.profiles import Inspector, TableProfile
 from tallytree_sqlgen.catalog.roles import describe_column, label_columns
+from tallytree_sqlgen.catalog.split_dates import with_split_date
 
 
 def build_catalog(inspector: Inspector) -> Catalog:
@@ -18,7 +19,7 @@ def build_catalog(inspector: Inspector) -> Catalog:
     catalog = Catalog(
         dialect=inspector.dialect,
         fingerprint=inspector.fingerprint(),
-        tables=_describe_tables(profiles, keys),
+        tables=tuple(with_split_date(t, inspector) for t in _describe_tables(profiles, keys)),
         relationships=tuple(relationships.values()),
     )
     return replace(catalog, metrics=propose_metrics(catalog))

@@ -115,7 +115,7 @@ def infer_keys(
 
 def _may_be_key(place: _Place) -> bool:
     column = place.column
-    whole = column.type == "real" and place.is_named_as_key
+    whole = column.type in ("real", "decimal") and place.is_named_as_key
     return (
         (column.type in ("integer", "text", "binary") or whole)
         and bool(column.values and place.words)

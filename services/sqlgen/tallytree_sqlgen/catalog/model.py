@@ -66,7 +66,7 @@ class Table:
     # From the semantic layer.
     synonyms: tuple[str, ...] = ()
     description: str = ""
-    # The column that dates a row, where the semantic layer names one.
+    # The column that dates a row, where the semantic layer names one or it has `parts`.
     time_column: str | None = None
 
     @cached_property

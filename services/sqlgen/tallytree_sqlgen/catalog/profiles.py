@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Protocol
+from typing import Any, Protocol
 
 from tallytree_sqlgen.catalog.model import ColumnType, Relationship, TimeStorage
 
@@ -27,6 +27,7 @@ class ColumnProfile:
     # Different values, none null or over VALUE_CHARACTERS, the most frequent first.
     values: tuple[Cell, ...]
     has_nulls: bool = False
+    has_blanks: bool = False
     minimum: float | date | None = None
     maximum: float | date | None = None
     # Set if every value is a date or a time that the engine can compare.
@@ -60,6 +61,9 @@ class Inspector(Protocol):
 
     def count_present(self, table: str, column: str, values: Sequence[Cell]) -> int:
         """How many of `values` a unique column holds."""
+
+    def combinations(self, table: str, columns: Sequence[str], most: int) -> list[tuple[Any, ...]]:
+        """Every different row of these columns, or none if there are too many to read."""
 
 
 def values_per_column(text_columns: int) -> int:

@@ -91,6 +91,7 @@ def describe_column(
         role=role,
         unique=column.unique,
         has_nulls=column.has_nulls,
+        has_blanks=column.has_blanks,
         distinct_count=column.distinct_count,
         values=tuple(value for value in values if isinstance(value, str) and value.strip()),
         minimum=minimum,
@@ -186,7 +187,7 @@ def _is_clock_reading(column: ColumnProfile, words: Words) -> bool:
 def _is_flag(column: ColumnProfile) -> bool:
     named = name_words(column.name)[:1] in (("is",), ("has",)) or "BOOL" in column.declared_type
     in_range = column.minimum is None or _within(column, 0, 1)
-    return named and column.type == "integer" and in_range
+    return named and column.type == "integer" and in_range and not column.has_blanks
 
 
 def _unix_storage(column: ColumnProfile) -> TimeStorage | None:

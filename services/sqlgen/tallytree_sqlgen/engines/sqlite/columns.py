@@ -111,6 +111,8 @@ class ColumnReader:
             filled, distinct = self._counts(name)
             profile = replace(profile, unique=filled == distinct, distinct_count=distinct)
         if kind == "text":
+            if numbers := self._as_numbers_with_blanks(profile, ranked):
+                return numbers
             if timed := self._as_time(profile, ranked):
                 return timed
             if self.row_count > SAMPLE_ROWS and not bulky:
@@ -136,6 +138,29 @@ class ColumnReader:
             f"SELECT {_shortened('v')} FROM ({distinct} LIMIT {self._most_values + 2})"
         )
         return [value for (value,) in rows if value is not None]
+
+    def _as_numbers_with_blanks(
+        self, profile: ColumnProfile, sample: list[Cell]
+    ) -> ColumnProfile | None:
+        numbers = [value for value in sample if not isinstance(value, str) or value.strip(" ")]
+        if has_text_affinity(profile.declared_type) or str in map(type, numbers):
+            return None
+        column = quote(profile.name)
+        low, high, fractional = self._rows(
+            f"SELECT min({column}), max({column}), max(typeof({column}) = 'real')"
+            f" FROM {self._table} WHERE typeof({column}) != 'text' OR trim({column}) != ''"
+        )[0]
+        if not isinstance(high, int | float):
+            return None
+        return replace(
+            profile,
+            type="real" if fractional else _type_of(profile.declared_type, [high]),
+            values=tuple(numbers[:500]),
+            has_nulls=True,
+            has_blanks=True,
+            minimum=_finite(low),
+            maximum=_finite(high),
+        )
 
     def _as_time(self, profile: ColumnProfile, sample: list[Cell]) -> ColumnProfile | None:
         if not all(str(value)[4:5] == "-" or not str(value).strip() for value in sample):

@@ -99,6 +99,11 @@ class SqliteInspector:
         sql = f"SELECT count(*) FROM {quote(table)} WHERE {quote(column)} IN ({marks})"
         return int(self._connection.execute(sql, values).fetchone()[0])
 
+    def combinations(self, table: str, columns: Sequence[str], most: int) -> list[tuple[Any, ...]]:
+        listed = ", ".join(map(quote, columns))
+        rows = self._rows(f"SELECT DISTINCT {listed} FROM {quote(table)} LIMIT {most + 1}")
+        return rows if len(rows) <= most else []
+
     def _as_compared(self, table: str, start: ColumnProfile, end: ColumnProfile) -> str:
         column = quote(end.name)
         if end.type != "text":
