@@ -16,6 +16,7 @@ from tallytree_cli.display.terminal import (
     complain,
     discard_output,
     note,
+    open_missing_streams,
     print_json,
     say,
 )
@@ -56,6 +57,7 @@ def _options(
 
 
 def main() -> None:
+    open_missing_streams()
     arguments = sys.argv[1:] or ["--help"]
     try:
         sys.exit(_run(arguments))

@@ -88,3 +88,10 @@ def test_a_closed_pipe_leaves_no_traceback(command, arguments):
     os.close(writer)
 
     assert_fails(finish(process), 1, "output was closed")
+
+
+@pytest.mark.parametrize(("descriptor", "arguments"), [(0, ["chat"]), (1, ["history", "--json"])])
+def test_a_stream_that_was_never_open_counts_as_empty(command, descriptor, arguments):
+    closing = ["sh", "-c", f'exec "$@" {descriptor}>&-', "sh"]
+    done = finish(command.start(*arguments, under=closing))
+    assert (done.code, done.stderr) == (0, "")

@@ -59,14 +59,14 @@ class Command:
         }
         self.home = Path(self.settings["home"])
 
-    def start(self, *arguments, env=None, settings=None, **popen):
+    def start(self, *arguments, env=None, settings=None, under=(), **popen):
         """Start the command and return its `Popen`. `env` has variables that are not settings."""
         chosen = self.settings | (settings or {})
         variables = {f"TALLYTREE_{name.upper()}": str(value) for name, value in chosen.items()}
         inherited = {k: v for k, v in os.environ.items() if k not in ("FORCE_COLOR", "COLUMNS")}
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
-            [PROGRAM, *(a if isinstance(a, bytes) else str(a) for a in arguments)],
+            [*under, PROGRAM, *(a if isinstance(a, bytes) else str(a) for a in arguments)],
             cwd=self.folder,
             env=inherited | variables | (env or {}),
             **streams | popen,

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from functools import cache
+from pathlib import Path
 
 from rich.console import Console, RenderableType
 from rich.text import Text
@@ -33,12 +34,19 @@ def discard_output(descriptor: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
+def open_missing_streams() -> None:
+    """A stream that was closed before the command began is None. Make it empty instead."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (open until exit)
+
+
 @cache
 def console(*, stderr: bool = False) -> Console:
     stream = sys.stderr if stderr else sys.stdout
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="replace")
-    width = None if stream and stream.isatty() else _WIDTH_OF_A_PIPE
+    width = None if stream.isatty() else _WIDTH_OF_A_PIPE
     return _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
