@@ -1690,18 +1690,24 @@ class QueryPageResponse(_message.Message):
 
     RESULT_FIELD_NUMBER: _builtins.int
     SQL_MODE_FIELD_NUMBER: _builtins.int
+    UNAPPLIED_FILTER_IDS_FIELD_NUMBER: _builtins.int
     sql_mode: Global___SqlMode.ValueType
     @_builtins.property
     def result(self) -> _common_pb2.QueryResult: ...
+    @_builtins.property
+    def unapplied_filter_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The page-wide values that this component has no field for, and so shows its rows without."""
+
     def __init__(
         self,
         *,
         result: _common_pb2.QueryResult | None = ...,
         sql_mode: Global___SqlMode.ValueType = ...,
+        unapplied_filter_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "sql_mode", b"sql_mode"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "sql_mode", b"sql_mode", "unapplied_filter_ids", b"unapplied_filter_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
