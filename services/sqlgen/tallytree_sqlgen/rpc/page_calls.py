@@ -10,6 +10,7 @@ from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.receipts import RequestKey
+from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.pages.library import PageOrder, Pages
 from tallytree_sqlgen.pages.requery import Wanted, prepare_page
@@ -39,7 +40,10 @@ class PageCalls:
         )
         source, catalog = await self._sources.open(current_principal(), request.source)
         query = await asyncio.to_thread(prepare, component.query, catalog, now)
-        rows = await self._runner.run(source, query, request.max_rows)
+        if request.validate_only:
+            rows = Rows((), (), truncated=False)
+        else:
+            rows = await self._runner.run(source, query, request.max_rows)
         async for part in result_parts(component, query.shown_sql, rows):
             yield pb.PreviewResponse(result=part)
 
