@@ -1,65 +1,64 @@
-"""Keeps the catalogs that are in use, and rebuilds one when its file has changed."""
+"""Keeps the catalogs that are in use, and rebuilds one when its database has changed."""
 
 import asyncio
 import threading
 import time
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.catalog.reading import read_sqlite_catalog
-from tallytree_sqlgen.engines.sqlite.files import Stamp, connect_read_only, file_errors, stamp_of
-from tallytree_sqlgen.engines.sqlite.inspector import schema_fingerprint
+from tallytree_sqlgen.catalog.reading import read_catalog
+from tallytree_sqlgen.engines.engine import Engine, Stamp
 
 _THREADS = 8
-# A file that keeps changing gets at most a tenth of the time spent on rebuilding its catalog.
+# A database that keeps changing gets at most a tenth of the time spent on rebuilding its catalog.
 _REST_PER_BUILD = 10
 
 
 class _Entry:
-    def __init__(self, path: Path, least_rest: float, stop: threading.Event) -> None:
+    def __init__(self, engine: Engine, least_rest: float, stop: threading.Event) -> None:
         self.lock = asyncio.Lock()
-        self._path = path
+        self._engine = engine
         self._least_rest = least_rest
         self._stop = stop
         self._built: tuple[Catalog, Stamp] | None = None
         self._resting_until = 0.0
+        self._expires = 0.0
 
-    def current(self) -> Catalog:
-        stamp = stamp_of(self._path)
-        if self._built and self._still_serves(*self._built, stamp):
+    def current(self, anew: bool) -> Catalog:
+        stamp = self._engine.stamp()
+        if self._built and not anew and self._still_serves(*self._built, stamp):
             return self._built[0]
         started = time.monotonic()
-        catalog = read_sqlite_catalog(self._path, self._stop)
+        catalog = read_catalog(self._engine, self._stop)
+        now = time.monotonic()
+        rest = max(self._least_rest, _REST_PER_BUILD * (now - started))
         if self._built:
-            rest = max(self._least_rest, _REST_PER_BUILD * (time.monotonic() - started))
-            self._resting_until = time.monotonic() + rest
+            self._resting_until = now + rest
+        self._expires = now + max(rest, stamp.lifetime)
         self._built = catalog, stamp
         return catalog
 
     def _still_serves(self, catalog: Catalog, then: Stamp, now: Stamp) -> bool:
         if now == then:
-            return True
-        if now.file != then.file or time.monotonic() >= self._resting_until:
+            return time.monotonic() < self._expires
+        if now.identity != then.identity or time.monotonic() >= self._resting_until:
             return False
-        with file_errors(self._path), closing(connect_read_only(self._path)) as connection:
-            return schema_fingerprint(connection) == catalog.fingerprint
+        return self._engine.fingerprint() == catalog.fingerprint
 
 
 class Catalogs:
     def __init__(self, capacity: int = 32, least_rest_seconds: float = 2.0) -> None:
         self._capacity = capacity
         self._least_rest = least_rest_seconds
-        self._entries: OrderedDict[Path, _Entry] = OrderedDict()
+        self._entries: OrderedDict[Engine, _Entry] = OrderedDict()
         self._threads = ThreadPoolExecutor(_THREADS, "catalog")
         self._stop = threading.Event()
         self._tasks: set[asyncio.Task[Catalog]] = set()
 
-    async def get(self, path: Path) -> Catalog:
+    async def get(self, engine: Engine, *, anew: bool = False) -> Catalog:
         # A caller that gives up leaves the build running, for the next one.
-        task = asyncio.create_task(self._current(path))
+        task = asyncio.create_task(self._current(engine, anew))
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return await asyncio.shield(task)
@@ -69,14 +68,14 @@ class Catalogs:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         self._threads.shutdown()
 
-    async def _current(self, path: Path) -> Catalog:
-        entry = self._entries.setdefault(path, _Entry(path, self._least_rest, self._stop))
-        self._entries.move_to_end(path)
+    async def _current(self, engine: Engine, anew: bool) -> Catalog:
+        entry = self._entries.setdefault(engine, _Entry(engine, self._least_rest, self._stop))
+        self._entries.move_to_end(engine)
         try:
             async with entry.lock:
-                catalog = await asyncio.wrap_future(self._threads.submit(entry.current))
+                catalog = await asyncio.wrap_future(self._threads.submit(entry.current, anew))
         except Exception:
-            self._entries.pop(path, None)
+            self._entries.pop(engine, None)
             raise
         while len(self._entries) > self._capacity:
             self._entries.popitem(last=False)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tallytree.errors import InvalidArgument, PermissionDenied
 from tallytree_runtime.settings import Settings
-from tallytree_sqlgen.engines.sqlite.files import ONLY_SQLITE
 
 _MAX_LOCATION_LENGTH = 4096
 _URL = re.compile(r"[A-Za-z][\w+.-]+:/+|file:|jdbc:")
@@ -18,7 +17,7 @@ def real_path(location: str) -> Path:
     """An absolute path with its links resolved. Says nothing about whether it exists."""
     if _URL.match(location):
         # A URL may hold a password, so it is not repeated.
-        raise InvalidArgument("NOT_A_DATABASE", f"Can't connect to a URL. {ONLY_SQLITE}")
+        raise InvalidArgument("NOT_A_DATABASE", "Can't connect to a URL.")
     malformed = len(location) > _MAX_LOCATION_LENGTH or re.search("[\0\ud800-\udfff]", location)
     if malformed or not Path(location).is_absolute():
         raise InvalidArgument(

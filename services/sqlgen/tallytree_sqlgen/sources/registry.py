@@ -15,6 +15,7 @@ from tallytree_runtime.storage.database import Database
 from tallytree_runtime.storage.receipts import RequestKey
 from tallytree_sqlgen.catalog.cache import Catalogs
 from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.engines.sqlite.engine import SqliteFile
 from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.locations import Locations, configured_path, not_allowed, real_path
 from tallytree_sqlgen.sources.model import Source, check_name, free_name, source_id_for
@@ -33,7 +34,7 @@ class Sources:
         """Give these files to every user. The first is the default."""
         for path in dict.fromkeys(map(configured_path, entries)):
             self._locations.refuse_own_stores(path)
-            await self._catalogs.get(path)
+            await self._catalogs.get(SqliteFile(path))
             name = free_name(path, {source.name for source in self._shared})
             source = Source(source_id_for(path), name, str(path), now_micros(), shared=True)
             self._shared.append(replace(source, is_default=not self._shared))
@@ -52,7 +53,7 @@ class Sources:
         if not by_operator and not self._is_open_to(principal, path):
             raise not_allowed(location)
         await asyncio.to_thread(self._locations.refuse_own_stores, path)
-        await self._catalogs.get(path)
+        await self._catalogs.get(SqliteFile(path))
 
         def register_once(connection: sa.Connection) -> str:
             return receipts.once(
@@ -93,7 +94,7 @@ class Sources:
         """A source that the caller may still read, and its present catalog."""
         source = await self.get(principal, named)
         await asyncio.to_thread(self._check_access, principal, source)
-        return source, await self._catalogs.get(source.path)
+        return source, await self._catalogs.get(SqliteFile(source.path))
 
     def _check_access(self, principal: Principal, source: Source) -> None:
         # The settings may have changed since it was added, or the file have become a link.

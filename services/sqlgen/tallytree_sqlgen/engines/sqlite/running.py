@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tallytree.errors import InvalidArgument, ResourceExhausted, TallytreeError
+from tallytree.errors import ResourceExhausted, TallytreeError
+from tallytree_sqlgen.engines import failures
 from tallytree_sqlgen.engines.sqlite.files import connect_read_only, error_code, file_errors
 from tallytree_sqlgen.execution.rows import Rows, collect_rows
 from tallytree_sqlgen.queries import Query
@@ -77,9 +78,7 @@ def _query_error(error: sqlite3.Error) -> TallytreeError | None:
     code = error_code(error)
     several = isinstance(error, sqlite3.ProgrammingError) and "one statement" in str(error)
     if code == sqlite3.SQLITE_AUTH or "not authorized" in str(error) or several:
-        return InvalidArgument(
-            "SQL_REFUSED", "Only one SELECT over the source's own tables can run. Rewrite it."
-        )
+        return failures.refused()
     if code == sqlite3.SQLITE_TOOBIG:
         return ResourceExhausted(
             "VALUE_TOO_LARGE",
@@ -90,5 +89,5 @@ def _query_error(error: sqlite3.Error) -> TallytreeError | None:
             "DISK_FULL", "The disk filled up while the query was sorting. Narrow it with a filter."
         )
     if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH):
-        return InvalidArgument("QUERY_FAILED", f"The database could not run the query: {error}.")
+        return failures.failed(error)
     return None

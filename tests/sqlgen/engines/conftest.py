@@ -1,0 +1,3 @@
+from tests.support.databases import databases
+
+__all__ = ["databases"]
