@@ -33,7 +33,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         await sources.share(settings.data)
         pages = Pages(database, sources)
         questions = Questions(settings, planner, sources, pages)
-        servicer = SqlGenServicer(settings, sources, questions, runner, pages)
+        servicer = SqlGenServicer(settings, sources, planner, questions, runner, pages)
         yield Service(
             sqlgen_pb2.DESCRIPTOR.services_by_name["SqlGenService"].full_name,
             partial(sqlgen_pb2_grpc.add_SqlGenServiceServicer_to_server, servicer),

@@ -4,6 +4,7 @@ from tallytree.sqlgen.v1 import sqlgen_pb2_grpc as pb_grpc
 from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.pages.library import Pages
+from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.questions import Questions
 from tallytree_sqlgen.rpc.page_calls import PageCalls
 from tallytree_sqlgen.rpc.plan_calls import PlanCalls
@@ -16,12 +17,14 @@ class SqlGenServicer(SourceCalls, PlanCalls, PageCalls, pb_grpc.SqlGenServiceSer
         self,
         settings: Settings,
         sources: Sources,
+        planner: Planner,
         questions: Questions,
         runner: Runner,
         pages: Pages,
     ) -> None:
         self._settings = settings
         self._sources = sources
+        self._planner = planner
         self._questions = questions
         self._runner = runner
         self._pages = pages
