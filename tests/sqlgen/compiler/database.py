@@ -5,6 +5,7 @@
     {count: order_lines}         a count of the rows at a path; "" is the source
     [$total, ">", 5]             a comparison, or arithmetic
     {all: [...]}, {any: [...]}, {not: ...}, {exists: path, where: ...}, {output: name}
+    {share: ...}, {shift: ...}, {scalar: plan}, {among: $field, plan: plan}, steps: {name: plan}
     dimensions: {name: $field}   and likewise measures and details
 
 Anything with a `kind` is in the plan's own format.
@@ -29,12 +30,19 @@ class Database:
         self.catalog = read_sqlite_catalog(self.path)
 
     def plan(self, source, **parts):
+        return parse_plan(json.dumps(self._plan(source, **parts), default=str))
+
+    def _plan(self, source, **parts):
         plan = {"source": source, **parts}
+        plan["steps"] = [
+            {"name": name, "plan": self._plan(**step)}
+            for name, step in parts.get("steps", {}).items()
+        ]
         for key in ("dimensions", "measures", "details"):
             plan[key] = [self._column(source, *column) for column in parts.get(key, {}).items()]
         for key in {"where", "having"} & parts.keys():
             plan[key] = self._node(source, parts[key])
-        return parse_plan(json.dumps(plan, default=str))
+        return plan
 
     def prepare(self, now=NOW, **plan):
         return prepare(self.plan(**plan), self.catalog, now)
@@ -73,6 +81,8 @@ class Database:
         expanded = dict(node)
         for key in {"of", "where", "field", "left", "right"} & node.keys():
             expanded[key] = self._node(source, node[key])
+        if "plan" in node:
+            expanded["plan"] = self._plan(**node["plan"])
         for key in {"keys", "parts", "values"} & node.keys():
             expanded[key] = [self._node(source, part) for part in node[key]]
         for key in {"root", "path"} & node.keys():
@@ -96,7 +106,9 @@ class Database:
         if key in ("all", "any"):
             return {"kind": key, "of": [self._node(source, part) for part in value]}
         if key not in FUNCTIONS:
-            member = {"exists": "path", "output": "name", "during": "field"}.get(key, "of")
+            member = {"exists": "path", "output": "name", "during": "field", "scalar": "plan"}.get(
+                key, "of"
+            )
             kind = "period" if key == "during" else key
             return self._children(source, {"kind": kind, member: value, **dict(rest)})
         first = value[0] if isinstance(value, list) else value

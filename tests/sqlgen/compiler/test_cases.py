@@ -14,7 +14,7 @@ def load(*names):
     return [case for file in files for case in yaml.safe_load(file.read_text("utf-8"))]
 
 
-ANSWERED = load("double_counting", "filters", "results")
+ANSWERED = load("double_counting", "filters", "results", "comparing")
 
 
 @pytest.mark.parametrize("case", ANSWERED, ids=lambda case: case["name"])
@@ -25,7 +25,10 @@ def test_rows_match_reference_sql(case, shop_database):
 
     assert rounded(rows) == rounded(shop_database.reference(case["same_rows_as"]))
     assert columns == [
-        n for key in ("dimensions", "measures", "details") for n in plan.get(key, ())
+        name
+        for key in ("dimensions", "measures", "details")
+        for name, column in plan.get(key, {}).items()
+        if "hidden" not in column
     ]
     assert [case.get("notes", "?") in note for note in query.notes] == [True] * ("notes" in case)
 

@@ -15,6 +15,9 @@ from tallytree_sqlgen.plans.model import (
     Output,
     Path,
     Plan,
+    Scalar,
+    Share,
+    Shift,
 )
 from tallytree_sqlgen.plans.paths import walk
 
@@ -36,7 +39,9 @@ def check_shape(plan: Plan, context: Context) -> None:
             "A plan lists rows or groups them, not both. "
             "Remove its details, or its dimensions, measures and having."
         )
-    if not (plan.details or plan.dimensions or plan.measures):
+    if all(c.hidden for c in (*plan.details, *plan.dimensions)) and all(
+        m.hidden for m in plan.measures
+    ):
         raise invalid("The plan asks for nothing. Add a measure, a dimension or a detail column.")
 
 
@@ -52,6 +57,8 @@ def check_names(plan: Plan, context: Context) -> None:
         uses += [("top.per", name, columns) for name in plan.top.per]
     if plan.having:
         uses += [("having", n.name, measures) for n in walk(plan.having) if isinstance(n, Output)]
+    for share in (node for node in walk(plan) if isinstance(node, Share)):
+        uses += [("share.within", name, columns) for name in share.within]
     for place, name, known in uses:
         if name not in known:
             choices = ", ".join(f'"{choice}"' for choice in known) or "nothing in this plan"
@@ -78,7 +85,7 @@ def check_levels(plan: Plan, context: Context) -> None:
     _check_about_rows(plan.where, "The plan's where")
     for measure in plan.measures:
         leaves = list(_leaves(measure.of))
-        if not leaves or not all(isinstance(leaf, Aggregate) for leaf in leaves):
+        if not leaves or not all(isinstance(leaf, Aggregate | Scalar) for leaf in leaves):
             raise invalid(
                 f'The measure "{measure.name}" must be an aggregate, or arithmetic over '
                 "aggregates. Put each of its fields inside one, such as sum."
@@ -102,24 +109,32 @@ def check_aggregates(plan: Plan, context: Context) -> None:
         _check_to_one(context, aggregate.root, of, f"take {describe(aggregate)} over")
 
 
+def check_shares_and_shifts(plan: Plan, context: Context) -> None:
+    for node in (node for node in walk(plan) if isinstance(node, Share | Shift)):
+        if not any(isinstance(leaf, Aggregate | Output) for leaf in _leaves(node)):
+            raise invalid(f"A {node.kind} needs something to measure. Give it an aggregate.")
+        if isinstance(node, Share) and kind_of(context, node.of) != "number":
+            raise invalid(f"Can't take a share of {describe(node.of)}: it is not a number.")
+
+
 def check_details(plan: Plan, context: Context) -> None:
     for detail in plan.details:
         _check_to_one(context, (), detail.of, f'list "{detail.name}" for')
 
 
 def _leaves(node: Node) -> Iterator[Node]:
-    """The fields, aggregates and outputs in `node`, without looking inside aggregates."""
-    if isinstance(node, Field | Aggregate | Output):
+    """The fields, aggregates, outputs and scalars in `node`, without looking inside them."""
+    if isinstance(node, Field | Aggregate | Output | Scalar):
         yield node
         return
     for value in vars(node).values():
         for child in value if isinstance(value, tuple) else (value,):
-            if isinstance(child, Node):
+            if isinstance(child, Node) and not isinstance(child, Plan):
                 yield from _leaves(child)
 
 
 def _check_about_rows(node: Node | None, subject: str) -> None:
-    if node and any(isinstance(inner, Aggregate | Output) for inner in walk(node)):
+    if node and any(isinstance(inner, Aggregate | Output | Share | Shift) for inner in walk(node)):
         raise invalid(
             f"{subject} is about single rows, so it can't hold an aggregate or a measure. "
             "Make that a measure of its own, and filter it with having."
@@ -144,5 +159,6 @@ CHECKS = (
     check_references,
     check_levels,
     check_aggregates,
+    check_shares_and_shifts,
     check_details,
 )

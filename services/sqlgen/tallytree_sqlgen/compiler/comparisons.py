@@ -6,15 +6,21 @@ from decimal import Decimal
 from sqlglot import exp
 
 from tallytree_sqlgen.compiler.context import Context, invalid
+from tallytree_sqlgen.compiler.dialects.base import operand
 from tallytree_sqlgen.compiler.expressions import (
     Leaves,
     describe,
+    exact,
     kind_of,
+    kind_of_column,
+    read_column,
     read_number,
     read_time,
+    sortable,
     write,
 )
 from tallytree_sqlgen.plans.model import (
+    Among,
     Compare,
     Comparison,
     Constant,
@@ -23,6 +29,7 @@ from tallytree_sqlgen.plans.model import (
     In,
     IsNull,
     Like,
+    Scalar,
 )
 
 _OPERATORS: dict[Comparison, type[exp.Expr]] = {
@@ -37,21 +44,39 @@ _MIRRORED: dict[Comparison, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=":
 _LONGEST_SEARCH = 1000
 
 
-def write_test(context: Context, test: Compare | In | Like | IsNull, leaves: Leaves) -> exp.Expr:
+def write_test(
+    context: Context, test: Compare | In | Among | Like | IsNull, leaves: Leaves
+) -> exp.Expr:
+    if isinstance(test, Among):
+        return _among(context, test, leaves)
     if isinstance(test, Compare):
         return _compare(context, test, leaves)
     if isinstance(test, In) and kind_of(context, test.of) == "time":
         each = (Compare(left=test.of, operator="=", right=value) for value in test.values)
         return exp.or_(*(_compare(context, one, leaves) for one in each), copy=False)
-    value = write(context, test.of, leaves)
+    value, kind = write(context, test.of, leaves), kind_of(context, test.of)
     if isinstance(test, In):
         choices = [_constant(context, choice, test.of) for choice in test.values]
-        return exp.In(this=value, expressions=choices)
+        return exp.In(this=exact(context, value, kind), expressions=choices)
     if isinstance(test, IsNull):
-        return exp.Is(this=value, expression=exp.null())
+        return exp.Is(this=operand(value), expression=exp.null())
     if len(test.text) > _LONGEST_SEARCH:
         raise invalid(f"The text to look for is over {_LONGEST_SEARCH} characters. Shorten it.")
-    return context.dialect.like(value, test.text, test.position, context.bind)
+    text = value if kind == "text" else context.dialect.text(value)
+    return context.dialect.like(text, test.text, test.position, context.bind)
+
+
+def _among(context: Context, test: Among, leaves: Leaves) -> exp.Expr:
+    kind, column = kind_of(context, test.of), context.nested(test.plan).columns[0]
+    if kind != kind_of_column(column):
+        raise _mismatch(context, test.of, Scalar(plan=test.plan))
+    select, first = context.first_column(test.plan)
+    sides = [write(context, test.of, leaves), read_column(context, first, column)]
+    if kind == "time":
+        form = context.dialect.day if column.time_storage == "date" else context.dialect.moment
+        sides = [form(side) for side in sides]
+    value, found = (exact(context, side, kind) for side in sides)
+    return exp.In(this=operand(value), query=exp.Subquery(this=select.select(found, copy=False)))
 
 
 def _compare(context: Context, test: Compare, leaves: Leaves) -> exp.Expr:
@@ -68,17 +93,17 @@ def _compare(context: Context, test: Compare, leaves: Leaves) -> exp.Expr:
             value, other = dialect.moment(value), dialect.moment(other)
     elif kinds[0] == "time":
         time = read_time(context, right)
-        if isinstance(time, datetime):
-            value, other = dialect.moment(value), context.bind(dialect.moment_value(time))
-        else:
-            # A day stands for the whole of it: 18:00 on the 31st is not after the 31st.
-            value, other = dialect.day(value), context.bind(time.isoformat())
+        # A day stands for the whole of it: 18:00 on the 31st is not after the 31st.
+        value = dialect.moment(value) if isinstance(time, datetime) else dialect.day(value)
+        other = dialect.time_value(time, context.bind)
     elif kinds == ("text", "number") and operator in _MIRRORED:
         # Text would put 9 after 10.
         raise _mismatch(context, left, right)
     else:
         other = _constant(context, right, left)
-    return _OPERATORS[operator](this=value, expression=other)
+    if operator in _MIRRORED:
+        value = sortable(context, value, kinds[0])
+    return _OPERATORS[operator](this=exact(context, value, kinds[0]), expression=other)
 
 
 def _constant(context: Context, constant: Constant, against: Expression) -> exp.Expr:
@@ -86,11 +111,11 @@ def _constant(context: Context, constant: Constant, against: Expression) -> exp.
         if isinstance(constant.value, bool):
             raise _mismatch(context, against, constant)
         return context.bind(str(constant.value))
-    exact = read_number(constant)
-    number = context.dialect.number(exact)
-    if isinstance(against, Field) and constant.type == "decimal" and Decimal(str(number)) != exact:
+    digits = read_number(constant)
+    number = context.dialect.number(digits)
+    if isinstance(against, Field) and constant.type == "decimal" and Decimal(str(number)) != digits:
         # The column converts these digits just as it converted those that it stores.
-        return context.bind(str(exact))
+        return context.bind(str(digits))
     return context.bind(number)
 
 

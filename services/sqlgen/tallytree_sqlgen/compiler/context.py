@@ -1,5 +1,6 @@
 """What every part of one compilation shares."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -7,10 +8,11 @@ from sqlglot import exp
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog, Column, Table
-from tallytree_sqlgen.compiler.dialect import Sqlite
-from tallytree_sqlgen.plans.model import Field, Path
+from tallytree_sqlgen.compiler.dialects.base import Dialect, Value
+from tallytree_sqlgen.plans.model import Field, Path, Plan
 
-Value = int | float | str
+# PostgreSQL cuts names at 63 bytes, and a number may follow.
+_LONGEST_NAME = 56
 
 
 def invalid(message: str) -> InvalidArgument:
@@ -24,6 +26,7 @@ class Names:
         self._taken: set[str] = set()
 
     def take(self, wanted: str) -> str:
+        wanted = wanted.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip() or "_"
         name, number = wanted, 1
         while name.casefold() in self._taken:
             number += 1
@@ -33,12 +36,24 @@ class Names:
 
 
 @dataclass(frozen=True)
+class Nested:
+    """A plan that has been compiled for use inside another."""
+
+    select: exp.Select
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True)
 class Context:
     catalog: Catalog
     source: str
     # Its time zone is the user's.
     now: datetime
-    dialect: Sqlite
+    dialect: Dialect
+    compile_nested: Callable[[Plan, "Context"], Nested]
+    # How many plans this one is inside.
+    depth: int = 0
+    compiled: dict[Plan, Nested] = field(default_factory=dict)
     aliases: Names = field(default_factory=Names)
     notes: list[str] = field(default_factory=list)
     _bound: dict[tuple[type, Value], str] = field(default_factory=dict)
@@ -52,11 +67,25 @@ class Context:
         name = self._bound.setdefault((type(value), value), f"p{len(self._bound) + 1}")
         return exp.Placeholder(this=name)
 
+    def nested(self, plan: Plan) -> Nested:
+        if plan not in self.compiled:
+            self.compiled[plan] = self.compile_nested(plan, self)
+        return self.compiled[plan]
+
+    def first_column(self, plan: Plan) -> tuple[exp.Select, exp.Expr]:
+        """A SELECT, with no columns yet, from the rows of `plan`, and the first of its columns."""
+        nested, alias = self.nested(plan), self.aliases.take("found")
+        select = exp.Select(from_=exp.From(this=self.subquery(nested.select.copy(), alias)))
+        return select, self.reference(alias, nested.columns[0].name)
+
     def table(self, path: Path) -> Table:
         return self.catalog.destination(self.source, path)
 
     def column(self, of: Field) -> Column:
-        return self.table(of.path).column(of.column)
+        column = self.table(of.path).column(of.column)
+        if of.as_number and column.type == "text" and not column.time_storage:
+            return Column(column.name, "real", "measure")
+        return column
 
     def reference(self, alias: str, column: str) -> exp.Column:
         """Always qualified, so that no result column's name can capture it."""

@@ -8,7 +8,9 @@ from typing import Literal
 
 from sqlglot import exp
 
+from tallytree_sqlgen.catalog.model import Column
 from tallytree_sqlgen.compiler.context import Context, invalid
+from tallytree_sqlgen.compiler.dialects.base import operand
 from tallytree_sqlgen.compiler.joins import Rows
 from tallytree_sqlgen.plans.model import (
     Aggregate,
@@ -17,7 +19,8 @@ from tallytree_sqlgen.plans.model import (
     Constant,
     Expression,
     Field,
-    Grain,
+    Scalar,
+    Shift,
 )
 
 Kind = Literal["number", "text", "time"]
@@ -27,13 +30,20 @@ Leaves = Callable[[Expression], exp.Expr]
 _OPERATORS: dict[str, type[exp.Expr]] = {"+": exp.Add, "-": exp.Sub, "*": exp.Mul}
 
 
+def kind_of_column(column: Column) -> Kind:
+    if column.time_storage:
+        return "time"
+    return "number" if column.is_numeric or column.type == "boolean" else "text"
+
+
 def kind_of(context: Context, expression: Expression) -> Kind:
     match expression:
         case Field():
-            column = context.column(expression)
-            if column.time_storage:
-                return "time"
-            return "number" if column.is_numeric or column.type == "boolean" else "text"
+            return kind_of_column(context.column(expression))
+        case Scalar():
+            return kind_of_column(context.nested(expression.plan).columns[0])
+        case Shift():
+            return kind_of(context, expression.of)
         case Constant(type="date"):
             return "time"
         case Constant(value=str(), type=None) | Concat():
@@ -85,7 +95,7 @@ def read_time(context: Context, constant: Constant) -> date | datetime:
 def write(context: Context, expression: Expression, leaves: Leaves) -> exp.Expr:
     match expression:
         case Constant(type="date"):
-            return context.bind(str(read_time(context, expression)))
+            return context.dialect.time_value(read_time(context, expression), context.bind)
         case Constant(value=str(text), type=None):
             return context.bind(text)
         case Constant():
@@ -94,42 +104,76 @@ def write(context: Context, expression: Expression, leaves: Leaves) -> exp.Expr:
             return context.dialect.concat([leaves(part) for part in expression.parts])
         case Arithmetic():
             return _arithmetic(context, expression, leaves)
+        case Scalar():
+            return _scalar(context, expression)
         case _:
             return leaves(expression)
+
+
+def read_column(context: Context, stored: exp.Expr, column: Column) -> exp.Expr:
+    """A column as a value of its kind."""
+    if column.time_storage:
+        return context.dialect.wall_clock(stored, column, context.now)
+    if column.type == "boolean":
+        return context.dialect.truth_as_number(stored)
+    return stored if column.is_numeric or column.type == "binary" else context.dialect.text(stored)
 
 
 def fields_of(rows: Rows) -> Leaves:
     def read(field: Expression) -> exp.Expr:
         assert isinstance(field, Field)
-        context, column = rows.context, rows.context.column(field)
-        if column.time_storage:
-            return context.dialect.wall_clock(rows.column(field), column, context.now)
-        return rows.column(field)
+        return read_column(rows.context, rows.column(field), rows.context.column(field))
 
     return read
 
 
-def write_in_row(rows: Rows, expression: Expression, grain: Grain | None = None) -> exp.Expr:
-    context = rows.context
-    if grain is None:
-        return write(context, expression, fields_of(rows))
-    if not isinstance(expression, Field) or kind_of(context, expression) != "time":
-        raise invalid(f"Can't group {describe(expression)} by {grain}: it is not a date column.")
-    column = context.column(expression)
-    return context.dialect.bucket(rows.column(expression), column, grain, context.now)
+def write_in_row(rows: Rows, expression: Expression) -> exp.Expr:
+    return write(rows.context, expression, fields_of(rows))
+
+
+def exact(context: Context, value: exp.Expr, kind: Kind) -> exp.Expr:
+    """`value` in a form that equals nothing but itself."""
+    return (context.dialect.exact(value) if kind == "text" else None) or value
+
+
+def sortable(context: Context, value: exp.Expr, kind: Kind) -> exp.Expr:
+    return context.dialect.sortable(value) if kind == "text" else value
+
+
+def _scalar(context: Context, scalar: Scalar) -> exp.Expr:
+    plan, nested = scalar.plan, context.nested(scalar.plan)
+    keeps_one = plan.limit == 1 or (plan.top and plan.top.count == 1 and not plan.top.per)
+    if (plan.dimensions or plan.details) and not keeps_one:
+        raise invalid(
+            "A plan that stands for one value may give several rows. "
+            "Remove its dimensions, limit it to one row, or use among."
+        )
+    if len(nested.columns) == 1 and nested.columns[0].type != "boolean":
+        return exp.Subquery(this=nested.select.copy())
+    select, first = context.first_column(plan)
+    value = read_column(context, first, nested.columns[0])
+    return exp.Subquery(this=select.select(value, copy=False))
 
 
 def _arithmetic(context: Context, node: Arithmetic, leaves: Leaves) -> exp.Expr:
-    operands = (node.left, node.right)
-    left, right = (write(context, operand, leaves) for operand in operands)
-    if node.operator == "-" and all(kind_of(context, operand) == "time" for operand in operands):
+    sides = (node.left, node.right)
+    left, right = (write(context, side, leaves) for side in sides)
+    if node.operator == "-" and all(kind_of(context, side) == "time" for side in sides):
         return context.dialect.days_between(right, left)
-    for operand in operands:
-        if kind_of(context, operand) != "number":
-            raise invalid(f'Can\'t use {describe(operand)} with "{node.operator}": not a number.')
-    left, right = (
-        exp.Paren(this=side) if isinstance(side, exp.Binary) else side for side in (left, right)
-    )
+    for side in sides:
+        if kind_of(context, side) != "number":
+            raise invalid(f'Can\'t use {describe(side)} with "{node.operator}": not a number.')
     if node.operator == "/":
-        return context.dialect.divide(left, right)
+        return context.dialect.divide(operand(left), operand(right))
+    left, right = (
+        context.dialect.widened(value) if _is_integer(context, side) else operand(value)
+        for side, value in zip(sides, (left, right), strict=True)
+    )
     return _OPERATORS[node.operator](this=left, expression=right)
+
+
+def _is_integer(context: Context, expression: Expression) -> bool:
+    """Whether it has the type of an integer column, which may be narrow or unsigned."""
+    if isinstance(expression, Aggregate) and expression.function in ("min", "max"):
+        return expression.of is not None and _is_integer(context, expression.of)
+    return isinstance(expression, Field) and context.column(expression).type == "integer"

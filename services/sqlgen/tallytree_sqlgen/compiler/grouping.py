@@ -8,34 +8,15 @@ from sqlglot import exp
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.compiler.context import Context, Names
-from tallytree_sqlgen.compiler.expressions import describe, write_in_row
+from tallytree_sqlgen.compiler.expressions import describe, exact, kind_of, sortable, write_in_row
 from tallytree_sqlgen.compiler.filters import filter_rows
 from tallytree_sqlgen.compiler.joins import Rows, is_link_table, tables_with_many
-from tallytree_sqlgen.plans.model import Aggregate, Expression, Field, Grain, Path, Predicate
+from tallytree_sqlgen.compiler.terms import Term, write_term
+from tallytree_sqlgen.plans.model import Aggregate, Field, Path, Predicate
 from tallytree_sqlgen.plans.paths import walk
 
-_FUNCTIONS: dict[str, type[exp.Expr]] = {
-    "count": exp.Count,
-    "sum": exp.Sum,
-    "avg": exp.Avg,
-    "min": exp.Min,
-    "max": exp.Max,
-}
-
-
-@dataclass(frozen=True)
-class Term:
-    """A value of a row or of a group: what a dimension, a key or an aggregate stands for."""
-
-    of: Expression
-    grain: Grain | None = None
-
-    @property
-    def hint(self) -> str:
-        """What to call it in a subquery."""
-        column = next((node.column for node in walk(self.of) if isinstance(node, Field)), None)
-        function = self.of.function if isinstance(self.of, Aggregate) else None
-        return "_".join(filter(None, (function, column, self.grain))) or "place"
+_FUNCTIONS: dict[str, type[exp.Expr]] = {"count": exp.Count, "sum": exp.Sum}
+_EXTREMES: dict[str, type[exp.Expr]] = {"min": exp.Min, "max": exp.Max}
 
 
 @dataclass(frozen=True)
@@ -57,7 +38,12 @@ def nest(context: Context, relations: Sequence[Relation], alias: str) -> Relatio
     selects: list[exp.Query] = [
         relation.select.select(
             *(
-                context.named(relation.values.get(term, exp.null()).copy(), name)
+                context.named(
+                    relation.value(term)
+                    if term in relation.values
+                    else context.dialect.null(term.kind(context)),
+                    name,
+                )
                 for term, name in columns.items()
             ),
             copy=False,
@@ -74,32 +60,39 @@ def nest(context: Context, relations: Sequence[Relation], alias: str) -> Relatio
 
 def list_rows(context: Context, terms: Sequence[Term], where: Predicate | None) -> Relation:
     rows = Rows(context, ())
-    values = {term: write_in_row(rows, term.of, term.grain) for term in terms}
+    values = {term: write_term(rows, term) for term in terms}
     return Relation(rows.select(filter_rows(rows, where)), values)
 
 
 def group_rows(
     context: Context, keys: Sequence[Term], aggregates: Sequence[Aggregate], where: Predicate | None
-) -> Relation:
+) -> list[Relation]:
+    """One relation for each table that is measured, for `combine`."""
     roots = dict.fromkeys(aggregate.root for aggregate in aggregates) or {(): None}
-    parts = [
-        _group_root(context, root, keys, [a for a in aggregates if a.root == root], where)
+    return [
+        group_root(context, root, keys, [a for a in aggregates if a.root == root], where)
         for root in roots
     ]
+
+
+def combine(context: Context, keys: Sequence[Term], parts: Sequence[Relation]) -> Relation:
+    """Stacking and regrouping matches null keys, and keeps groups that only one part has."""
     if len(parts) == 1:
         return parts[0]
-    # Stacking and regrouping matches null keys, and keeps groups that only one part has.
     stacked = nest(context, parts, "parts")
     values = {key: stacked.value(key) for key in keys}
-    for aggregate in aggregates:
-        value: exp.Expr = exp.Max(this=stacked.value(Term(aggregate)))
-        if aggregate.function in ("count", "count_distinct"):
-            value = exp.Coalesce(this=value, expressions=[exp.convert(0)])
-        values[Term(aggregate)] = value
-    return _grouped(stacked.select, keys, values)
+    for term in (term for term in stacked.values if term not in keys):
+        values[term] = or_zero(term, exp.Max(this=stacked.value(term)))
+    return _grouped(context, stacked.select, keys, values)
 
 
-def _group_root(
+def or_zero(term: Term, value: exp.Expr) -> exp.Expr:
+    """The count of a group that has no rows is 0."""
+    counts = isinstance(term.of, Aggregate) and term.of.function in ("count", "count_distinct")
+    return exp.Coalesce(this=value, expressions=[exp.convert(0)]) if counts else value
+
+
+def group_root(
     context: Context,
     root: Path,
     keys: Sequence[Term],
@@ -108,7 +101,7 @@ def _group_root(
 ) -> Relation:
     rows = Rows(context, root)
     # The keys are joined first, so that filters on their tables test those same rows.
-    values = {key: write_in_row(rows, key.of, key.grain) for key in keys}
+    values = {key: write_term(rows, key) for key in keys}
     repeats = bool(aggregates) and _check_overlap(context, root, keys, aggregates)
     inputs = {Term(aggregate): _input(rows, aggregate) for aggregate in aggregates}
     condition = filter_rows(rows, where)
@@ -116,15 +109,15 @@ def _group_root(
         # First reduce to one row for each root row in each group.
         identity = rows.identity()
         values |= {term: exp.Max(this=value or exp.convert(1)) for term, value in inputs.items()}
-        once = _grouped(rows.select(condition), keys, values)
+        once = _grouped(context, rows.select(condition), keys, values)
         once.select.group_by(*identity, copy=False)
         reduced = nest(context, [once], "once")
         select, values = reduced.select, {key: reduced.value(key) for key in keys}
         inputs = {term: reduced.value(term) for term in inputs}
     else:
         select = rows.select(condition)
-    values |= {Term(a): _apply(a, inputs[Term(a)]) for a in aggregates}
-    return _grouped(select, keys, values)
+    values |= {Term(a): _apply(context, a, inputs[Term(a)]) for a in aggregates}
+    return _grouped(context, select, keys, values)
 
 
 def _check_overlap(
@@ -164,13 +157,26 @@ def _input(rows: Rows, aggregate: Aggregate) -> exp.Expr | None:
     return value
 
 
-def _apply(aggregate: Aggregate, value: exp.Expr | None) -> exp.Expr:
-    if aggregate.function == "count_distinct":
-        return exp.Count(this=exp.Distinct(expressions=[value]))
-    return _FUNCTIONS[aggregate.function](this=value or exp.Star())
+def _apply(context: Context, aggregate: Aggregate, value: exp.Expr | None) -> exp.Expr:
+    function = aggregate.function
+    if function in _FUNCTIONS:
+        return _FUNCTIONS[function](this=value or exp.Star())
+    assert value
+    assert aggregate.of
+    kind = kind_of(context, aggregate.of)
+    if function in _EXTREMES:
+        return _EXTREMES[function](this=sortable(context, value, kind))
+    if function == "avg":
+        return context.dialect.average(value)
+    return exp.Count(this=exp.Distinct(expressions=[exact(context, value, kind)]))
 
 
-def _grouped(select: exp.Select, keys: Sequence[Term], values: dict[Term, exp.Expr]) -> Relation:
-    if keys:
-        select.group_by(*(values[key].copy() for key in keys), copy=False)
+def _grouped(
+    context: Context, select: exp.Select, keys: Sequence[Term], values: dict[Term, exp.Expr]
+) -> Relation:
+    for key in keys:
+        select.group_by(values[key].copy(), copy=False)
+        is_text = kind_of(context, key.of) == "text"
+        if is_text and (finer := context.dialect.exact(values[key])):
+            select.group_by(finer, copy=False)
     return Relation(select, values)

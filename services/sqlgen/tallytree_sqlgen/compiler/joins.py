@@ -72,8 +72,18 @@ class Rows:
         self._joins: list[exp.Join] = []
         self._from: exp.Expr = self._add(root)
 
-    def column(self, field: Field) -> exp.Column:
-        return self.columns(field.path, (field.column,))[0]
+    def column(self, field: Field) -> exp.Expr:
+        """The value as stored, except that a blank is null and a date's parts are put together."""
+        column, dialect = self.context.column(field), self.context.dialect
+        if column.parts:
+            parts = [self.column(Field(path=field.path, column=name)) for name in column.parts]
+            return dialect.make_date(*[*parts, exp.convert(1), exp.convert(1)][:3])
+        stored = self.columns(field.path, (field.column,))[0]
+        if field.as_number and column is not self.context.table(field.path).column(field.column):
+            return dialect.text_as_number(stored)
+        if column.has_blanks:
+            return dialect.sql("CASE WHEN TRIM(x) <> '' THEN x END", x=stored)
+        return stored
 
     def columns(self, path: Path, names: tuple[str, ...]) -> list[exp.Column]:
         alias = self._reach(path)._aliases[path]
@@ -95,7 +105,10 @@ class Rows:
         if table.primary_key:
             return self.columns(self._root, table.primary_key)
         names = Names()
-        kept = [context.reference(table.name, names.take(column.name)) for column in table.columns]
+        stored = [column.name for column in table.columns if not column.parts]
+        for name in stored:
+            names.take(name)
+        kept = [context.reference(table.name, name) for name in stored]
         number = names.take("row_number")
         numbered = exp.Select(
             expressions=[*kept, context.named(exp.Window(this=exp.RowNumber()), number)],

@@ -1,35 +1,26 @@
 """Rewrites a checked plan so that it leaves nothing unsaid."""
 
-from typing import Any
-
 from tallytree_sqlgen.compiler.context import Context
 from tallytree_sqlgen.compiler.expressions import kind_of
-from tallytree_sqlgen.plans.model import Node, Order, Output, Plan
+from tallytree_sqlgen.plans.model import Order, Output, Plan
+from tallytree_sqlgen.plans.paths import substitute
 
 
 def inline_outputs(plan: Plan, context: Context) -> Plan:
     """Having gets the measures themselves: SQL would read a measure's name as a column's."""
     measures = {measure.name: measure.of for measure in plan.measures}
-
-    def inline(value: Any) -> Any:
-        if isinstance(value, Output):
-            return measures[value.name]
-        if isinstance(value, Node):
-            return value.model_copy(update={k: inline(v) for k, v in vars(value).items()})
-        return tuple(map(inline, value)) if isinstance(value, tuple) else value
-
-    return plan.model_copy(update={"having": inline(plan.having)})
+    return substitute(plan, lambda node: measures[node.name] if isinstance(node, Output) else None)
 
 
 def order_by_default(plan: Plan, context: Context) -> Plan:
-    """A ranking reads in its own order, a time series oldest first, and the rest largest first."""
+    """A ranking reads in its own order, times and ranges upwards, and the rest largest first."""
     if plan.order:
         return plan
-    times = [d for d in plan.dimensions if kind_of(context, d.of) == "time"]
+    scales = [d for d in plan.dimensions if d.bin_width or kind_of(context, d.of) == "time"]
     if top := plan.top:
         order = [*(Order(by=n) for n in top.per), Order(by=top.by, descending=top.descending)]
-    elif times:
-        order = [Order(by=dimension.name) for dimension in times]
+    elif scales:
+        order = [Order(by=dimension.name) for dimension in scales]
     else:
         order = [Order(by=measure.name, descending=True) for measure in plan.measures[:1]]
     return plan.model_copy(update={"order": tuple(order)})

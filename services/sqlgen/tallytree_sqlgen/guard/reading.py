@@ -49,7 +49,9 @@ def resolve_columns(tree: exp.Expr, tables: list[Table], catalog: Catalog) -> ex
     """A copy in which names are in lower case and each column says which table it is from."""
     schema = MappingSchema(dialect=catalog.dialect)
     for table in tables:
-        columns = {_quoted(column.name, catalog): "unknown" for column in table.columns}
+        columns = {
+            _quoted(column.name, catalog): "unknown" for column in table.columns if not column.parts
+        }
         schema.add_table(exp.Table(this=exp.to_identifier(table.name, quoted=True)), columns)
     tree = tree.copy()
     for clause in tree.find_all(exp.With):

@@ -42,7 +42,9 @@ def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[
 
     with closing(sqlite3.connect(":memory:")) as database:
         for table in tables:
-            columns = ", ".join(_quoted(column.name) for column in table.columns)
+            columns = ", ".join(
+                _quoted(column.name) for column in table.columns if not column.parts
+            )
             database.execute(f"CREATE TABLE {_quoted(table.name)} ({columns})")
         database.set_authorizer(authorize)
         try:

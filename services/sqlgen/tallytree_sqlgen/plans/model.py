@@ -41,6 +41,8 @@ class Field(Node):
     kind: Literal["field"] = "field"
     path: Path = ()
     column: Name
+    # Reads a text column as a number. Text that is no number is null.
+    as_number: bool = False
 
 
 class Constant(Node):
@@ -232,6 +234,8 @@ class Dimension(Node):
     bin_width: Annotated[float, pydantic.Field(gt=0)] | None = None
     # Grouped by but not shown, so that two customers with one name stay apart.
     keys: tuple[Field, ...] = ()
+    # Left out of the result, but still grouped by, and there for `order` and `top`.
+    hidden: bool = False
 
 
 class Measure(Node):
@@ -240,6 +244,8 @@ class Measure(Node):
     name: Name
     label: str = ""
     of: Expression
+    # Left out of the result, but there for `having`, `top` and `order`.
+    hidden: bool = False
 
 
 class Order(Node):
@@ -282,6 +288,8 @@ class Plan(Node):
     top: Top | None = None
     order: tuple[Order, ...] = ()
     limit: Positive | None = None
+    # Also shows the groups that have nothing to measure, such as customers without orders.
+    keep_empty: bool = False
 
 
 for _node in Node.__subclasses__():

@@ -43,6 +43,19 @@ def walk(node: Node) -> Iterator[Node]:
                 yield from walk(child)
 
 
+def substitute(node: N, change: Callable[[Node], Node | None]) -> N:
+    """A copy with each node inside for which `change` gives another replaced by that."""
+
+    def copy(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(copy, value))
+        if isinstance(value, Node) and not isinstance(value, Plan):
+            return change(value) or substitute(value, change)
+        return value
+
+    return node.model_copy(update={name: copy(value) for name, value in vars(node).items()})
+
+
 def map_paths(node: N, change: Callable[[Path], Path]) -> N:
     """A copy in which `change` has been applied to every path."""
 

@@ -65,6 +65,44 @@ def resolve(period: Period, today: date) -> DayRange:
                     end = min(end, today + _LENGTH[unit] * offset + _DAY)
                 return DayRange(start, end)
     except (OverflowError, ValueError):
+        raise _outside_the_calendar() from None
+
+
+def earlier(period: Period, today: date, unit: Unit | None, count: int) -> Dates:
+    """`period` moved back by `count` units or, with no unit, by `count` times its own length."""
+    if unit is None and isinstance(period, Calendar):
+        offset = period.offset - period.count * count
+        days = resolve(period.model_copy(update={"offset": offset}), today)
+        return Dates(first=days.start, last=days.last)
+    days = resolve(period, today)
+    step = (_LENGTH[unit] if unit else _length(period, days)) * count
+    try:
+        if isinstance(period, Trailing):
+            first = today + _DAY - (_LENGTH[period.unit] * period.count + step)
+            return Dates(first=first, last=today + _DAY - step - _DAY)
+        to_date = isinstance(period, Calendar) and period.to_date
+        if days.end and days.end.day == 1 and not to_date:
+            # The end of a month stays the end of a month.
+            return Dates(first=days.start and days.start - step, last=days.end - step - _DAY)
+        return Dates(first=days.start and days.start - step, last=days.last and days.last - step)
+    except (OverflowError, ValueError):
+        raise _outside_the_calendar() from None
+
+
+def _length(period: Period, days: DayRange) -> relativedelta:
+    if isinstance(period, Trailing):
+        return _LENGTH[period.unit] * period.count
+    if not (days.start and days.end):
         raise InvalidArgument(
-            "INVALID_PLAN", "That period reaches outside the calendar. Ask for a shorter one."
-        ) from None
+            "INVALID_PLAN",
+            "A period with an open end has no period before it. Give both of its dates.",
+        )
+    if days.start.day == days.end.day == 1:
+        return relativedelta(days.end, days.start)
+    return relativedelta(days=(days.end - days.start).days)
+
+
+def _outside_the_calendar() -> InvalidArgument:
+    return InvalidArgument(
+        "INVALID_PLAN", "That period reaches outside the calendar. Ask for a shorter one."
+    )

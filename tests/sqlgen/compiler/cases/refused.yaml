@@ -35,3 +35,17 @@
   saying: ends before it starts
 - plan: {source: orders, details: {x: {kind: field, column: name, path: [{relationship: "customers(region_id)->regions"}]}}}
   saying: does not start at "orders"
+- {plan: {source: orders, details: {x: {of: $id, hidden: true}}}, saying: Add a measure}
+- {plan: {source: orders, measures: {x: {shift: {count: ""}}}}, saying: no period and no time dimension}
+- {plan: {source: orders, measures: {x: {share: {count: ""}, within: [y]}}}, saying: share.within}
+- {plan: {source: orders, measures: {x: {share: {share: {count: ""}}}}}, saying: share of a share}
+- {plan: {source: orders, dimensions: {x: {of: $channel, bin_width: 5}}}, saying: into ranges}
+- {plan: {source: orders, measures: {x: {scalar: {source: tags, details: {id: $id}}}}}, saying: several rows}
+- {plan: {source: tags, details: {x: $id}, where: {among: $id, plan: {source: tags, details: {n: $name}}}}, saying: which is text}
+- {plan: {source: tags, steps: {Tags: {source: tags, details: {id: $id}}}, details: {x: $id}}, saying: Rename the step}
+- plan: {source: orders, dimensions: {m: {of: $ordered_at, grain: month}}, measures: {x: {shift: {count: ""}, unit: week}}}
+  saying: go back by week from one month
+- plan: {source: orders, measures: {x: {shift: {count: ""}}}, where: {during: $ordered_at, period: {kind: dates, first: 2024-02-01}}}
+  saying: open end
+- plan: {source: orders, dimensions: {c: $order_lines.quantity, m: $payments.method}, measures: {n: {count: ""}}, keep_empty: true}
+  saying: every combination

@@ -1,7 +1,5 @@
-"""Everything that the compiler writes differently for each database."""
-
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import reduce
@@ -10,11 +8,21 @@ from sqlglot import exp
 from sqlglot.dialects.sqlite import SQLite
 
 from tallytree_sqlgen.catalog.model import Column
-from tallytree_sqlgen.compiler.zones import midnight, offsets_for
+from tallytree_sqlgen.compiler.dialects.base import (
+    TICKS_PER_SECOND,
+    Bind,
+    Dialect,
+    Value,
+    cases_of,
+    has_case_beyond_ascii,
+    is_whole,
+    matching,
+    tree,
+    zone_offset,
+)
+from tallytree_sqlgen.compiler.zones import midnight
 from tallytree_sqlgen.plans.model import Grain
 from tallytree_sqlgen.plans.periods import DayRange
-
-Bind = Callable[[int | float | str], exp.Expr]
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 # What SQLite reserves beyond sqlglot's keywords. Both matter: shown SQL may come back edited.
@@ -25,28 +33,26 @@ _RESERVED = (
 )
 _KEYWORDS = frozenset([*SQLite.Tokenizer.KEYWORDS, *_RESERVED.split()])
 _FORMATS = {"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "hour": "%Y-%m-%d %H:00"}
-_TICKS_PER_SECOND = {"unix_seconds": 1, "unix_milliseconds": 1000}
-
-
-def _tree(value: exp.Expr | str | int) -> exp.Expr:
-    return value.copy() if isinstance(value, exp.Expr) else exp.convert(value)
+_NUMBERS = {"month_of_year": "%m", "hour_of_day": "%H"}
 
 
 def _call(name: str, *arguments: exp.Expr | str | int) -> exp.Expr:
     # Anonymous, because sqlglot rewrites the functions that it knows.
-    return exp.Anonymous(this=name, expressions=[_tree(argument) for argument in arguments])
+    return exp.Anonymous(this=name, expressions=[tree(argument) for argument in arguments])
 
 
 def _joined(*parts: exp.Expr | str) -> exp.Expr:
-    return reduce(lambda left, right: exp.DPipe(this=left, expression=right), map(_tree, parts))
+    return reduce(lambda left, right: exp.DPipe(this=left, expression=right), map(tree, parts))
 
 
 def _integer(value: exp.Expr) -> exp.Expr:
     return exp.Cast(this=value, to=exp.DataType.build("INT"))
 
 
-class Sqlite:
+class Sqlite(Dialect):
     """Uses only functions that are built in, so that the SQL also runs in the sqlite3 shell."""
+
+    name = "sqlite"
 
     def identifier(self, name: str) -> exp.Identifier:
         plain = _PLAIN_NAME.fullmatch(name) and name.upper() not in _KEYWORDS
@@ -54,11 +60,21 @@ class Sqlite:
 
     def truth(self, value: bool) -> exp.Expr:
         """SQLite would read TRUE or FALSE as a column, if there were one of that name."""
-        return _tree(int(value))
+        return tree(int(value))
 
-    def number(self, value: Decimal) -> int | float:
-        is_integer = value == value.to_integral_value() and -(2**63) <= value < 2**63
-        return int(value) if is_integer else float(value)
+    def number(self, value: Decimal) -> Value:
+        return int(value) if is_whole(value) else float(value)
+
+    def text_as_number(self, text: exp.Expr) -> exp.Expr:
+        """Beside a cast, text is read as a number only if all of it is one."""
+        is_number = "CAST(x AS REAL) = x OR CAST(x AS INTEGER) = x"
+        return self.sql(f"CASE WHEN {is_number} THEN x + 0 END", x=text)
+
+    def widened(self, value: exp.Expr) -> exp.Expr:
+        return value
+
+    def same(self, left: exp.Expr, right: exp.Expr) -> exp.Expr:
+        return exp.Is(this=left, expression=right)
 
     def divide(self, dividend: exp.Expr, divisor: exp.Expr) -> exp.Expr:
         """SQLite itself gives null for a zero divisor."""
@@ -70,36 +86,41 @@ class Sqlite:
         return _call("NULLIF", _call("SUBSTR", _joined(*spaced), 2), "")
 
     def like(self, value: exp.Expr, text: str, position: str, bind: Bind) -> exp.Expr:
-        before, after = position != "start", position != "end"
-        if any(not letter.isascii() and letter.lower() != letter.upper() for letter in text):
-            # LIKE ignores the case of ASCII letters only.
-            pattern = "*" * before + "".join(map(_either_case, text)) + "*" * after
-            return exp.Glob(this=value, expression=bind(pattern))
-        escaped = re.sub(r"[%_!]", r"!\g<0>", text)
-        like = exp.Like(this=value, expression=bind("%" * before + escaped + "%" * after))
-        return like if escaped == text else exp.Escape(this=like, expression=_tree("!"))
+        if not has_case_beyond_ascii(text):
+            return matching(exp.Like, value, text, position, bind)
+        # LIKE ignores the case of ASCII letters only.
+        letters = (f"[{cases_of(c)}]" if cases_of(c)[1:] or c in "*?[" else c for c in text)
+        pattern = "*" * (position != "start") + "".join(letters) + "*" * (position != "end")
+        return exp.Glob(this=value, expression=bind(pattern))
+
+    def make_date(self, year: exp.Expr, month: exp.Expr, day: exp.Expr) -> exp.Expr:
+        written = _call("PRINTF", "%04d-%02d-%02d", year, month, day)
+        # Only a date that exists comes back unchanged from arithmetic.
+        exists = self.sql("y > 0 AND a = b", y=year, a=_call("DATE", written, "+0 days"), b=written)
+        return exp.Case(ifs=[exp.If(this=exists, true=written)])
 
     def wall_clock(self, stored: exp.Expr, column: Column, now: datetime) -> exp.Expr:
-        """A time as the user's clock and calendar show it, in a form that sorts."""
         if column.time_storage == "date":
             return stored
         if column.time_storage == "local":
             return _call("REPLACE", stored, "T", " ")
-        if ticks := _TICKS_PER_SECOND.get(column.time_storage or ""):
+        if ticks := TICKS_PER_SECOND.get(column.time_storage or ""):
             return _shifted(_seconds(stored, ticks), column, now)
         # SQLite would round 23:59:59.9999 up into the next day, so the fraction goes first.
         zone = _call("LTRIM", _call("SUBSTR", stored, 20), ".0123456789")
         seconds = _integer(_call("STRFTIME", "%s", _joined(_call("SUBSTR", stored, 1, 19), zone)))
-        has_zone = exp.Glob(this=stored.copy(), expression=_tree("*:*[Zz+-]*"))
+        has_zone = exp.Glob(this=stored.copy(), expression=tree("*:*[Zz+-]*"))
         return exp.Case(
             ifs=[exp.If(this=has_zone, true=_shifted(seconds, column, now))],
             default=_call("REPLACE", stored, "T", " "),
         )
 
-    def bucket(self, stored: exp.Expr, column: Column, grain: Grain, now: datetime) -> exp.Expr:
-        """Text that sorts by time. A weekday is a number, from 0 for Monday."""
-        is_local = column.time_storage in ("date", "local")
-        time = stored if is_local else self.wall_clock(stored, column, now)
+    def bucket(self, time: exp.Expr, grain: Grain) -> exp.Expr:
+        if isinstance(time, exp.Anonymous) and time.name == "REPLACE":
+            # The date functions read a T as well as a space.
+            time = time.expressions[0]
+        if grain in _NUMBERS:
+            return _integer(_call("STRFTIME", _NUMBERS[grain], time))
         if grain in _FORMATS:
             return _call("STRFTIME", _FORMATS[grain], time)
         if grain == "quarter":
@@ -109,11 +130,18 @@ class Sqlite:
             return _call("DATE", self.day(time), "-6 days", "weekday 1")
         return (_integer(_call("STRFTIME", "%w", self.day(time))) + 6) % 7
 
+    def earlier(self, time: exp.Expr, months: int, hours: int) -> exp.Expr:
+        if hours:
+            return _call("DATETIME", _call("SUBSTR", time, 1, 19), f"-{hours} hours")
+        day = _call("SUBSTR", time, 1, 10)
+        last = _call("DATE", day, "start of month", f"{1 - months} months", "-1 day")
+        moved = _call("MIN", _call("DATE", day, f"-{months} months"), last)
+        return _joined(moved, _call("SUBSTR", time, 11))
+
     def during(
         self, stored: exp.Expr, column: Column, days: DayRange, now: datetime, bind: Bind
     ) -> exp.Expr:
-        """Compares the stored value itself where it can, so that an index helps."""
-        ticks = _TICKS_PER_SECOND.get(column.time_storage or "")
+        ticks = TICKS_PER_SECOND.get(column.time_storage or "")
         time = self.wall_clock(stored, column, now) if column.time_storage == "zoned" else stored
 
         def edge(day: date) -> exp.Expr:
@@ -135,19 +163,15 @@ class Sqlite:
         return _call("DATE", time)
 
     def moment(self, time: exp.Expr) -> exp.Expr:
-        """A wall-clock time in the one form that compares as equal: a plain date is midnight."""
         return _call("STRFTIME", "%Y-%m-%d %H:%M:%f", time)
 
-    def moment_value(self, time: datetime) -> str:
-        return time.isoformat(" ", "milliseconds")
+    def time_value(self, time: date | datetime, bind: Bind) -> exp.Expr:
+        return bind(
+            time.isoformat(" ", "milliseconds") if isinstance(time, datetime) else str(time)
+        )
 
     def days_between(self, start: exp.Expr, end: exp.Expr) -> exp.Expr:
         return exp.Sub(this=_call("JULIANDAY", end), expression=_call("JULIANDAY", start))
-
-
-def _either_case(letter: str) -> str:
-    forms = sorted({form for form in (letter, letter.lower(), letter.upper()) if len(form) == 1})
-    return f"[{''.join(forms)}]" if len(forms) > 1 or letter in "*?[" else letter
 
 
 def _seconds(stored: exp.Expr, ticks: int) -> exp.Expr:
@@ -159,17 +183,6 @@ def _seconds(stored: exp.Expr, ticks: int) -> exp.Expr:
 
 
 def _shifted(seconds: exp.Expr, column: Column, now: datetime) -> exp.Expr:
-    offsets = offsets_for(column, now)
-    offset = _tree(offsets.first)
-    if offsets.changes:
-        # Latest first: most rows are recent.
-        changes = [
-            exp.If(this=exp.GTE(this=seconds.copy(), expression=_tree(start)), true=_tree(shift))
-            for start, shift in reversed(offsets.changes)
-        ]
-        offset = exp.Case(ifs=changes, default=offset)
-    shift = _joined(offset, " seconds") if offsets.changes else f"{offsets.first} seconds"
+    offset = zone_offset(seconds, column, now)
+    shift = _joined(offset, " seconds") if isinstance(offset, exp.Case) else f"{offset} seconds"
     return _call("DATETIME", seconds, "unixepoch", shift)
-
-
-DIALECTS = {"sqlite": Sqlite()}
