@@ -1,0 +1,115 @@
+"""Chooses, among the English candidates for each noun, the name or value that the catalog has."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, product
+
+from tallytree_sqlgen.planning.translation.catalog_names import Name
+from tallytree_sqlgen.planning.translation.segmenting import Holdings, value_word
+from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words
+
+_MAX_COMPOUND = 5
+_MAX_READINGS = 400
+_OTHER_TABLE = 0.5
+_LATER_OPTION = 0.06
+# What a value costs beside a name: less than a part of one.
+_VALUE = 0.7
+# Words of grammar that are nouns when they have nothing to work on.
+_OPERATORS = ("count", "aggregate", "summary")
+
+
+def choose_nouns(words: Words, holdings: Holdings, head_is_last: bool) -> Words:
+    return _Chooser(words, holdings, head_is_last).chosen()
+
+
+class _Chooser:
+    def __init__(self, words: Words, holdings: Holdings, head_is_last: bool) -> None:
+        self._words = [_with_options(word) for word in words]
+        self._holdings = holdings
+        self._head_is_last = head_is_last
+        self._tables = {
+            name.table
+            for word in self._words
+            for option in word.options
+            for name in holdings.names.find(option)
+            if word.kind == "term" and name.kind == "table" and name.cost < 0.5
+        }
+
+    def chosen(self) -> Words:
+        result: Words = []
+        start = 0
+        while start < len(self._words):
+            ends = range(min(len(self._words), start + _MAX_COMPOUND), start + 1, -1)
+            compounds = ((end, word) for end in ends if (word := self._compound(start, end)))
+            end, word = next(compounds, None) or (start + 1, self._single(start))
+            result.append(word)
+            start = end
+        return result
+
+    def _compound(self, start: int, end: int) -> Word | None:
+        """Several words that are one name, in whatever order."""
+        run = self._words[start:end]
+        parts = [word for word in run if word.kind != "of"]
+        if "of" in (run[0].kind, run[-1].kind) or not all(word.options for word in parts):
+            return None
+        if all(word.kind not in ("term", "foreign") for word in parts):
+            return None
+        is_plain = all(word.kind in ("term", "foreign", "unit") for word in run)
+        found = [(c, name) for c, name in self._names(parts) if is_plain or name.cost == 0]
+        said = ("" if self._head_is_last else " ").join(word.said for word in run)
+        if not found:
+            readings = islice(product(*(word.options for word in parts)), _MAX_READINGS)
+            value = is_plain and self._holdings.values.translated(map(" ".join, readings))
+            return replace(value_word(value), said=said) if value else None
+        name = min(found, key=lambda pair: pair[0])[1]
+        # In "the customer's name", the customer may have more said about it than a column could.
+        owner = self._best(run[0 if self._head_is_last else -1])
+        is_owned = owner and owner.kind == "table" and owner.table == name.table
+        if is_owned and len(parts) < len(run) and name.kind != "table":
+            return None
+        return Word(name.kind, name.text, said)
+
+    def _single(self, position: int) -> Word:
+        word = self._words[position]
+        if word.kind == "foreign":
+            name = self._best(word)
+            is_name = name and (name.cost == 0 or word.english.islower() or word.english == "ID")
+            return word.as_kind(name.kind if name and is_name else "value")
+        if word.kind != "term" and not self._stands_alone(position):
+            return word
+        cost, name = min(self._names([word]), key=lambda pair: pair[0], default=(9.0, None))
+        if word.kind == "term" and cost > _VALUE:
+            if value := self._holdings.values.translated(word.options):
+                return replace(value_word(value), said=word.said)
+        return replace(word, kind=name.kind, english=name.text) if name else word
+
+    def _stands_alone(self, position: int) -> bool:
+        """Whether a word such as "quantity" has no noun beside it to count or add up."""
+        if self._words[position].kind not in _OPERATORS:
+            return False
+        takes_earlier = self._head_is_last and self._words[position].kind != "aggregate"
+        others = self._words[:position][::-1] if takes_earlier else self._words[position + 1 :]
+        passed = ("of", "distinct", "and", "comma") + ("aggregate", "count") * (not takes_earlier)
+        beside = next((word for word in others if word.kind not in passed), Word("stop"))
+        if beside.kind in (*NOUNS, "foreign", "value", "superlative", "verb", "unit", "measure"):
+            return False
+        return any(name.cost == 0 for _, name in self._names([self._words[position]]))
+
+    def _best(self, word: Word) -> Name | None:
+        return min(self._names([word]), key=lambda pair: pair[0], default=(0, None))[1]
+
+    def _names(self, words: Words) -> Iterator[tuple[float, Name]]:
+        readings = product(*(enumerate(word.options) for word in words))
+        for reading in islice(readings, _MAX_READINGS):
+            lateness = _LATER_OPTION * sum(rank for rank, _ in reading)
+            options = [option for _, option in reading]
+            if len(set(options)) < len(options):
+                continue
+            for name in self._holdings.names.find(*options):
+                is_near = name.kind == "table" or name.table in self._tables or not self._tables
+                kind_cost = 0 if name.kind == "table" else 0.01
+                yield name.cost + lateness + kind_cost + (0 if is_near else _OTHER_TABLE), name
+
+
+def _with_options(word: Word) -> Word:
+    return replace(word, options=(word.english,)) if word.kind == "foreign" else word

@@ -1,0 +1,67 @@
+"""Passes and wordings that Chinese and Russian share."""
+
+from dataclasses import replace
+
+from tallytree_sqlgen.planning.builtin.language import english
+from tallytree_sqlgen.planning.translation.words import Word, Words, has, phrase, rule
+
+_OPPOSITES = {
+    "more than": "at most",
+    "less than": "at least",
+    "at least": "less than",
+    "at most": "more than",
+    "equal to": "not equal to",
+}
+_BY_COUNT = {"highest": "most", "largest": "most", "lowest": "fewest", "smallest": "fewest"}
+_BY_SIZE = {"most": "highest", "fewest": "lowest"}
+
+
+def plural(words: Words) -> Words:
+    """Neither language's nouns are read for number, so what is counted is made plural."""
+    if not words or words[-1].kind not in ("table", "attribute", "term"):
+        return words
+    *leading, last = words[-1].english.split()
+    language = english()
+    many = language.plural(last) if language.singular(last) == last != "people" else last
+    return [*words[:-1], replace(words[-1], english=" ".join([*leading, many]))]
+
+
+def extreme(superlative: Word, nouns: Words) -> Words:
+    """ "The most orders" counts rows, and "the highest price" compares a number."""
+    name = superlative.english
+    if has(nouns[-1:], "tally"):
+        return phrase("term", _BY_SIZE.get(name, name), nouns)
+    if has(nouns[-1:], "table", "attribute") and name in _BY_SIZE:
+        return phrase("term", name, plural(nouns))
+    return phrase("term", _BY_SIZE.get(name, name), nouns)
+
+
+def by_count(superlative: Word) -> Word:
+    return replace(superlative, english=_BY_COUNT.get(superlative.english, superlative.english))
+
+
+@rule("(filler)")
+def drop_fillers(_filler: Words) -> Words:
+    return []
+
+
+@rule("not (comparison)")
+def negate_comparison(comparison: Words) -> Words | None:
+    opposite = _OPPOSITES.get(comparison[0].english)
+    return phrase("comparison", opposite) if opposite else None
+
+
+@rule("(number) (percent | money)")
+def number_with_sign(number: Words, sign: Words) -> Words:
+    return [replace(number[0], english=number[0].english + "%" * has(sign, "percent"))]
+
+
+@rule("(percent_of) (number)")
+def percent_first(_sign: Words, number: Words) -> Words:
+    return phrase("number", f"{number[0].english}%")
+
+
+@rule("(ordinal)")
+def spell_ordinal(ordinal: Words) -> Words:
+    names = {"1": "first", "2": "second", "3": "third"}
+    return phrase("plain", names.get(ordinal[0].english, f"{ordinal[0].english}th"))

@@ -1,0 +1,89 @@
+"""Renders a request as plain English, and keeps account of every word in it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tallytree_sqlgen.planning.outcomes import Request
+from tallytree_sqlgen.planning.translation import chinese, chinese_clauses, phrases, russian
+from tallytree_sqlgen.planning.translation.catalog_names import bag_of
+from tallytree_sqlgen.planning.translation.lexicon import lexicon_of
+from tallytree_sqlgen.planning.translation.nouns import choose_nouns
+from tallytree_sqlgen.planning.translation.numerals import count_lone_scales, join_numbers
+from tallytree_sqlgen.planning.translation.periods import PERIOD_PASSES
+from tallytree_sqlgen.planning.translation.segmenting import Segmenter, holdings_of
+from tallytree_sqlgen.planning.translation.senses import settle_senses
+from tallytree_sqlgen.planning.translation.spelling import CYRILLIC, HAN, is_native, normalise
+from tallytree_sqlgen.planning.translation.words import NOUNS, Words, english_of, run_passes
+
+_MAX_LENGTH = 600
+_NUMBER_PASSES = (join_numbers, count_lone_scales, phrases.percent_first, phrases.number_with_sign)
+_ORDER_PASSES = {
+    "zh": (*chinese.PHRASE_PASSES, *chinese_clauses.CLAUSE_PASSES),
+    "ru": russian.PASSES,
+}
+_ENGLISH_GRAMMAR = re.compile(
+    r"\b(?:the|of|in|for|by|from|with|to|is|are|and|or|not|only|per|how|what|which|show|list"
+    r"|total|average|named|called|except|without|where)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    language: str
+    # The user's words that nothing explains. They stay in the text as they were written.
+    unknown: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    # English words of the text, each with the user's words that it renders.
+    sources: tuple[tuple[str, str], ...] = ()
+
+    def own_words(self, phrases: Iterable[str]) -> tuple[str, ...]:
+        """The user's words for phrases of the text, so that a decline can name those."""
+        own: list[str] = []
+        for text in phrases:
+            bag = bag_of(text)
+            whole = [said for english, said in self.sources if frozenset() < bag_of(english) <= bag]
+            own += whole or [s for english, s in self.sources if bag_of(english) & bag] or [text]
+        return tuple(dict.fromkeys(own))
+
+
+def translate(request: Request) -> Translation:
+    if not is_native(request.text):
+        return Translation(request.text, "en")
+    text = normalise(request.text)
+    language = "zh" if 3 * len(HAN.findall(text)) > len(CYRILLIC.findall(text)) else "ru"
+    lexicon, holdings = lexicon_of(language), holdings_of(request.catalog)
+    words = Segmenter(text[:_MAX_LENGTH], lexicon, holdings).words()
+    if _is_english(words):
+        return Translation(request.text, "en")
+    if rest := text[_MAX_LENGTH:].strip():
+        return Translation(text, language, (rest[:60],))
+
+    words = run_passes(
+        (settle_senses, *_NUMBER_PASSES, *PERIOD_PASSES[language], phrases.drop_fillers), words
+    )
+    words = choose_nouns(phrases.spell_ordinal(words), holdings, head_is_last=language == "zh")
+    ordered = run_passes(_ORDER_PASSES[language], words)
+    unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
+    guesses = (word for word in words if word.is_guess)
+    return Translation(
+        re.sub(r"(?: ,)+(?= |$)", ",", english_of(ordered)).strip(", "),
+        language,
+        tuple(dict.fromkeys(unknown)),
+        tuple(lexicon.took.format(said=word.said, taken=word.english) for word in guesses),
+        tuple((word.english, word.said) for word in words if word.english and word.said),
+    )
+
+
+def _is_english(words: Words) -> bool:
+    """Whether Chinese or Russian appears only in the names and values of an English sentence."""
+    native = [word for word in words if is_native(word.said)]
+    foreign = " ".join(word.said for word in words if word.kind != "value" and word not in native)
+    if not re.search("[A-Za-z]{2}", foreign):
+        return False
+    grammar = sum(word.kind not in (*NOUNS, "value") for word in native)
+    if english := len(_ENGLISH_GRAMMAR.findall(foreign)):
+        return english >= grammar
+    return all(word.said.strip('"“”«»') == word.english.strip('"') for word in native)
