@@ -71,6 +71,9 @@ class Settings(BaseSettings):
     row_limit: Count = 100_000
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    qdrant_url: str | None = None
+    qdrant_api_key: SecretStr | None = None
+    memory_collection: str = "agent_memory"
 
     def folder(self, name: Literal["prompts", "skills", "themes"]) -> Path:
         """Where the operator's own files of this kind are. It need not exist."""

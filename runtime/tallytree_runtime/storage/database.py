@@ -53,6 +53,15 @@ class Database:
         begin = "BEGIN IMMEDIATE"
         return await self._submit(self._writer, begin, lambda c: work(c, *args, **kwargs))
 
+    async def erase_deleted(self) -> None:
+        """Empty the write-ahead log, where deleted text lingers after the file itself is clean."""
+
+        def checkpoint() -> None:
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+        await asyncio.get_running_loop().run_in_executor(self._writer, checkpoint)
+
     def upgrade(self, service: str, versions: Path) -> None:
         # Two commands may open a new home at once, and switching to WAL does not wait for a lock.
         with FileLock(f"{self.path}.lock"), self._transaction("BEGIN IMMEDIATE") as connection:

@@ -62,6 +62,21 @@ class MemoryServiceStub:
                 request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ListMemoriesRequest.SerializeToString,
                 response_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ListMemoriesResponse.FromString,
                 _registered_method=True)
+        self.UpdateMemory = channel.unary_unary(
+                '/tallytree.memory.v1.MemoryService/UpdateMemory',
+                request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.UpdateMemoryRequest.SerializeToString,
+                response_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.UpdateMemoryResponse.FromString,
+                _registered_method=True)
+        self.GetMemoryHistory = channel.unary_unary(
+                '/tallytree.memory.v1.MemoryService/GetMemoryHistory',
+                request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.GetMemoryHistoryRequest.SerializeToString,
+                response_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.GetMemoryHistoryResponse.FromString,
+                _registered_method=True)
+        self.IndexMemories = channel.unary_stream(
+                '/tallytree.memory.v1.MemoryService/IndexMemories',
+                request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.IndexMemoriesRequest.SerializeToString,
+                response_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.IndexMemoriesResponse.FromString,
+                _registered_method=True)
         self.ForgetMemories = channel.unary_unary(
                 '/tallytree.memory.v1.MemoryService/ForgetMemories',
                 request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesRequest.SerializeToString,
@@ -81,14 +96,17 @@ class MemoryServiceServicer:
     """
 
     def AddMemories(self, request, context):
-        """Stores one or many memories as given, all or nothing. The next search sees them.
+        """Stores one or many memories as given, all or nothing. The next search sees them. A fact without
+        an id of the caller's supersedes those that it corrects.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Remember(self, request, context):
-        """Draws facts from a user's message and stores them. Most messages hold none.
+        """Draws facts from a user's message and stores them. Most messages hold none. With a language
+        model, the call returns what the built-in extractor found, and the model reads the message
+        afterwards; the caller's next search or list waits for that.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,8 +133,30 @@ class MemoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def UpdateMemory(self, request, context):
+        """Changes a memory's text or metadata. It keeps its id, and its old text stays in its history.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetMemoryHistory(self, request, context):
+        """Lists what a memory has replaced.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def IndexMemories(self, request, context):
+        """Embeds those of the caller's memories that the index lacks, as after an import or a change of
+        model. A search does the same by itself, but shows no progress.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ForgetMemories(self, request, context):
-        """Removes memories from search and lists at once.
+        """Removes memories, with their history, from search, lists and this service's files at once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -156,6 +196,21 @@ def add_MemoryServiceServicer_to_server(servicer, server):
                     servicer.ListMemories,
                     request_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ListMemoriesRequest.FromString,
                     response_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ListMemoriesResponse.SerializeToString,
+            ),
+            'UpdateMemory': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateMemory,
+                    request_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.UpdateMemoryRequest.FromString,
+                    response_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.UpdateMemoryResponse.SerializeToString,
+            ),
+            'GetMemoryHistory': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetMemoryHistory,
+                    request_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.GetMemoryHistoryRequest.FromString,
+                    response_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.GetMemoryHistoryResponse.SerializeToString,
+            ),
+            'IndexMemories': grpc.unary_stream_rpc_method_handler(
+                    servicer.IndexMemories,
+                    request_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.IndexMemoriesRequest.FromString,
+                    response_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.IndexMemoriesResponse.SerializeToString,
             ),
             'ForgetMemories': grpc.unary_unary_rpc_method_handler(
                     servicer.ForgetMemories,
@@ -306,6 +361,87 @@ class MemoryService:
             '/tallytree.memory.v1.MemoryService/ListMemories',
             tallytree_dot_memory_dot_v1_dot_memory__pb2.ListMemoriesRequest.SerializeToString,
             tallytree_dot_memory_dot_v1_dot_memory__pb2.ListMemoriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateMemory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.memory.v1.MemoryService/UpdateMemory',
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.UpdateMemoryRequest.SerializeToString,
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.UpdateMemoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetMemoryHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.memory.v1.MemoryService/GetMemoryHistory',
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.GetMemoryHistoryRequest.SerializeToString,
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.GetMemoryHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IndexMemories(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tallytree.memory.v1.MemoryService/IndexMemories',
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.IndexMemoriesRequest.SerializeToString,
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.IndexMemoriesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,17 +37,30 @@ class MemoryServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> MemoryServiceAsyncStub: ...
     AddMemories: _grpc.UnaryUnaryMultiCallable[_memory_pb2.AddMemoriesRequest, _memory_pb2.AddMemoriesResponse]
-    """Stores one or many memories as given, all or nothing. The next search sees them."""
+    """Stores one or many memories as given, all or nothing. The next search sees them. A fact without
+    an id of the caller's supersedes those that it corrects.
+    """
     Remember: _grpc.UnaryUnaryMultiCallable[_memory_pb2.RememberRequest, _memory_pb2.RememberResponse]
-    """Draws facts from a user's message and stores them. Most messages hold none."""
+    """Draws facts from a user's message and stores them. Most messages hold none. With a language
+    model, the call returns what the built-in extractor found, and the model reads the message
+    afterwards; the caller's next search or list waits for that.
+    """
     SearchMemories: _grpc.UnaryUnaryMultiCallable[_memory_pb2.SearchMemoriesRequest, _memory_pb2.SearchMemoriesResponse]
     """Finds the memories that bear on a query. It finds none for an unrelated one."""
     GetMemory: _grpc.UnaryUnaryMultiCallable[_memory_pb2.GetMemoryRequest, _memory_pb2.GetMemoryResponse]
     """Returns one memory."""
     ListMemories: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ListMemoriesRequest, _memory_pb2.ListMemoriesResponse]
     """Lists the caller's memories in the order in which they were stored."""
+    UpdateMemory: _grpc.UnaryUnaryMultiCallable[_memory_pb2.UpdateMemoryRequest, _memory_pb2.UpdateMemoryResponse]
+    """Changes a memory's text or metadata. It keeps its id, and its old text stays in its history."""
+    GetMemoryHistory: _grpc.UnaryUnaryMultiCallable[_memory_pb2.GetMemoryHistoryRequest, _memory_pb2.GetMemoryHistoryResponse]
+    """Lists what a memory has replaced."""
+    IndexMemories: _grpc.UnaryStreamMultiCallable[_memory_pb2.IndexMemoriesRequest, _memory_pb2.IndexMemoriesResponse]
+    """Embeds those of the caller's memories that the index lacks, as after an import or a change of
+    model. A search does the same by itself, but shows no progress.
+    """
     ForgetMemories: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ForgetMemoriesRequest, _memory_pb2.ForgetMemoriesResponse]
-    """Removes memories from search and lists at once."""
+    """Removes memories, with their history, from search, lists and this service's files at once."""
     Embed: _grpc.UnaryUnaryMultiCallable[_memory_pb2.EmbedRequest, _memory_pb2.EmbedResponse]
     """Turns texts into unit vectors with the service's embedding model. Stores nothing."""
 
@@ -60,17 +73,30 @@ class MemoryServiceAsyncStub(MemoryServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddMemories: _aio.UnaryUnaryMultiCallable[_memory_pb2.AddMemoriesRequest, _memory_pb2.AddMemoriesResponse]  # type: ignore[assignment]
-    """Stores one or many memories as given, all or nothing. The next search sees them."""
+    """Stores one or many memories as given, all or nothing. The next search sees them. A fact without
+    an id of the caller's supersedes those that it corrects.
+    """
     Remember: _aio.UnaryUnaryMultiCallable[_memory_pb2.RememberRequest, _memory_pb2.RememberResponse]  # type: ignore[assignment]
-    """Draws facts from a user's message and stores them. Most messages hold none."""
+    """Draws facts from a user's message and stores them. Most messages hold none. With a language
+    model, the call returns what the built-in extractor found, and the model reads the message
+    afterwards; the caller's next search or list waits for that.
+    """
     SearchMemories: _aio.UnaryUnaryMultiCallable[_memory_pb2.SearchMemoriesRequest, _memory_pb2.SearchMemoriesResponse]  # type: ignore[assignment]
     """Finds the memories that bear on a query. It finds none for an unrelated one."""
     GetMemory: _aio.UnaryUnaryMultiCallable[_memory_pb2.GetMemoryRequest, _memory_pb2.GetMemoryResponse]  # type: ignore[assignment]
     """Returns one memory."""
     ListMemories: _aio.UnaryUnaryMultiCallable[_memory_pb2.ListMemoriesRequest, _memory_pb2.ListMemoriesResponse]  # type: ignore[assignment]
     """Lists the caller's memories in the order in which they were stored."""
+    UpdateMemory: _aio.UnaryUnaryMultiCallable[_memory_pb2.UpdateMemoryRequest, _memory_pb2.UpdateMemoryResponse]  # type: ignore[assignment]
+    """Changes a memory's text or metadata. It keeps its id, and its old text stays in its history."""
+    GetMemoryHistory: _aio.UnaryUnaryMultiCallable[_memory_pb2.GetMemoryHistoryRequest, _memory_pb2.GetMemoryHistoryResponse]  # type: ignore[assignment]
+    """Lists what a memory has replaced."""
+    IndexMemories: _aio.UnaryStreamMultiCallable[_memory_pb2.IndexMemoriesRequest, _memory_pb2.IndexMemoriesResponse]  # type: ignore[assignment]
+    """Embeds those of the caller's memories that the index lacks, as after an import or a change of
+    model. A search does the same by itself, but shows no progress.
+    """
     ForgetMemories: _aio.UnaryUnaryMultiCallable[_memory_pb2.ForgetMemoriesRequest, _memory_pb2.ForgetMemoriesResponse]  # type: ignore[assignment]
-    """Removes memories from search and lists at once."""
+    """Removes memories, with their history, from search, lists and this service's files at once."""
     Embed: _aio.UnaryUnaryMultiCallable[_memory_pb2.EmbedRequest, _memory_pb2.EmbedResponse]  # type: ignore[assignment]
     """Turns texts into unit vectors with the service's embedding model. Stores nothing."""
 
@@ -86,7 +112,9 @@ class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _memory_pb2.AddMemoriesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.AddMemoriesResponse, _abc.Awaitable[_memory_pb2.AddMemoriesResponse]]:
-        """Stores one or many memories as given, all or nothing. The next search sees them."""
+        """Stores one or many memories as given, all or nothing. The next search sees them. A fact without
+        an id of the caller's supersedes those that it corrects.
+        """
 
     @_abc_1.abstractmethod
     def Remember(
@@ -94,7 +122,10 @@ class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _memory_pb2.RememberRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.RememberResponse, _abc.Awaitable[_memory_pb2.RememberResponse]]:
-        """Draws facts from a user's message and stores them. Most messages hold none."""
+        """Draws facts from a user's message and stores them. Most messages hold none. With a language
+        model, the call returns what the built-in extractor found, and the model reads the message
+        afterwards; the caller's next search or list waits for that.
+        """
 
     @_abc_1.abstractmethod
     def SearchMemories(
@@ -121,12 +152,38 @@ class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists the caller's memories in the order in which they were stored."""
 
     @_abc_1.abstractmethod
+    def UpdateMemory(
+        self,
+        request: _memory_pb2.UpdateMemoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.UpdateMemoryResponse, _abc.Awaitable[_memory_pb2.UpdateMemoryResponse]]:
+        """Changes a memory's text or metadata. It keeps its id, and its old text stays in its history."""
+
+    @_abc_1.abstractmethod
+    def GetMemoryHistory(
+        self,
+        request: _memory_pb2.GetMemoryHistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.GetMemoryHistoryResponse, _abc.Awaitable[_memory_pb2.GetMemoryHistoryResponse]]:
+        """Lists what a memory has replaced."""
+
+    @_abc_1.abstractmethod
+    def IndexMemories(
+        self,
+        request: _memory_pb2.IndexMemoriesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_memory_pb2.IndexMemoriesResponse], _abc.AsyncIterator[_memory_pb2.IndexMemoriesResponse]]:
+        """Embeds those of the caller's memories that the index lacks, as after an import or a change of
+        model. A search does the same by itself, but shows no progress.
+        """
+
+    @_abc_1.abstractmethod
     def ForgetMemories(
         self,
         request: _memory_pb2.ForgetMemoriesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.ForgetMemoriesResponse, _abc.Awaitable[_memory_pb2.ForgetMemoriesResponse]]:
-        """Removes memories from search and lists at once."""
+        """Removes memories, with their history, from search, lists and this service's files at once."""
 
     @_abc_1.abstractmethod
     def Embed(

@@ -1691,12 +1691,28 @@ class QueryPageResponse(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     SQL_MODE_FIELD_NUMBER: _builtins.int
     UNAPPLIED_FILTER_IDS_FIELD_NUMBER: _builtins.int
+    READING_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    DATE_RANGE_FIELD_NUMBER: _builtins.int
+    PAGE_TITLE_FIELD_NUMBER: _builtins.int
     sql_mode: Global___SqlMode.ValueType
+    reading: _builtins.str
+    """In a component's first part: how the query that ran reads, with today's dates and the filters'
+    values. Empty for SQL that the model wrote again.
+    """
+    title: _builtins.str
+    """In a component's first part: its title, changed where a value replaced what it named."""
+    page_title: _builtins.str
+    """In the call's first part: the page's title, changed where a page-wide value replaced what it named."""
     @_builtins.property
     def result(self) -> _common_pb2.QueryResult: ...
     @_builtins.property
     def unapplied_filter_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The page-wide values that this component has no field for, and so shows its rows without."""
+
+    @_builtins.property
+    def date_range(self) -> Global___DateRange:
+        """In a component's first part: the days that its rows cover, if its plan has one period."""
 
     def __init__(
         self,
@@ -1704,10 +1720,14 @@ class QueryPageResponse(_message.Message):
         result: _common_pb2.QueryResult | None = ...,
         sql_mode: Global___SqlMode.ValueType = ...,
         unapplied_filter_ids: _abc.Iterable[_builtins.str] | None = ...,
+        reading: _builtins.str = ...,
+        title: _builtins.str = ...,
+        date_range: Global___DateRange | None = ...,
+        page_title: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "sql_mode", b"sql_mode", "unapplied_filter_ids", b"unapplied_filter_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "page_title", b"page_title", "reading", b"reading", "result", b"result", "sql_mode", b"sql_mode", "title", b"title", "unapplied_filter_ids", b"unapplied_filter_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
