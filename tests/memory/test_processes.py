@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tallytree_memory.service import INDEX_FOLDER
+from tallytree_memory.index.indexer import FOLDER as INDEX_FOLDER
 from tests.memory.calls import DISH, REGION, WHICH_DISH, WHICH_REGION, add, recall
 from tests.support.hosting import hosted
 from tests.support.needs import ROOT

@@ -8,7 +8,8 @@ import pytest
 from structlog.testing import capture_logs
 
 from tallytree.errors import Unavailable
-from tallytree_memory.service import INDEX_FOLDER, open_service
+from tallytree_memory.index.indexer import FOLDER as INDEX_FOLDER
+from tallytree_memory.service import open_service
 from tallytree_runtime.server import host
 from tallytree_runtime.settings import Settings
 from tests.memory.calls import (

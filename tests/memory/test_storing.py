@@ -77,9 +77,10 @@ async def test_a_repeated_fact_is_held_once(memory, fact, repeat):
         ["I write C", "I write C#", "I write C++"],
     ],
 )
-async def test_near_twins_are_all_kept(memory, twins):
+async def test_near_twins_are_never_merged(memory, twins):
     await add(memory, *twins)
-    assert await listed(memory) == twins
+    assert await listed(memory, include_superseded=True) == twins
+    assert twins[-1] in await listed(memory)
 
 
 async def test_turns_may_repeat_and_keep_their_order(memory):

@@ -1,24 +1,25 @@
 """Everything that a user can do with their memories, and the limits of each."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 
 from tallytree.errors import InvalidArgument
-from tallytree_memory import store
 from tallytree_memory.embedding.model import EmbeddingModel
 from tallytree_memory.embedding.vectors import pooled
-from tallytree_memory.language.extractor import extract_facts
+from tallytree_memory.index.indexer import Indexer
+from tallytree_memory.learning.learner import Learner
 from tallytree_memory.memories import (
     MAX_TEXT_LENGTH,
     Draft,
     Kind,
     Memory,
+    Selection,
     require_length,
     require_memory_id,
-    require_source,
     require_text,
 )
 from tallytree_memory.search import Match, Search
+from tallytree_memory.store import reading, writing
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.database import Database
@@ -35,15 +36,18 @@ class Keeper:
         self,
         database: Database,
         model: EmbeddingModel,
-        search: Search,
+        indexer: Indexer,
+        learner: Learner,
         on_change: Callable[[Principal], None],
         max_message_length: int,
     ) -> None:
         self._database = database
         self._model = model
-        self._search = search
+        self._indexer = indexer
+        self._learner = learner
+        self._search = Search(database, model, indexer)
         self._on_change = on_change
-        # Any message that the agent accepts can be searched for and learned from.
+        # Any message that the agent accepts can be searched for.
         self._max_message_length = max(max_message_length, MAX_TEXT_LENGTH)
 
     @property
@@ -54,42 +58,70 @@ class Keeper:
         self, owner: Principal, drafts: Sequence[Draft], key: RequestKey | None
     ) -> list[Memory]:
         _require_count(len(drafts), "memories", MAX_BATCH)
-        return await self.keep(owner, drafts, key)
-
-    async def facts_in(self, message: str, graph_id: str, node_id: str) -> list[Draft]:
-        """The facts that a user's message holds. Nothing is read or stored."""
-        require_text(message, "The message", self._max_message_length)
-        require_source(graph_id, node_id)
-        facts = await asyncio.to_thread(extract_facts, message)
-        return [Draft(fact, source_graph_id=graph_id, source_node_id=node_id) for fact in facts]
-
-    async def keep(
-        self, owner: Principal, drafts: Sequence[Draft], key: RequestKey | None
-    ) -> list[Memory]:
-        """Like `add`, for the facts of a message, which may be none."""
-        if not drafts and key is None:
-            return []
-        stored = await self._database.write(store.add, owner, drafts, key)
-        if stored:
-            self._on_change(owner)
+        stored = await self._database.write(writing.add, owner, drafts, key)
+        self._on_change(owner)
         return stored
 
+    async def check(self, owner: Principal, drafts: Sequence[Draft]) -> None:
+        _require_count(len(drafts), "memories", MAX_BATCH)
+        await self._database.read(lambda connection: writing.Batch(connection, owner, drafts))
+
+    async def update(
+        self, owner: Principal, memory_id: str, changes: dict[str, str], key: RequestKey | None
+    ) -> Memory:
+        require_memory_id(memory_id)
+        if not changes:
+            raise InvalidArgument("INVALID_SELECTION", "Give the new text, metadata or both.")
+        # A draft checks both.
+        Draft(changes.get("text", "-"), metadata_json=changes.get("metadata_json", ""))
+        changes = {name: value or "{}" for name, value in changes.items()}
+        memory = await self._database.write(writing.update, owner, memory_id, changes, key)
+        self._on_change(owner)
+        return memory
+
+    async def history(self, owner: Principal, memory_id: str, paging: Paging) -> Paged[Memory]:
+        require_memory_id(memory_id)
+        return await self._database.read(reading.history, owner, memory_id, paging)
+
+    async def index(self, owner: Principal) -> AsyncIterator[tuple[int, int]]:
+        """How many of the missing memories are embedded, and of how many."""
+        revision = await self._database.read(reading.searchable_revision, owner, tuple(Kind))
+        if revision is None:
+            return
+        steps: asyncio.Queue[tuple[int, int] | None] = asyncio.Queue()
+
+        def report(done: int, total: int) -> None:
+            steps.put_nowait((done, total))
+
+        work = asyncio.create_task(
+            self._indexer.retrying(lambda: self._indexer.vectors(owner, revision, report))
+        )
+        work.add_done_callback(lambda _: steps.put_nowait(None))
+        try:
+            while step := await steps.get():
+                yield step
+            work.result()
+        finally:
+            work.cancel()
+
     async def search(
-        self, owner: Principal, query: str, kind: Kind | None, top_k: int
+        self, owner: Principal, query: str, selection: Selection, top_k: int
     ) -> list[Match]:
         require_text(query, "The query", self._max_message_length)
         if not 0 <= top_k <= MAX_TOP_K:
             raise InvalidArgument(
                 "INVALID_TOP_K", f"top_k must be from 1 to {MAX_TOP_K}, not {top_k}."
             )
-        return await self._search.find(owner, query, kind, top_k or DEFAULT_TOP_K)
+        await self._learner.caught_up(owner)
+        return await self._search.find(owner, query, selection, top_k or DEFAULT_TOP_K)
 
     async def get(self, owner: Principal, memory_id: str) -> Memory:
         require_memory_id(memory_id)
-        return await self._database.read(store.get, owner, memory_id)
+        return await self._database.read(reading.get, owner, memory_id)
 
-    async def page(self, owner: Principal, kind: Kind | None, paging: Paging) -> Paged[Memory]:
-        return await self._database.read(store.page, owner, kind, paging)
+    async def page(self, owner: Principal, selection: Selection, paging: Paging) -> Paged[Memory]:
+        await self._learner.caught_up(owner)
+        return await self._database.read(reading.page, owner, selection, paging)
 
     async def forget(
         self, owner: Principal, memory_ids: Sequence[str], everything: bool, key: RequestKey | None
@@ -103,7 +135,8 @@ class Keeper:
         for memory_id in memory_ids:
             require_memory_id(memory_id)
         chosen = None if everything else memory_ids
-        count = await self._database.write(store.forget, owner, chosen, key)
+        count = await self._database.write(writing.forget, owner, chosen, key)
+        await self._database.erase_deleted()
         self._on_change(owner)
         return count
 

@@ -3,10 +3,11 @@
 import json
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from dateutil.parser import isoparse
 
@@ -26,6 +27,7 @@ _IDLE_SPACE = re.compile(r"(?<![^\W\u3400-\u9fff]) | (?![^\W\u3400-\u9fff])")
 class Kind(StrEnum):
     FACT = "fact"
     TURN = "turn"
+    EXAMPLE = "example"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +41,18 @@ class Draft:
     said_at: str = ""
     source_graph_id: str = ""
     source_node_id: str = ""
+    superseded_by: str = ""
+    # Facts that a language model says this one corrects.
+    replaces: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         require_text(self.text, "A memory's text", MAX_TEXT_LENGTH)
         if "\0" in self.text:
             raise InvalidArgument("INVALID_TEXT", "A memory's text can't hold a NUL character.")
-        if self.memory_id:
-            require_memory_id(self.memory_id)
+        for memory_id in filter(None, (self.memory_id, self.superseded_by)):
+            require_memory_id(memory_id)
         if self.metadata_json:
-            _require_metadata(self.metadata_json)
+            parse_metadata(self.metadata_json)
         if self.said_at:
             _require_time(self.said_at)
         require_source(self.source_graph_id, self.source_node_id)
@@ -67,6 +72,25 @@ class Memory:
     source_graph_id: str
     source_node_id: str
     created_at: int
+    superseded_by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Which of an owner's memories a search or a list is over."""
+
+    kind: Kind | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    with_superseded: bool = False
+
+    def takes(self, metadata: Mapping[str, Any]) -> bool:
+        # To Python, true is 1.
+        return all(
+            key in metadata
+            and metadata[key] == value
+            and isinstance(metadata[key], bool) == isinstance(value, bool)
+            for key, value in self.metadata.items()
+        )
 
 
 def fingerprint(text: str) -> str:
@@ -98,12 +122,12 @@ def require_memory_id(memory_id: str) -> None:
 
 
 def require_source(graph_id: str, node_id: str) -> None:
-    for value, field in ((graph_id, "source_graph_id"), (node_id, "source_node_id")):
+    for value, name in ((graph_id, "source_graph_id"), (node_id, "source_node_id")):
         if value:
-            require_id(value, field)
+            require_id(value, name)
 
 
-def _require_metadata(text: str) -> None:
+def parse_metadata(text: str) -> dict[str, Any]:
     if len(text.encode()) > MAX_METADATA_BYTES:
         raise InvalidArgument(
             "INVALID_METADATA", f"A memory's metadata is over {MAX_METADATA_BYTES // 1024} KiB."
@@ -117,6 +141,7 @@ def _require_metadata(text: str) -> None:
             "INVALID_METADATA",
             'A memory\'s metadata must be a JSON object, such as {"topic": "food"}.',
         )
+    return value
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -1,47 +1,93 @@
 """MemoryService: translates between protobuf and the `Keeper`."""
 
+from collections.abc import AsyncIterator
+
 from tallytree.errors import InvalidArgument
 from tallytree.memory.v1 import memory_pb2 as pb
 from tallytree.memory.v1 import memory_pb2_grpc as pb_grpc
 from tallytree_memory.keeper import Keeper
-from tallytree_memory.memories import Draft, Kind, Memory
+from tallytree_memory.learning.learner import Learner, new_message
+from tallytree_memory.memories import Draft, Kind, Memory, Selection, parse_metadata
 from tallytree_runtime.clock import to_timestamp
 from tallytree_runtime.identity import current_principal
 from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.storage.receipts import RequestKey
 
-_KIND_TO_PROTO = {Kind.FACT: pb.MEMORY_KIND_FACT, Kind.TURN: pb.MEMORY_KIND_TURN}
+_KIND_TO_PROTO = {
+    Kind.FACT: pb.MEMORY_KIND_FACT,
+    Kind.TURN: pb.MEMORY_KIND_TURN,
+    Kind.EXAMPLE: pb.MEMORY_KIND_EXAMPLE,
+}
 _KIND_FROM_PROTO = {number: kind for kind, number in _KIND_TO_PROTO.items()}
 
 
 class MemoryServicer(pb_grpc.MemoryServiceServicer):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, learner: Learner) -> None:
         self._keeper = keeper
+        self._learner = learner
 
     async def AddMemories(
         self, request: pb.AddMemoriesRequest, context: Context
     ) -> pb.AddMemoriesResponse:
-        drafts = list(map(_to_draft, request.memories))
+        drafts = [_to_draft(memory, index) for index, memory in enumerate(request.memories)]
+        if request.validate_only:
+            await self._keeper.check(current_principal(), drafts)
+            return pb.AddMemoriesResponse()
         key = RequestKey.of(request.request_id, request)
         stored = await self._keeper.add(current_principal(), drafts, key)
         return pb.AddMemoriesResponse(memories=map(_to_proto, stored))
 
     async def Remember(self, request: pb.RememberRequest, context: Context) -> pb.RememberResponse:
         key = RequestKey.of(request.request_id, request)
-        facts = await self._keeper.facts_in(
-            request.text, request.source_graph_id, request.source_node_id
+        owner, graph_id, node_id = (
+            current_principal(),
+            request.source_graph_id,
+            request.source_node_id,
         )
+        message = new_message(request.text, graph_id, node_id)
         if request.validate_only:
-            return pb.RememberResponse(memories=map(_to_proto, facts))
-        stored = await self._keeper.keep(current_principal(), facts, key)
-        return pb.RememberResponse(memories=map(_to_proto, stored))
+            found = await self._learner.statements(owner, message)
+            drafts = (
+                Draft(s.written, source_graph_id=graph_id, source_node_id=node_id) for s in found
+            )
+            return pb.RememberResponse(memories=map(_to_proto, drafts))
+        stored, superseded = await self._learner.remember(owner, message, request.builtin_only, key)
+        return pb.RememberResponse(
+            memories=map(_to_proto, stored), superseded=map(_to_proto, superseded)
+        )
+
+    async def UpdateMemory(
+        self, request: pb.UpdateMemoryRequest, context: Context
+    ) -> pb.UpdateMemoryResponse:
+        changes = {
+            f.name: v for f, v in request.ListFields() if f.name in ("text", "metadata_json")
+        }
+        key = RequestKey.of(request.request_id, request)
+        memory = await self._keeper.update(current_principal(), request.memory_id, changes, key)
+        return pb.UpdateMemoryResponse(memory=_to_proto(memory))
+
+    async def GetMemoryHistory(
+        self, request: pb.GetMemoryHistoryRequest, context: Context
+    ) -> pb.GetMemoryHistoryResponse:
+        page = await self._keeper.history(
+            current_principal(), request.memory_id, Paging.of(request)
+        )
+        return pb.GetMemoryHistoryResponse(
+            memories=map(_to_proto, page.items), next_page_token=page.next_token
+        )
+
+    async def IndexMemories(
+        self, request: pb.IndexMemoriesRequest, context: Context
+    ) -> AsyncIterator[pb.IndexMemoriesResponse]:
+        async for done, total in self._keeper.index(current_principal()):
+            yield pb.IndexMemoriesResponse(done_count=done, total_count=total)
 
     async def SearchMemories(
         self, request: pb.SearchMemoriesRequest, context: Context
     ) -> pb.SearchMemoriesResponse:
         matches = await self._keeper.search(
-            current_principal(), request.query, _to_kind(request.kind), request.top_k
+            current_principal(), request.query, _to_selection(request), request.top_k
         )
         return pb.SearchMemoriesResponse(
             matches=(pb.ScoredMemory(memory=_to_proto(m.memory), score=m.score) for m in matches)
@@ -56,8 +102,8 @@ class MemoryServicer(pb_grpc.MemoryServiceServicer):
     async def ListMemories(
         self, request: pb.ListMemoriesRequest, context: Context
     ) -> pb.ListMemoriesResponse:
-        kind, paging = _to_kind(request.kind), Paging.of(request)
-        page = await self._keeper.page(current_principal(), kind, paging)
+        selection = _to_selection(request, request.include_superseded)
+        page = await self._keeper.page(current_principal(), selection, Paging.of(request))
         return pb.ListMemoriesResponse(
             memories=map(_to_proto, page.items), next_page_token=page.next_token
         )
@@ -86,16 +132,28 @@ def _to_kind(kind: pb.MemoryKind.ValueType) -> Kind | None:
     return _KIND_FROM_PROTO.get(kind)
 
 
-def _to_draft(memory: pb.Memory) -> Draft:
-    return Draft(
-        text=memory.text,
-        kind=_to_kind(memory.kind) or Kind.FACT,
-        memory_id=memory.memory_id,
-        metadata_json=memory.metadata_json,
-        said_at=memory.time,
-        source_graph_id=memory.source_graph_id,
-        source_node_id=memory.source_node_id,
-    )
+def _to_selection(
+    request: pb.SearchMemoriesRequest | pb.ListMemoriesRequest, with_superseded: bool = False
+) -> Selection:
+    metadata = parse_metadata(request.metadata_filter_json or "{}")
+    return Selection(_to_kind(request.kind), metadata, with_superseded)
+
+
+def _to_draft(memory: pb.Memory, index: int) -> Draft:
+    try:
+        return Draft(
+            text=memory.text,
+            kind=_to_kind(memory.kind) or Kind.FACT,
+            memory_id=memory.memory_id,
+            metadata_json=memory.metadata_json,
+            said_at=memory.time,
+            source_graph_id=memory.source_graph_id,
+            source_node_id=memory.source_node_id,
+            superseded_by=memory.superseded_by,
+        )
+    except InvalidArgument as invalid:
+        invalid.facts["index"] = str(index)
+        raise
 
 
 def _to_proto(memory: Memory | Draft) -> pb.Memory:
@@ -107,5 +165,6 @@ def _to_proto(memory: Memory | Draft) -> pb.Memory:
         time=memory.said_at,
         source_graph_id=memory.source_graph_id,
         source_node_id=memory.source_node_id,
+        superseded_by=memory.superseded_by or "",
         create_time=to_timestamp(memory.created_at) if isinstance(memory, Memory) else None,
     )

@@ -28,6 +28,8 @@ memories = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     # Set for a current fact, which is held once. Null for a turn, which may repeat.
     sa.Column("fingerprint", sa.String(64)),
+    # Equal for memories that may correct each other. Null once it is superseded.
+    sa.Column("topic", sa.String(64)),
     sa.Column("metadata_json", sa.Text, nullable=False),
     sa.Column("said_at", sa.String(MAX_TIME_LENGTH), nullable=False),
     sa.Column("source_graph_id", sa.String(32), nullable=False),
@@ -38,6 +40,20 @@ memories = sa.Table(
     sa.Index("memory_items_position", "tenant", "subject", "position", unique=True),
     sa.Index("memory_items_entry", "tenant", "subject", "entry_id", unique=True),
     sa.Index("memory_items_fingerprint", "tenant", "subject", "fingerprint", unique=True),
+    sa.Index("memory_items_topic", "tenant", "subject", "topic"),
+    sa.Index("memory_items_successor", "tenant", "subject", "superseded_by"),
+)
+
+# Messages that the language model has yet to read, so that an exit loses none.
+unread = sa.Table(
+    "memory_unread",
+    metadata,
+    *owner_columns(),
+    sa.Column("message_id", sa.String(32), primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("source_graph_id", sa.String(32), nullable=False),
+    sa.Column("source_node_id", sa.String(32), nullable=False),
+    sa.Column("created_at", sa.BigInteger, nullable=False),
 )
 
 receipts = Receipts("memory_receipts", metadata)

@@ -5,10 +5,10 @@ import asyncio
 import structlog
 
 from tallytree.errors import TallytreeError
-from tallytree_memory import store
 from tallytree_memory.embedding.model import RETRY_SECONDS
 from tallytree_memory.index.indexer import Indexer
 from tallytree_memory.index.interface import IndexLost
+from tallytree_memory.store import reading
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.database import Database
 
@@ -57,10 +57,12 @@ class BackgroundIndexing:
 
     async def _keep_up(self) -> None:
         await self._indexer.warm_up()
-        self._behind.update(await self._database.read(store.all_owners))
+        self._behind.update(await self._database.read(reading.all_owners))
         while True:
             while self._behind:
                 owner = self._behind.pop()
-                await self._indexer.vectors(owner, await self._database.read(store.revision, owner))
+                await self._indexer.vectors(
+                    owner, await self._database.read(reading.revision, owner)
+                )
             self._woken.clear()
             await self._woken.wait()

@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
-from heapq import nlargest
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -18,9 +17,9 @@ from filelock import FileLock
 
 from tallytree_memory.embedding.vectors import Vectors
 from tallytree_memory.index.interface import Entry, IndexLost, ModelStamp
+from tallytree_memory.index.passages import best_passages, point_id
 from tallytree_memory.memories import Kind
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.ids import derive_id
 
 T = TypeVar("T")
 
@@ -76,7 +75,7 @@ class EdgeIndex:
     async def put(self, owner: Principal, entries: Sequence[Entry]) -> None:
         points = [
             qdrant.Point(
-                derive_id(owner.tenant, owner.subject, entry.entry_id, number),
+                point_id(owner, entry, number),
                 passage.tolist(),
                 owner.key | {"entry": entry.entry_id, "kind": entry.kind.value},
             )
@@ -91,20 +90,31 @@ class EdgeIndex:
             await self._write(qdrant.UpdateOperation.delete_points_by_filter(chosen))
 
     async def nearest(
-        self, owner: Principal, query: Vectors, kind: Kind | None, limit: int
+        self, owner: Principal, query: Vectors, kinds: Collection[Kind], limit: int
     ) -> dict[str, float]:
-        return await self._run(lambda shard: _search(shard, query, _filter(owner, kind), limit))
+        return await self._search(query, _filter(owner, kinds), limit)
 
     async def cosines(
         self, owner: Principal, query: Vectors, entry_ids: Collection[str]
     ) -> dict[str, float]:
         if not entry_ids:
             return {}
-        chosen = _filter(owner, entry_ids=entry_ids)
-        return await self._run(lambda shard: _search(shard, query, chosen, len(entry_ids)))
+        return await self._search(query, _filter(owner, entry_ids=entry_ids), len(entry_ids))
 
     async def close(self) -> None:
         await asyncio.wrap_future(self._thread.submit(self._close))
+
+    async def _search(self, query: Vectors, chosen: qdrant.Filter, limit: int) -> dict[str, float]:
+        async def hits(passage: list[float], wanted: int) -> list[tuple[str, float]]:
+            nearest = qdrant.Query.Nearest(passage)
+            request = qdrant.QueryRequest(
+                wanted, query=nearest, filter=chosen, with_payload=["entry"]
+            )
+            return [
+                (_entry_id(p), p.score) for p in await self._run(lambda shard: shard.query(request))
+            ]
+
+        return await best_passages(query, limit, hits)
 
     async def _write(self, operation: qdrant.UpdateOperation) -> None:
         def write(shard: qdrant.EdgeShard) -> None:
@@ -180,36 +190,17 @@ class EdgeIndex:
 
 
 def _filter(
-    owner: Principal, kind: Kind | None = None, entry_ids: Collection[str] | None = None
+    owner: Principal, kinds: Collection[Kind] = (), entry_ids: Collection[str] | None = None
 ) -> qdrant.Filter:
     """The only way that a filter is made: to Edge, an empty one means everyone."""
-    equal = owner.key | ({"kind": kind.value} if kind else {})
     must: list[Any] = [
-        qdrant.FieldCondition(field, qdrant.MatchValue(value)) for field, value in equal.items()
+        qdrant.FieldCondition(field, qdrant.MatchValue(value)) for field, value in owner.key.items()
     ]
+    if kinds:
+        must.append(qdrant.FieldCondition("kind", qdrant.MatchAny(list(map(str, kinds)))))
     if entry_ids is not None:
         must.append(qdrant.FieldCondition("entry", qdrant.MatchAny(list(entry_ids))))
     return qdrant.Filter(must=must)
-
-
-def _search(
-    shard: qdrant.EdgeShard, query: Vectors, chosen: qdrant.Filter, limit: int
-) -> dict[str, float]:
-    best: dict[str, float] = {}
-    for passage in query:
-        nearest, wanted = qdrant.Query.Nearest(passage.tolist()), limit
-        while True:
-            request = qdrant.QueryRequest(
-                wanted, query=nearest, filter=chosen, with_payload=["entry"]
-            )
-            hits = [(_entry_id(point), point.score) for point in shard.query(request)]
-            # The passages of one long memory must not crowd out the other memories.
-            if len(hits) < wanted or len(dict(hits)) >= limit:
-                break
-            wanted *= 4
-        for entry_id, cosine in hits:
-            best[entry_id] = max(cosine, best.get(entry_id, cosine))
-    return dict(nlargest(limit, best.items(), key=lambda item: item[1]))
 
 
 def _entry_id(point: qdrant.Record | qdrant.ScoredPoint) -> str:

@@ -50,7 +50,7 @@ class VectorIndex(Protocol):
     async def remove(self, owner: Principal, entry_ids: Collection[str]) -> None: ...
 
     async def nearest(
-        self, owner: Principal, query: Vectors, kind: Kind | None, limit: int
+        self, owner: Principal, query: Vectors, kinds: Collection[Kind], limit: int
     ) -> dict[str, float]:
         """The closest entries, each with the best cosine of its passages and the query's."""
 

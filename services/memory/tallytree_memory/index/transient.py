@@ -27,9 +27,9 @@ class TransientIndex:
             self._entries(owner).pop(entry_id, None)
 
     async def nearest(
-        self, owner: Principal, query: Vectors, kind: Kind | None, limit: int
+        self, owner: Principal, query: Vectors, kinds: Collection[Kind], limit: int
     ) -> dict[str, float]:
-        chosen = [e.entry_id for e in self._entries(owner).values() if kind in (None, e.kind)]
+        chosen = [e.entry_id for e in self._entries(owner).values() if e.kind in kinds]
         cosines = await self.cosines(owner, query, chosen)
         return dict(nlargest(limit, cosines.items(), key=lambda item: item[1]))
 

@@ -21,7 +21,7 @@ _EDGES = " .,;:!?…。，；：！？、"
 
 def extract_facts(message: str) -> list[str]:
     facts: dict[str, str] = {}
-    for sentence in _sentences(message):
+    for sentence in sentences(message):
         for language in languages():
             if language.letters.search(sentence) and (
                 found := list(_facts_in(sentence, language.patterns))
@@ -32,7 +32,7 @@ def extract_facts(message: str) -> list[str]:
     return list(facts.values())
 
 
-def _sentences(message: str) -> Iterator[str]:
+def sentences(message: str) -> Iterator[str]:
     prose = _CODE.sub("\n", message).replace("\0", " ")
     # What follows "remember:" may be on the next line.
     lines = "\n".join(filter(None, (" ".join(line.split()) for line in prose.splitlines())))
@@ -91,6 +91,12 @@ def _before_asking(text: str, patterns: Patterns) -> str:
         if patterns.asking.match(_without_lead_in(words[joint.end() : end], patterns)):
             return text[: joint.start()]
     return text
+
+
+def without_greeting(sentence: str) -> str:
+    for language in languages():
+        sentence = _without_lead_in(sentence, language.patterns)
+    return sentence
 
 
 def _without_lead_in(text: str, patterns: Patterns) -> str:

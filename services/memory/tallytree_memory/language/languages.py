@@ -45,22 +45,25 @@ class Language:
         self.stemmer: str | None = data.get("stemmer")
         # A full stop after one of these does not end a sentence.
         self.abbreviations: frozenset[str] = frozenset(data.get("abbreviations", "").split())
+        # The name of each month, as people would ask about it.
+        self.months: list[str] = data["months"].split()
         self.stop_words: frozenset[str] = frozenset(data["stop_words"].split())
 
     @cached_property
     def patterns(self) -> Patterns:
         return Patterns(
             **{
-                name: re.compile(self._any_of(choices), re.IGNORECASE)
+                name: re.compile(any_of(choices, self._data["lists"]), re.IGNORECASE)
                 for name, choices in self._data["patterns"].items()
             }
         )
 
-    def _any_of(self, choices: list[str]) -> str:
-        def entries(name: re.Match[str]) -> str:
-            return self._any_of(re.split(r",\s+", self._data["lists"][name[1]].strip()))
 
-        return f"(?:{_LIST_NAME.sub(entries, '|'.join(choices))})"
+def any_of(choices: list[str], lists: dict[str, str]) -> str:
+    def entries(name: re.Match[str]) -> str:
+        return any_of(re.split(r",\s+", lists[name[1]].strip()), lists)
+
+    return f"(?:{_LIST_NAME.sub(entries, '|'.join(choices))})"
 
 
 def is_first_person(text: str) -> bool:

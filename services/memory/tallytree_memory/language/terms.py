@@ -11,12 +11,28 @@ from tallytree_memory.language.languages import Language, languages, plain
 
 # A run of Chinese characters, or a word or number in any other script.
 _TOKEN = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
+_HAN = re.compile(r"[\u3400-\u9fff]")
 _LONGEST_STEMMED = 40
 
 
 def terms_of(text: str) -> list[str]:
     tokens = _TOKEN.findall(plain(unicodedata.normalize("NFKC", text)).casefold())
     return [term for token in tokens for term in _terms_of_token(token)]
+
+
+def stems_of(text: str) -> list[str]:
+    """Like `terms_of`, but it leaves no word out: "my" and "our" are different owners."""
+    tokens = _TOKEN.findall(plain(text).casefold())
+    return [
+        token if _HAN.match(token) else "".join(_terms_of_token(token)) or token for token in tokens
+    ]
+
+
+def when_said(time: str, text: str) -> str:
+    """The month and year, in the text's language, for "what did she say in May 2023?"."""
+    language = next((each for each in languages() if each.letters.search(text)), None)
+    month = int(time[5:7]) if time[4:5] == "-" and time[5:7].isdigit() else 0
+    return f"{language.months[month - 1] if language and month else ''} {time[:4]}"
 
 
 async def terms_of_each(texts: Sequence[str]) -> list[list[str]]:

@@ -30,6 +30,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.String(16), nullable=False),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("fingerprint", sa.String(64)),
+        sa.Column("topic", sa.String(64)),
         sa.Column("metadata_json", sa.Text, nullable=False),
         sa.Column("said_at", sa.String(64), nullable=False),
         sa.Column("source_graph_id", sa.String(32), nullable=False),
@@ -43,6 +44,19 @@ def upgrade() -> None:
         ("memory_items_fingerprint", "fingerprint"),
     ):
         op.create_index(name, "memory_items", ["tenant", "subject", column], unique=True)
+    op.create_index("memory_items_topic", "memory_items", ["tenant", "subject", "topic"])
+    op.create_index(
+        "memory_items_successor", "memory_items", ["tenant", "subject", "superseded_by"]
+    )
+    op.create_table(
+        "memory_unread",
+        *_owner(),
+        sa.Column("message_id", sa.String(32), primary_key=True),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("source_graph_id", sa.String(32), nullable=False),
+        sa.Column("source_node_id", sa.String(32), nullable=False),
+        sa.Column("created_at", sa.BigInteger, nullable=False),
+    )
     op.create_table(
         "memory_receipts",
         *_owner(),

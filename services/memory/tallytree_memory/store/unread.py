@@ -1,0 +1,47 @@
+"""The queue of messages that the language model has yet to read."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import sqlalchemy as sa
+
+from tallytree_memory.memories import Draft
+from tallytree_memory.store import writing
+from tallytree_memory.tables import unread
+from tallytree_runtime.clock import now_micros
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.storage.ownership import owned_by
+
+
+@dataclass(frozen=True)
+class Message:
+    message_id: str
+    text: str
+    source_graph_id: str
+    source_node_id: str
+
+
+def put(connection: sa.Connection, owner: Principal, message: Message) -> None:
+    connection.execute(unread.insert(), owner.key | asdict(message) | {"created_at": now_micros()})
+
+
+def oldest(connection: sa.Connection, owner: Principal) -> Message | None:
+    query = unread.select().where(owned_by(unread, owner)).order_by(unread.c.created_at)
+    row = connection.execute(query.limit(1)).first()
+    return (
+        Message(row.message_id, row.text, row.source_graph_id, row.source_node_id) if row else None
+    )
+
+
+def waiting_owners(connection: sa.Connection) -> list[Principal]:
+    rows = connection.execute(sa.select(unread.c.tenant, unread.c.subject).distinct())
+    return [Principal(tenant, subject) for tenant, subject in rows]
+
+
+def settle(
+    connection: sa.Connection, owner: Principal, message: Message, facts: Sequence[Draft]
+) -> None:
+    """Store a message's facts, unless it was forgotten or another process was first."""
+    chosen = owned_by(unread, owner) & (unread.c.message_id == message.message_id)
+    if connection.execute(unread.delete().where(chosen)).rowcount and facts:
+        writing.insert(connection, owner, facts)
