@@ -139,7 +139,7 @@ async def test_figures_show_exactly(show):
     row = (9007199254740993, Decimal("12345678901234567.89"), None)
     async with show(part("kpi", ["count", "total", "average"], [row])) as page:
         assert await page.locator(".figures dt").all_inner_texts() == ["count", "total", "average"]
-        figures = await page.locator(".figures dd").all_inner_texts()
+        figures = await page.locator(".figures .value").all_inner_texts()
         assert figures == ["9,007,199,254,740,993", "12,345,678,901,234,567.89", "(none)"]
 
 

@@ -3,25 +3,56 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tallytree.render.arrangement import row_numbers, size_of
 from tallytree.render.cell_text import cell_text
 from tallytree.render.charts import derive_chart
+from tallytree.render.figures import figures
+from tallytree.render.filters import filter_text
 from tallytree.render.frame import Frame, read_frame
 from tallytree.render.words import Words, words_for
 from tallytree.results import Result
 
-_MOST_FIGURES = 12
+# By component id: the page's filters that its rows are shown without.
+Unapplied = Mapping[str, Sequence[str]]
+
+_MOST_FIGURES = 24
+_LONGEST_OPEN_READING = 120
 
 
-def page_view(page: Mapping[str, Any], results: Sequence[Result]) -> dict[str, Any]:
+def page_view(
+    page: Mapping[str, Any], results: Sequence[Result], unapplied: Unapplied | None = None
+) -> dict[str, Any]:
     words = words_for(page.get("language") or "")
+    title = page.get("pageTitle") or "Tallytree"
     by_component = {result.component_id: result for result in results}
+    components = page.get("components") or ()
+    cards = [card_view(c, by_component.get(c["id"]), words) for c in components]
+    _arrange(cards, [component.get("type") or "" for component in components])
+    if len(cards) == 1 and cards[0]["title"] == title:
+        cards[0]["title"] = ""
+
+    filters = page.get("filters") or ()
+    labels = {entry["id"]: entry.get("label") or entry["id"] for entry in filters}
+    for card in cards:
+        if missed := (unapplied or {}).get(card["id"]):
+            names = ", ".join(labels.get(filter_id, filter_id) for filter_id in missed)
+            card["notes"].insert(0, words.unfiltered.format(filters=names))
+    crowded = (c["kind"] == "kpi" or len(c["reading"]) > _LONGEST_OPEN_READING for c in cards)
     return {
-        "title": page.get("pageTitle") or "Tallytree",
-        "words": {"rows": words.rows, "showMore": words.show_more, "notDrawn": words.not_drawn},
-        "cards": [
-            card_view(component, by_component.get(component["id"]), words)
-            for component in page.get("components") or ()
+        "title": title,
+        "filters": [
+            {"label": labels[entry["id"]], "text": text}
+            for entry in filters
+            if (text := filter_text(entry, words))
         ],
+        "tuckReadings": len(cards) > 1 and any(crowded),
+        "words": {
+            "rows": words.rows,
+            "reading": words.reading,
+            "showMore": words.show_more,
+            "notDrawn": words.not_drawn,
+        },
+        "cards": cards,
     }
 
 
@@ -42,13 +73,22 @@ def card_view(component: Mapping[str, Any], result: Result | None, words: Words)
     chart_type = component.get("type") or result.chart
     body: dict[str, Any] = {"kind": "table"}
     if chart_type == "kpi" and frame.row_count == 1 and len(frame.columns) <= _MOST_FIGURES:
-        body = {"kind": "kpi"}
+        compared = {entry.get("previousOf") for entry in component.get("measures") or ()}
+        body = {"kind": "kpi", "figures": figures(frame, card["title"], compared)}
     elif chart := derive_chart(chart_type, frame):
         body = {"kind": "chart", "panels": chart.panels}
         if chart.rows_drawn < frame.row_count:
             drawn = cell_text(chart.rows_drawn, words)
             notes.append(words.partly_drawn.format(drawn=drawn, count=count))
     return card | body | {"notes": notes, "table": _table(frame, count)}
+
+
+def _arrange(cards: Sequence[dict[str, Any]], types: Sequence[str]) -> None:
+    others = [card for card in cards if card["kind"] != "kpi"]
+    lead = others[0] if len(others) > 2 else None
+    sizes = [size_of(c, kind, leads=c is lead) for c, kind in zip(cards, types, strict=True)]
+    for card, row in zip(cards, row_numbers(sizes), strict=True):
+        card["row"] = row
 
 
 def _table(frame: Frame, count: str) -> dict[str, Any]:

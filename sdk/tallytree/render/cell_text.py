@@ -22,6 +22,13 @@ def cell_text(cell: Cell, words: Words) -> str:
     return column_texts([cell], words)[0]
 
 
+def percent_text(fraction: float, words: Words) -> str:
+    """To one place, or to two digits where that would show a small share as nothing."""
+    percent = fraction * 100
+    digits = f"{percent:.2g}" if 0 < abs(percent) < 0.1 else f"{percent:z,.1f}"
+    return digits.translate({ord(","): words.thousands, ord("."): words.point}) + "%"
+
+
 def _places(floats: Sequence[float]) -> int | None:
     """The fewest places that lose only rounding noise, or None if that takes too many."""
     largest = max(map(abs, floats), default=0)

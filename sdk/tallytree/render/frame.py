@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from tallytree.render.cell_text import column_texts
+from tallytree.render.cell_text import column_texts, percent_text
 from tallytree.render.words import Words
 from tallytree.results import Result
 from tallytree.values import Cell
@@ -28,6 +28,13 @@ class Column:
     cells: Sequence[Cell]
     words: Words
     grain: str | None = None
+    # Its cells are fractions, which read as percentages.
+    is_percent: bool = False
+    # None where no plan says, as for SQL. The name then has to.
+    additive: bool | None = None
+    # The column whose earlier value this one holds, and whether that is from a year before.
+    previous_of: str | None = None
+    year_earlier: bool = False
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -46,12 +53,15 @@ class Column:
     @property
     def is_amount(self) -> bool:
         """Years and ids are numbers too, but have no thousands and are not added up."""
-        return self.is_numeric and not (self.is_id or self.is_year)
+        return self.is_numeric and (self.is_percent or not (self.is_id or self.is_year))
 
     @property
     def adds_up(self) -> bool:
         """Whether a stack of these values means anything. A stack of averages does not."""
-        return not self._is_named(_NOT_ADDITIVE_NAME) and all(n >= 0 for n in self.numbers if n)
+        additive = self.additive
+        if additive is None:
+            additive = not self._is_named(_NOT_ADDITIVE_NAME)
+        return additive and all(n >= 0 for n in self.numbers if n)
 
     @cached_property
     def numbers(self) -> list[float | None]:
@@ -60,6 +70,9 @@ class Column:
 
     @cached_property
     def texts(self) -> list[str]:
+        if self.is_percent and self.is_numeric:
+            none = self.words.none
+            return [none if n is None else percent_text(n, self.words) for n in self.numbers]
         return column_texts(self.cells, self.words, grouped=self.is_amount)
 
     def write(self, cell: Cell) -> str:
@@ -94,8 +107,22 @@ def read_frame(component: Mapping[str, Any], result: Result, words: Words) -> Fr
     for index, name in enumerate(result.columns):
         entry = dimensions.get(name) or measures.get(name) or {}
         cells = [_finite(row[index]) for row in result.rows]
-        columns.append(Column(name, entry.get("label") or name, cells, words, entry.get("grain")))
+        column = Column(
+            name,
+            entry.get("label") or name,
+            cells,
+            words,
+            grain=entry.get("grain"),
+            is_percent=entry.get("format") == "percent",
+            additive=entry.get("additive", True) if name in measures else None,
+            previous_of=entry.get("previousOf"),
+            year_earlier=entry.get("shift") == {"unit": "year", "count": 1},
+        )
+        columns.append(column)
     declared = any(name in dimensions or name in measures for name in result.columns)
+    # Listed rows that are to be drawn along an axis have numbers, though the plan adds none up.
+    if not measures and component.get("type") in ("bar", "line", "area", "pie"):
+        declared = False
     roles = [name in measures for name in result.columns] if declared else _infer_measures(columns)
     return Frame(
         columns,

@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 from tallytree.render.bundle import vega_bundle
-from tallytree.render.cards import page_view
+from tallytree.render.cards import Unapplied, page_view
 from tallytree.render.words import words_for
 from tallytree.results import Result
 
@@ -37,12 +37,14 @@ _DOCUMENT = """\
 """
 
 
-def render_html(page: Mapping[str, Any], results: Sequence[Result]) -> str:
+def render_html(
+    page: Mapping[str, Any], results: Sequence[Result], unapplied: Unapplied | None = None
+) -> str:
     """Return a file that holds all it needs, and may neither load nor send anything.
 
     Write it as UTF-8. Each of the page's components shows the result with its id.
     """
-    view = page_view(page, results)
+    view = page_view(page, results, unapplied)
     words = words_for(page.get("language") or "")
     vega, script, style = vega_bundle(), _joined_modules("standalone.js"), _asset("page.css")
     return _DOCUMENT.format(

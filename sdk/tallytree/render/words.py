@@ -23,6 +23,15 @@ class Words:
     not_drawn: str = "This chart could not be drawn. Its data is under Rows."
     needs_script: str = "Turn on JavaScript to see this page. It needs no network."
     licences: str = "Licences of the chart libraries"
+    reading: str = "How it was read"
+    against_previous: str = "vs {value} in the previous period"
+    against_last_year: str = "vs {value} a year earlier"
+    no_previous: str = "No previous value to compare with"
+    previous_zero: str = "The previous value was 0"
+    points: str = "{number} pp"
+    unfiltered: str = "Not filtered by {filters}."
+    first_rows: str = "The first {drawn} of {count} rows are shown."
+    first_columns: str = "The first {drawn} of {count} columns are shown."
 
 
 _ENGLISH = Words()
@@ -43,6 +52,15 @@ _TRANSLATIONS = (
         not_drawn="无法绘制此图表，数据见“数据行”。",
         needs_script="请启用 JavaScript 以查看此页面，无需联网。",
         licences="图表库的许可证",
+        reading="统计口径",
+        against_previous="上期为 {value}",
+        against_last_year="去年同期为 {value}",
+        no_previous="没有上期数据可比",
+        previous_zero="上期为 0",
+        points="{number} 个百分点",
+        unfiltered="未按{filters}筛选。",
+        first_rows="显示 {count} 行中的前 {drawn} 行。",
+        first_columns="显示 {count} 列中的前 {drawn} 列。",
     ),
     Words(
         language="ru",
@@ -62,6 +80,15 @@ _TRANSLATIONS = (
         not_drawn="Не удалось построить диаграмму. Данные — в разделе «Строки».",
         needs_script="Включите JavaScript, чтобы увидеть страницу. Сеть не нужна.",
         licences="Лицензии библиотек для диаграмм",
+        reading="Как посчитано",
+        against_previous="в прошлом периоде: {value}",
+        against_last_year="годом ранее: {value}",
+        no_previous="Нет прошлого значения для сравнения",
+        previous_zero="Прошлое значение равно 0",
+        points="{number} п. п.",
+        unfiltered="Не применён фильтр: {filters}.",
+        first_rows="Показаны первые строки: {drawn} из {count}.",
+        first_columns="Показаны первые столбцы: {drawn} из {count}.",
     ),
 )
 

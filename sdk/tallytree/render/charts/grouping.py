@@ -84,6 +84,10 @@ def measures_by_panel(frame: Frame) -> list[list[Column]]:
     if not (drawable and any(m.is_numeric for m in measures)) or len(measures) > _MOST_MEASURES:
         return []
     sizes = [max(abs(number or 0) for number in measure.numbers) for measure in measures]
-    if len(frame.dimensions) == 1 and max(sizes) <= _SHARED_AXIS_RATIO * min(sizes):
+    alike = len({measure.is_percent for measure in measures}) == 1
+    # A measure is always set against its own earlier value, however small that was.
+    paired = len(measures) == 2 and measures[1].previous_of == measures[0].name
+    close = max(sizes) <= _SHARED_AXIS_RATIO * min(sizes)
+    if len(frame.dimensions) == 1 and alike and (paired or close):
         return [measures]
     return [[measure] for measure in measures]

@@ -49,7 +49,10 @@ def heatmap_chart(frame: Frame) -> Chart | None:
     y = spec.category("y", "yNames", len(down.labels), labelLimit={"expr": "room * 0.3"})
     for encoding in (x, y):
         encoding["scale"]["paddingInner"] = 0.06
-    legend = spec.number_axis(values, frame.words) | {"tickCount": 3, "gradientThickness": 8}
+    legend: spec.Spec = (
+        {"format": "~%"} if measure.is_percent else spec.number_axis(values, frame.words)
+    )
+    legend |= {"tickCount": 3, "gradientThickness": 8}
     cells = spec.marks(
         {"type": "rect", "cornerRadius": 2},
         x=x,

@@ -2,7 +2,7 @@
 
 from decimal import MAX_PREC, Decimal, localcontext
 
-from tallytree.render.cell_text import cell_text
+from tallytree.render.cell_text import cell_text, percent_text
 from tallytree.render.charts import grouping, spec
 from tallytree.render.charts.spec import Chart
 from tallytree.render.frame import Column, Frame
@@ -30,14 +30,18 @@ def pie_chart(frame: Frame) -> Chart | None:
     if rest:
         name = frame.words.others.format(count=cell_text(len(rest), frame.words))
         amount = cell_text(_exact_sum(measure, rest), frame.words)
+        if measure.is_percent:
+            amount = percent_text(sum(sizes[row] for row in rest), frame.words)
         details = [(frame.dimensions[0].label, name), (measure.label, amount)]
         slices.append((name, sum(sizes[row] for row in rest), details))
 
     names, points = [], []
     for number, (name, size, details) in enumerate(slices):
-        share = f"{size / total:.1%}".replace(".", frame.words.point)
+        share = percent_text(size / total, frame.words)
         short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-        names.append(f"{short} · {share}")
+        # Shares of a whole that the ring shows only a part of keep their own size.
+        own = percent_text(size, frame.words) if measure.is_percent else share
+        names.append(f"{short} · {own}")
         points.append(spec.point([*details, (frame.words.share, share)], series=number, value=size))
     colour = spec.series_colour(names)
     colour["legend"] |= {

@@ -29,9 +29,9 @@ PALETTE = (
 )
 HEIGHT = 260
 _WIDTH = 560
-_FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', 'Helvetica Neue', Arial, sans-serif"
+FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', 'Helvetica Neue', Arial, sans-serif"
 # For use without a style sheet. web/page.css replaces these by theme.
-_INK, _MUTED, _RULE = "#1c2430", "#5d6878", "#e4e8ee"
+INK, MUTED, RULE = "#1c2430", "#5d6878", "#e4e8ee"
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ def quantity(field: str, columns: Sequence[Column], title: str | None = None) ->
     """Encode numbers, on an axis that suits those of the columns."""
     numbers = [number for column in columns for number in column.numbers if number is not None]
     axis = number_axis(numbers, columns[0].words)
-    if all(column.is_year or column.is_id for column in columns):
+    if all(column.is_percent for column in columns):
+        axis = {"format": "~%", "tickCount": 5}
+    elif all(column.is_year or column.is_id for column in columns):
         axis = {"format": "d", "tickMinStep": 1, "tickCount": axis["tickCount"]}
     return {"field": field, "type": "quantitative", "title": title, "axis": axis}
 
@@ -148,15 +150,15 @@ def text_width(text: str) -> int:
 
 def _config(words: Words) -> Spec:
     text = {
-        "labelColor": _MUTED,
+        "labelColor": MUTED,
         "labelFontSize": 12,
-        "titleColor": _MUTED,
+        "titleColor": MUTED,
         "titleFontSize": 12,
         "titleFontWeight": 500,
         "titleLimit": 240,
     }
     return {
-        "font": _FONT,
+        "font": FONT,
         "background": "transparent",
         "padding": 4,
         "view": {"stroke": None},
@@ -170,19 +172,19 @@ def _config(words: Words) -> Spec:
         },
         "title": {
             "anchor": "start",
-            "color": _INK,
+            "color": INK,
             "fontSize": 13,
             "fontWeight": 500,
             "limit": 280,
             "offset": 10,
         },
-        "text": {"color": _INK, "fontSize": 12},
+        "text": {"color": INK, "fontSize": 12},
         "axis": {
             **text,
             "domain": False,
             "ticks": False,
-            "gridColor": _RULE,
-            "tickColor": _RULE,
+            "gridColor": RULE,
+            "tickColor": RULE,
             "labelPadding": 8,
             "labelSeparation": 12,
             "titlePadding": 10,

@@ -4,19 +4,20 @@ import { disclosure, element } from "./dom.js";
 import { drawFigures } from "./kpi.js";
 import { drawTable } from "./table.js";
 
-const MOST_COLUMNS_IN_HALF_A_ROW = 4;
-
 /**
  * @param {Card} card
  * @param {Words} words
  * @param {Embed} embed
+ * @param {boolean} tuckReading
  */
-export function drawCard(card, words, embed) {
+export function drawCard(card, words, embed, tuckReading) {
   const header = element("header", "");
   if (card.title) header.append(element("h2", "", card.title));
-  if (card.reading) header.append(element("p", "reading", card.reading));
 
   const sources = element("div", "sources");
+  const reading = element("p", "reading", card.reading);
+  if (card.reading && tuckReading) sources.append(disclosure(words.reading, () => reading));
+  else if (card.reading) header.append(reading);
   if (card.sql) sources.append(disclosure("SQL", () => element("pre", "sql", card.sql)));
   if (card.kind === "chart" || card.kind === "kpi") {
     const { table } = card;
@@ -27,7 +28,7 @@ export function drawCard(card, words, embed) {
   const notes = card.notes.map((note) => element("p", "note", note));
   const article = element("article", `card ${card.kind}`, header, body, ...notes, sources);
   article.dataset.component = card.id;
-  article.classList.toggle("wide", needsWholeRow(card));
+  if (card.kind === "kpi") article.style.flexGrow = String(card.figures.length);
   return article;
 }
 
@@ -41,16 +42,10 @@ function drawBody(card, words, embed) {
     case "chart":
       return card.panels.map((panel) => drawPanel(panel, words, embed));
     case "kpi":
-      return [drawFigures(card.table, card.title)];
+      return [drawFigures(card.figures)];
     case "table":
       return [drawTable(card.table, words)];
     case "message":
       return [element("p", "message", card.message)];
   }
-}
-
-/** @param {Card} card */
-function needsWholeRow(card) {
-  if (card.kind === "chart") return card.panels.length > 1;
-  return card.kind !== "message" && card.table.columns.length > MOST_COLUMNS_IN_HALF_A_ROW;
 }

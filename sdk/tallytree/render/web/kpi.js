@@ -1,17 +1,20 @@
-/** @import { Table } from "./types.js" */
+/** @import { Figure } from "./types.js" */
 import { element } from "./dom.js";
 
-/**
- * Each cell of the only row, as a large figure.
- * @param {Table} table
- * @param {string} title A lone figure does not repeat it.
- */
-export function drawFigures({ columns, rows }, title) {
-  const figures = columns.map(({ label }, index) => {
-    const text = rows[0]?.[index] ?? "";
-    const name = element("dt", "", label);
-    name.hidden = columns.length === 1 && label.toLowerCase() === title.toLowerCase();
-    return element("div", "", name, element("dd", text.length > 14 ? "long" : "", text));
-  });
-  return element("dl", "figures", ...figures);
+/** @param {Figure[]} figures */
+export function drawFigures(figures) {
+  return element("dl", "figures", ...figures.map(drawFigure));
+}
+
+/** @param {Figure} figure */
+function drawFigure({ label, text, change, comparison }) {
+  const name = element("dt", "", label);
+  name.hidden = !label;
+  const value = element("dd", text.length > 12 ? "value long" : "value", text);
+  const figure = element("div", "", name, value);
+  if (comparison) {
+    const lead = change ? [element("span", "change", change), " "] : [];
+    figure.append(element("dd", "comparison", ...lead, comparison));
+  }
+  return figure;
 }

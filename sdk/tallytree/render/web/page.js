@@ -8,15 +8,15 @@ import { element } from "./dom.js";
  * @param {PageView} view
  * @param {Embed} embed
  */
-export function drawPage(host, { title, cards, words }, embed) {
+export function drawPage(host, { title, filters, cards, tuckReadings, words }, embed) {
   host.replaceChildren(element("h1", "", title));
+  const values = filters.map(({ label, text }) =>
+    element("div", "", element("dt", "", label), element("dd", "", text)),
+  );
+  if (values.length) host.append(element("dl", "filters", ...values));
   let grid = host;
   cards.forEach((card, index) => {
-    // Figures get rows of their own, so that none is stretched to the height of a chart.
-    if (index === 0 || (card.kind === "kpi") !== (cards[index - 1]?.kind === "kpi")) {
-      grid = host.appendChild(element("section", "grid"));
-    }
-    const repeatsTitle = cards.length === 1 && card.title === title;
-    grid.append(drawCard(repeatsTitle ? { ...card, title: "" } : card, words, embed));
+    if (card.row !== cards[index - 1]?.row) grid = host.appendChild(element("section", "grid"));
+    grid.append(drawCard(card, words, embed, tuckReadings));
   });
 }

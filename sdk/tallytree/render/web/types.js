@@ -3,18 +3,31 @@
 /**
  * @typedef {object} PageView
  * @property {string} title
+ * @property {{label: string, text: string}[]} filters Those that have a value.
+ * @property {boolean} tuckReadings
  * @property {Words} words
  * @property {Card[]} cards
  */
 
-/** @typedef {{rows: string, showMore: string, notDrawn: string}} Words */
+/** @typedef {{rows: string, reading: string, showMore: string, notDrawn: string}} Words */
 
 /**
- * @typedef {{id: string, title: string, reading: string, sql: string, notes: string[]} & (
+ * @typedef {{
+ *   id: string, title: string, reading: string, sql: string, notes: string[], row: number
+ * } & (
  *   | {kind: "message", message: string}
- *   | {kind: "kpi" | "table", table: Table}
+ *   | {kind: "kpi", table: Table, figures: Figure[]}
+ *   | {kind: "table", table: Table}
  *   | {kind: "chart", table: Table, panels: Panel[]}
  * )} Card
+ */
+
+/**
+ * @typedef {object} Figure
+ * @property {string} label Empty where it would repeat the card's title.
+ * @property {string} text
+ * @property {string} change Such as "+4.2%". Empty where there is none to show.
+ * @property {string} comparison What the change is against, or why there is none.
  */
 
 /**

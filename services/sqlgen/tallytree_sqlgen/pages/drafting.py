@@ -8,7 +8,7 @@ from tallytree.errors import InvalidArgument
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.ids import derive_id
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.pages.date_filter import DATE_RANGE, filtered_field, reads_dated_rows
+from tallytree_sqlgen.pages.filters.choosing import choose_filters
 from tallytree_sqlgen.pages.layout import page_json
 from tallytree_sqlgen.pages.model import Artifact, Page
 from tallytree_sqlgen.planning.outcomes import Component, Proposal
@@ -32,10 +32,26 @@ def draft_page(
         for number, component in enumerate(proposal.components, start=1)
     ]
     _check(components, proposal.language)
-    artifacts = tuple(_artifact(page_id, c, request_text, catalog, now) for c in components)
+    queries = [prepare(component.query, catalog, now) for component in components]
+    filters = choose_filters(components, catalog, now.date(), proposal.language)
+    artifacts = tuple(
+        Artifact(
+            artifact_id=derive_id("artifact", page_id, component.component_id),
+            component=component,
+            shown_sql=query.shown_sql,
+            parameters=query.parameters,
+            filter_targets={
+                offered.filter_id: offered.targets[component.component_id]
+                for offered in filters
+                if component.component_id in offered.targets
+            },
+            request_text=request_text,
+            catalog_fingerprint=catalog.fingerprint,
+        )
+        for component, query in zip(components, queries, strict=True)
+    )
     title = proposal.title or components[0].title or request_text
-    dated = any(_is_dated(artifact, catalog) for artifact in artifacts)
-    layout = page_json(page_id, title, proposal.language, artifacts, dated=dated)
+    layout = page_json(page_id, title, proposal.language, artifacts, filters)
     return Page(page_id, source_id, title, layout, now_micros(), artifacts)
 
 
@@ -50,25 +66,3 @@ def _check(components: list[Component], language: str) -> None:
     else:
         return
     raise InvalidArgument("INVALID_PROPOSAL", problem)
-
-
-def _artifact(
-    page_id: str, component: Component, request_text: str, catalog: Catalog, now: datetime
-) -> Artifact:
-    query = prepare(component.query, catalog, now)
-    field = None if isinstance(component.query, str) else filtered_field(component.query, catalog)
-    return Artifact(
-        artifact_id=derive_id("artifact", page_id, component.component_id),
-        component=component,
-        shown_sql=query.shown_sql,
-        parameters=query.parameters,
-        filter_fields={DATE_RANGE: field} if field else {},
-        request_text=request_text,
-        catalog_fingerprint=catalog.fingerprint,
-    )
-
-
-def _is_dated(artifact: Artifact, catalog: Catalog) -> bool:
-    if isinstance(artifact.component.query, str):
-        return reads_dated_rows(artifact.shown_sql, catalog)
-    return DATE_RANGE in artifact.filter_fields

@@ -1,4 +1,4 @@
-"""A user's pages: builds, finds and lists them."""
+"""A user's pages: builds, finds, lists and deletes them."""
 
 import asyncio
 from dataclasses import dataclass
@@ -57,12 +57,17 @@ class Pages:
     async def list(self, principal: Principal, paging: Paging) -> Paged[Page]:
         return await self._database.read(store.list_pages, principal, paging)
 
+    async def delete(self, principal: Principal, page_id: str, key: RequestKey | None) -> None:
+        await self._database.write(_delete, principal, page_id, key)
+
 
 def _built_before(
     connection: sa.Connection, principal: Principal, page_id: str, key: RequestKey | None
 ) -> Page | None:
     first = receipts.find(connection, principal, key) if key else None
-    return store.find_page(connection, principal, first or page_id)
+    if first:
+        return _require_page(connection, principal, first)
+    return store.find_page(connection, principal, page_id)
 
 
 def _save(
@@ -76,8 +81,23 @@ def _save(
     return _require_page(connection, principal, receipts.once(connection, principal, key, insert))
 
 
+def _delete(
+    connection: sa.Connection, principal: Principal, page_id: str, key: RequestKey | None
+) -> None:
+    def remove() -> str:
+        if not store.delete_page(connection, principal, page_id):
+            raise _not_found(page_id)
+        return page_id
+
+    receipts.once(connection, principal, key, remove)
+
+
+def _not_found(page_id: str) -> NotFound:
+    return NotFound("PAGE_NOT_FOUND", f"There is no page {page_id[:40]!r}. Check the id.")
+
+
 def _require_page(connection: sa.Connection, principal: Principal, page_id: str) -> Page:
     page = store.find_page(connection, principal, page_id)
     if page is None:
-        raise NotFound("PAGE_NOT_FOUND", f"There is no page {page_id[:40]!r}. Check the id.")
+        raise _not_found(page_id)
     return page

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tallytree_sqlgen.pages.filters.targets import Target
 from tallytree_sqlgen.planning.outcomes import Component
-from tallytree_sqlgen.plans.model import Field
 
 
 @dataclass(frozen=True)
@@ -13,8 +13,8 @@ class Artifact:
     component: Component
     shown_sql: str
     parameters: Mapping[str, object]
-    # The field that each of the page's filters acts on, by filter id.
-    filter_fields: Mapping[str, Field]
+    # What each of the page's filters that reach this query acts on, by filter id.
+    filter_targets: Mapping[str, Target]
     request_text: str
     catalog_fingerprint: str
 

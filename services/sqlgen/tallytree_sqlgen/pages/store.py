@@ -11,9 +11,9 @@ from tallytree.values import from_value, to_value
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_sqlgen.pages.filters.targets import Target
 from tallytree_sqlgen.pages.model import Artifact, Page
 from tallytree_sqlgen.planning.outcomes import Component
-from tallytree_sqlgen.plans.model import Field
 from tallytree_sqlgen.queries import parse_plan
 from tallytree_sqlgen.tables import artifacts, pages
 
@@ -42,6 +42,12 @@ def find_page(connection: sa.Connection, principal: Principal, page_id: str) -> 
     return Page(**page, artifacts=tuple(map(_artifact, rows)))
 
 
+def delete_page(connection: sa.Connection, principal: Principal, page_id: str) -> bool:
+    """Its artifacts go with it. False if there is no such page."""
+    removal = pages.delete().where(owned_by(pages, principal), pages.c.page_id == page_id)
+    return connection.execute(removal).rowcount > 0
+
+
 def list_pages(connection: sa.Connection, principal: Principal, paging: Paging) -> Paged[Page]:
     query = _select_pages(principal).order_by(pages.c.created_at.desc(), pages.c.page_id.desc())
     if after := paging.after(int, str):
@@ -65,7 +71,9 @@ def _row(artifact: Artifact) -> dict[str, str | None]:
         name: json_format.MessageToDict(to_value(value))
         for name, value in artifact.parameters.items()
     }
-    fields = {name: field.model_dump(mode="json") for name, field in artifact.filter_fields.items()}
+    fields = {
+        name: field.model_dump(mode="json") for name, field in artifact.filter_targets.items()
+    }
     return {
         "artifact_id": artifact.artifact_id,
         "component_id": component.component_id,
@@ -92,8 +100,8 @@ def _artifact(row: sa.Row[Any]) -> Artifact:
             name: from_value(json_format.ParseDict(value, Value()))
             for name, value in json.loads(row.parameters_json).items()
         },
-        filter_fields={
-            name: Field.model_validate(field)
+        filter_targets={
+            name: Target.model_validate(field)
             for name, field in json.loads(row.filter_fields_json).items()
         },
         request_text=row.request_text,

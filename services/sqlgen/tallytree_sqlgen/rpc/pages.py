@@ -3,12 +3,25 @@
 from collections.abc import Mapping
 
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree.values import to_value
+from tallytree.values import from_value, to_value
 from tallytree_runtime.clock import to_timestamp
-from tallytree_sqlgen.pages.date_filter import read_dates
+from tallytree_sqlgen.pages.filters.values import (
+    Value,
+    invalid_value,
+    read_dates,
+    read_numbers,
+    read_selection,
+)
+from tallytree_sqlgen.pages.live import Answered
 from tallytree_sqlgen.pages.model import Artifact, Page
 from tallytree_sqlgen.pages.requery import Values
 from tallytree_sqlgen.rpc.proposals import component_to_proto
+
+_MODES = {
+    "original": pb.SQL_MODE_ORIGINAL,
+    "rebuild": pb.SQL_MODE_REBUILD,
+    "generate_json": pb.SQL_MODE_GENERATE_JSON,
+}
 
 
 def page_to_proto(page: Page) -> pb.Page:
@@ -23,10 +36,29 @@ def page_to_proto(page: Page) -> pb.Page:
 
 
 def values_from_proto(values: Mapping[str, pb.FilterValue]) -> Values:
-    return {
-        filter_id: read_dates(value.date_range.start_date, value.date_range.end_date)
-        for filter_id, value in values.items()
-    }
+    try:
+        return {filter_id: _value(value) for filter_id, value in values.items()}
+    except (ArithmeticError, ValueError):
+        raise invalid_value("A filter's value is not the decimal or date that it says.") from None
+
+
+def answered_to_proto(answered: Answered) -> pb.QueryPageResponse:
+    """Everything but the result."""
+    one = answered.requery
+    return pb.QueryPageResponse(sql_mode=_MODES[one.mode], unapplied_filter_ids=one.unapplied)
+
+
+def _value(value: pb.FilterValue) -> Value | None:
+    match value.WhichOneof("kind"):
+        case "date_range":
+            return read_dates(value.date_range.start_date, value.date_range.end_date)
+        case "select":
+            return read_selection(list(map(from_value, value.select.values)))
+        case "number_range":
+            return read_numbers(
+                from_value(value.number_range.min), from_value(value.number_range.max)
+            )
+    return None
 
 
 def _artifact(artifact: Artifact) -> pb.Artifact:

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
+from datetime import date, datetime
+from decimal import Decimal
 
 from tallytree.common.v1 import common_pb2 as pb
 from tallytree.values import to_row
@@ -13,6 +15,11 @@ _COLUMN_TYPES: dict[frozenset[type], pb.ValueType.ValueType] = {
     frozenset({int}): pb.VALUE_TYPE_INTEGER,
     frozenset({float}): pb.VALUE_TYPE_REAL,
     frozenset({int, float}): pb.VALUE_TYPE_REAL,
+    frozenset({Decimal}): pb.VALUE_TYPE_DECIMAL,
+    frozenset({int, Decimal}): pb.VALUE_TYPE_DECIMAL,
+    frozenset({bool}): pb.VALUE_TYPE_BOOLEAN,
+    frozenset({date}): pb.VALUE_TYPE_DATE,
+    frozenset({datetime}): pb.VALUE_TYPE_TIMESTAMP,
     frozenset({str}): pb.VALUE_TYPE_TEXT,
     frozenset({bytes}): pb.VALUE_TYPE_BINARY,
 }

@@ -1,0 +1,47 @@
+"""Titles and readings that stay true when a filter, or the day, has changed a query."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.pages.filters.applying import Applied
+from tallytree_sqlgen.pages.model import Artifact
+from tallytree_sqlgen.planning.outcomes import Component
+from tallytree_sqlgen.planning.reading import describe
+from tallytree_sqlgen.planning.titles import scope_of, title_for
+from tallytree_sqlgen.planning.wording import wording
+from tallytree_sqlgen.plans.model import Plan
+from tallytree_sqlgen.plans.paths import conjuncts
+from tallytree_sqlgen.queries import Query
+
+
+def component_title(
+    component: Component, saved: Plan, changes: Sequence[Applied], language: str
+) -> str:
+    """The saved title, unless it may name a condition that has been replaced."""
+    unscoped = title_for(saved.model_copy(update={"where": None}), language)
+    if component.title in ("", unscoped) or not any(change.before for change in changes):
+        return component.title
+    return title_for(changes[-1].plan, language)
+
+
+def page_title(title: str, changes: Sequence[Applied], language: str) -> str:
+    say = wording(language)
+    swaps = {
+        say.listed(scope_of(change.before, say), "comma"): conjuncts(change.after)
+        for change in changes
+        if change.before
+    }
+    for old, tests in swaps.items():
+        head, found, tail = title.rpartition(old) if old else ("", "", "")
+        if found:
+            title = head + say.listed(scope_of(tests, say), "comma") + tail
+    return title
+
+
+def reading_of(
+    artifact: Artifact, plan: Plan, query: Query, catalog: Catalog, now: datetime, language: str
+) -> str:
+    if query.shown_sql == artifact.shown_sql:
+        return artifact.component.reading
+    return " ".join([describe(plan, catalog, now, language), *query.notes])
