@@ -13,7 +13,10 @@ from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.questions import Questions
 from tallytree_sqlgen.rpc.servicer import SqlGenServicer
+from tallytree_sqlgen.sources.access import Access
+from tallytree_sqlgen.sources.copies import Copies
 from tallytree_sqlgen.sources.locations import Locations
+from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.registry import Sources
 from tallytree_sqlgen.tables import MIGRATIONS
 
@@ -23,13 +26,14 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
     settings = environment.settings
     async with AsyncExitStack() as stack:
         planner = Planner(settings, environment.peers)
-        catalogs, runner = Catalogs(), Runner(settings)
-        for part in (planner, catalogs, runner):
+        copies, catalogs, runner = Copies(settings.home), Catalogs(), Runner(settings)
+        for part in (planner, copies, catalogs, runner):
             stack.push_async_callback(part.close)
         database = await stack.enter_async_context(
             open_database(settings.home, "sqlgen", MIGRATIONS)
         )
-        sources = Sources(database, Locations(settings), catalogs)
+        access = Access(Locations(settings))
+        sources = Sources(database, access, Opener(database, access, copies, catalogs))
         await sources.share(settings.data)
         pages = Pages(database, sources)
         questions = Questions(settings, planner, sources, pages)

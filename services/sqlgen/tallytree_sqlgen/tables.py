@@ -21,9 +21,21 @@ sources = sa.Table(
     sa.Column("name", sa.String(MAX_SOURCE_NAME_LENGTH), nullable=False),
     sa.Column("kind", sa.String(32), nullable=False),
     sa.Column("location", sa.Text, nullable=False),
+    # A server's URL with its credentials, which `location` leaves out.
+    sa.Column("secret_url", sa.Text),
     sa.Column("by_operator", sa.Boolean, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.UniqueConstraint("tenant", "subject", "name", name="sqlgen_sources_by_name"),
+)
+
+# No foreign key: a shared source lives in the settings. Its row here has an empty subject.
+source_setups = sa.Table(
+    "sqlgen_source_setups",
+    metadata,
+    *owner_columns(),
+    sa.Column("source_id", sa.String(32), primary_key=True),
+    sa.Column("file_options_json", sa.Text, nullable=False),
+    sa.Column("semantic_layer", sa.Text, nullable=False),
 )
 
 pages = sa.Table(

@@ -40,6 +40,11 @@ async def add(stub, location, **fields):
     return (await stub.AddSource(pb.AddSourceRequest(location=str(location), **fields))).source
 
 
+async def refresh(stub, source, **fields):
+    request = pb.RefreshSourceRequest(source=source, **fields)
+    return [update async for update in stub.RefreshSource(request)][-1].source
+
+
 async def source_names(stub):
     return [source.name for source in (await stub.ListSources(pb.ListSourcesRequest())).sources]
 

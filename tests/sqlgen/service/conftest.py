@@ -1,7 +1,10 @@
 import pytest
 
+from tests.support.databases import databases
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
+
+__all__ = ["databases"]
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ async def test_no_one_may_add_tallytrees_own_stores(home, tmp_path):
 
 async def test_a_bad_location_is_explained_and_nothing_is_stored(operator, tmp_path, shop):
     (tmp_path / "empty").touch()
-    (tmp_path / "sales.csv").write_text("region,total\nnorth,1\n")
+    (tmp_path / "notes.pdf").write_text("%PDF-1.7 and so on")
     (tmp_path / "cut").write_bytes(shop.read_bytes()[:6000])
     (tmp_path / "damaged").write_bytes(shop.read_bytes()[:8192].ljust(shop.stat().st_size, b"?"))
     make_database(tmp_path / "bare", "PRAGMA user_version = 1")
@@ -118,12 +118,12 @@ async def test_a_bad_location_is_explained_and_nothing_is_stored(operator, tmp_p
     for location, saying in {
         tmp_path: "folder",
         tmp_path / "empty": "empty",
-        tmp_path / "sales.csv": "Only SQLite files",
+        tmp_path / "notes.pdf": "not a SQLite or DuckDB database",
         tmp_path / "cut": "damaged",
         tmp_path / "damaged": "damaged",
         tmp_path / "bare": "no tables",
         tmp_path / "pipe": "not an ordinary file",
-        "postgresql://ann:secret@db.invalid/shop": "^(?!.*secret).*Only SQLite files",
+        "oracle://ann:secret@db.invalid/shop": "^(?!.*secret).*postgresql://",
     }.items():
         with fails_with(InvalidArgument, "NOT_A_DATABASE", saying):
             await add(operator, location)

@@ -68,6 +68,8 @@ class Table:
     description: str = ""
     # The column that dates a row, where the semantic layer names one or it has `parts`.
     time_column: str | None = None
+    # The database has columns that the semantic layer has left out of `columns`.
+    hides_columns: bool = False
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

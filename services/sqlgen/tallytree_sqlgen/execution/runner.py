@@ -3,9 +3,10 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from tallytree.errors import DeadlineExceeded, InvalidArgument
+from tallytree.errors import InvalidArgument
 from tallytree_runtime.settings import Settings
-from tallytree_sqlgen.engines.sqlite.running import SqliteRun
+from tallytree_sqlgen.engines.engine import Run
+from tallytree_sqlgen.engines.failures import timed_out
 from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.queries import Query
 from tallytree_sqlgen.sources.model import Source
@@ -21,23 +22,21 @@ class Runner:
         # Threads of its own, so that slow queries never hold up the rest of the process.
         self._threads = ThreadPoolExecutor(QUERIES_AT_ONCE, "query")
         self._turns = asyncio.Semaphore(QUERIES_AT_ONCE)
-        self._running: set[SqliteRun] = set()
+        self._running: set[Run] = set()
 
     async def run(self, source: Source, query: Query, max_rows: int) -> Rows:
         """Cancelling this stops the query. Waiting for a turn does not count towards its time."""
         if max_rows < 0:
             raise InvalidArgument("INVALID_MAX_ROWS", "max_rows can't be negative.")
-        run = SqliteRun(source.path, query, min(max_rows or DEFAULT_ROWS, self._row_limit))
+        assert source.engine, "only an opened source can be queried"
+        most_rows = min(max_rows or DEFAULT_ROWS, self._row_limit)
+        run = source.engine.run(query, most_rows, self._seconds)
         self._running.add(run)
         try:
             async with self._turns, asyncio.timeout(self._seconds):
                 return await asyncio.wrap_future(self._threads.submit(run.fetch))
         except TimeoutError:
-            raise DeadlineExceeded(
-                "QUERY_TIMED_OUT",
-                f"The query ran for over {self._seconds:g} s and was stopped. Narrow it with a "
-                "filter, or raise TALLYTREE_QUERY_TIMEOUT_SECONDS.",
-            ) from None
+            raise timed_out(self._seconds) from None
         finally:
             run.stop()
             self._running.discard(run)

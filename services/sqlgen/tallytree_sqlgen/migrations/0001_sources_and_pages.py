@@ -29,9 +29,17 @@ def upgrade() -> None:
         sa.Column("name", sa.String(128), nullable=False),
         sa.Column("kind", sa.String(32), nullable=False),
         sa.Column("location", sa.Text, nullable=False),
+        sa.Column("secret_url", sa.Text),
         sa.Column("by_operator", sa.Boolean, nullable=False),
         sa.Column("created_at", sa.BigInteger, nullable=False),
         sa.UniqueConstraint("tenant", "subject", "name", name="sqlgen_sources_by_name"),
+    )
+    op.create_table(
+        "sqlgen_source_setups",
+        *_owner(),
+        sa.Column("source_id", sa.String(32), primary_key=True),
+        sa.Column("file_options_json", sa.Text, nullable=False),
+        sa.Column("semantic_layer", sa.Text, nullable=False),
     )
     op.create_table(
         "sqlgen_pages",

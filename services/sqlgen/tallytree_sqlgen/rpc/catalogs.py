@@ -20,6 +20,7 @@ def source_to_proto(source: Source) -> pb.Source:
         shared=source.shared,
         is_default=source.is_default,
         create_time=to_timestamp(source.created_at),
+        notes=source.notes,
     )
 
 

@@ -1,6 +1,9 @@
 """The RPCs about sources and their catalogs."""
 
 import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
+from contextlib import aclosing
+from typing import Any
 
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_runtime.identity import current_principal
@@ -8,8 +11,13 @@ from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.storage.receipts import RequestKey
 from tallytree_sqlgen.catalog.listing import list_tables
+from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.rpc.catalogs import catalog_to_proto, source_to_proto
-from tallytree_sqlgen.sources.registry import Sources
+from tallytree_sqlgen.sources.copies import Progress
+from tallytree_sqlgen.sources.model import Source
+from tallytree_sqlgen.sources.registry import Addition, Sources
+
+_PROGRESS_SECONDS = 0.1
 
 
 class SourceCalls:
@@ -18,14 +26,54 @@ class SourceCalls:
     async def AddSource(
         self, request: pb.AddSourceRequest, context: Context
     ) -> pb.AddSourceResponse:
-        key = RequestKey.of(request.request_id, request)
-        source = await self._sources.add(current_principal(), request.location, request.name, key)
+        source = await self._sources.add(current_principal(), _addition(request))
         return pb.AddSourceResponse(source=source_to_proto(source))
+
+    async def ImportSource(
+        self, request: pb.ImportSourceRequest, context: Context
+    ) -> AsyncIterator[pb.ImportSourceResponse]:
+        principal, addition = current_principal(), _addition(request.source)
+        updates = _updates(lambda progress: self._sources.add(principal, addition, progress))
+        async with aclosing(updates):
+            async for update in updates:
+                yield pb.ImportSourceResponse(**update)
+
+    async def RefreshSource(
+        self, request: pb.RefreshSourceRequest, context: Context
+    ) -> AsyncIterator[pb.RefreshSourceResponse]:
+        principal = current_principal()
+        options = _options(request.file_options) if request.HasField("file_options") else None
+        updates = _updates(
+            lambda progress: self._sources.refresh(principal, request.source, options, progress)
+        )
+        async with aclosing(updates):
+            async for update in updates:
+                yield pb.RefreshSourceResponse(**update)
+
+    async def RemoveSource(
+        self, request: pb.RemoveSourceRequest, context: Context
+    ) -> pb.RemoveSourceResponse:
+        key = RequestKey.of(request.request_id, request)
+        await self._sources.remove(current_principal(), request.source, key)
+        return pb.RemoveSourceResponse()
+
+    async def GetSemanticLayer(
+        self, request: pb.GetSemanticLayerRequest, context: Context
+    ) -> pb.GetSemanticLayerResponse:
+        text, is_draft = await self._sources.layer(current_principal(), request.source)
+        return pb.GetSemanticLayerResponse(yaml=text, is_draft=is_draft)
+
+    async def SetSemanticLayer(
+        self, request: pb.SetSemanticLayerRequest, context: Context
+    ) -> pb.SetSemanticLayerResponse:
+        key = RequestKey.of(request.request_id, request)
+        await self._sources.set_layer(current_principal(), request.source, request.yaml, key)
+        return pb.SetSemanticLayerResponse()
 
     async def GetSource(
         self, request: pb.GetSourceRequest, context: Context
     ) -> pb.GetSourceResponse:
-        source = await self._sources.get(current_principal(), request.source)
+        source = await self._sources.describe(current_principal(), request.source)
         return pb.GetSourceResponse(source=source_to_proto(source))
 
     async def ListSources(
@@ -42,3 +90,42 @@ class SourceCalls:
         _, catalog = await self._sources.open(current_principal(), request.source)
         tables = await asyncio.to_thread(list_tables, catalog, request.query, Paging.of(request))
         return catalog_to_proto(catalog, tables)
+
+
+def _addition(request: pb.AddSourceRequest) -> Addition:
+    options = _options(request.file_options) if request.file_options.ByteSize() else None
+    key = RequestKey.of(request.request_id, request)
+    return Addition(request.location, request.name, options, key)
+
+
+def _options(given: pb.FileOptions) -> FileOptions:
+    return FileOptions(
+        date_order=given.date_order,
+        decimal_separator=given.decimal_separator,
+        encoding=given.encoding,
+        delimiter=given.delimiter,
+    )
+
+
+async def _updates(
+    start: Callable[[Progress], Coroutine[Any, Any, Source]],
+) -> AsyncGenerator[dict[str, Any]]:
+    """The fields of each response: the newest progress a few times a second, then the source."""
+    newest = sent = ("", 0.0)
+
+    def report(file: str, fraction: float) -> None:
+        nonlocal newest
+        newest = file, fraction
+
+    work = asyncio.create_task(start(report))
+    try:
+        while not work.done() or newest != sent:
+            await asyncio.wait([work], timeout=_PROGRESS_SECONDS)
+            if newest != sent:
+                file, fraction = sent = newest
+                name = file.encode(errors="replace").decode()
+                yield {"progress": pb.ImportProgress(file=name, fraction=fraction)}
+        yield {"source": source_to_proto(work.result())}
+    finally:
+        work.cancel()
+        await asyncio.gather(work, return_exceptions=True)

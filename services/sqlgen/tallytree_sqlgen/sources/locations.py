@@ -1,46 +1,70 @@
-"""Which files the server may open, and for whom."""
+"""Which files and servers may be opened, and for whom."""
 
 import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from tallytree.errors import InvalidArgument, PermissionDenied
 from tallytree_runtime.settings import Settings
+from tallytree_sqlgen.engines.urls import HARMLESS_OPTIONS, ServerUrl, parse_url
 
+# A path here is absolute, and has its links resolved.
+Place = Path | ServerUrl
+
+IMPORTS_FOLDER = "imports"
 _MAX_LOCATION_LENGTH = 4096
 _URL = re.compile(r"[A-Za-z][\w+.-]+:/+|file:|jdbc:")
-_STORE = re.compile(r"(orchestrator|checkpoints|graphstore|memory|sqlgen|service)([.-]|$)", re.I)
+_FILE_URL = re.compile(r"(?:sqlite|duckdb|file):///+", re.I)
+_STORE = re.compile(
+    rf"(orchestrator|checkpoints|graphstore|memory|sqlgen|service|{IMPORTS_FOLDER})([.-]|$)", re.I
+)
 _DEMO_FOLDER = "demo"
 
 
-def real_path(location: str) -> Path:
-    """An absolute path with its links resolved. Says nothing about whether it exists."""
-    if _URL.match(location):
-        # A URL may hold a password, so it is not repeated.
-        raise InvalidArgument("NOT_A_DATABASE", "Can't connect to a URL.")
+def place_of(location: str) -> Place:
+    """Says nothing about whether it exists."""
+    if prefix := _FILE_URL.match(location):
+        location = "/" + unquote(location[prefix.end() :])
     malformed = len(location) > _MAX_LOCATION_LENGTH or re.search("[\0\ud800-\udfff]", location)
-    if malformed or not Path(location).is_absolute():
+    if _URL.match(location) and not malformed:
+        return parse_url(location)
+    # A URL that was mistaken for a path would have its password repeated in errors.
+    if malformed or not Path(location).is_absolute() or re.search(":/.*:.*@", location):
         raise InvalidArgument(
-            "INVALID_LOCATION", "Give the absolute path of a SQLite file on the server."
+            "INVALID_LOCATION",
+            "Give a database's URL, or the absolute path of a file or a folder on the server.",
         )
-    return Path(os.path.realpath(location))
+    return resolved(Path(location))
 
 
-def configured_path(entry: str) -> Path:
-    """Like `real_path`, for a setting, which may be relative to the working folder."""
-    return real_path(entry if _URL.match(entry) else str(Path(entry).expanduser().absolute()))
+def configured_place(entry: str) -> Place:
+    """Like `place_of`, for a setting, which may be relative to the working folder."""
+    return place_of(entry if _URL.match(entry) else str(Path(entry).expanduser().absolute()))
+
+
+def resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def location_of(place: Place) -> str:
+    return str(place) if isinstance(place, Path) else place.location
 
 
 class Locations:
     def __init__(self, settings: Settings) -> None:
-        self._home = Path(os.path.realpath(settings.home))
-        self._allowed = [configured_path(entry) for entry in settings.allowed_data]
+        self._home = resolved(settings.home)
+        allowed = [configured_place(entry) for entry in settings.allowed_data]
+        self._roots = [place for place in allowed if isinstance(place, Path)]
+        self._servers = [place for place in allowed if isinstance(place, ServerUrl)]
 
-    def is_allowed(self, path: Path) -> bool:
-        """Whether any user may connect this resolved path."""
-        if path.is_relative_to(self._home) and not path.is_relative_to(self._home / _DEMO_FOLDER):
+    def is_allowed(self, place: Place) -> bool:
+        """Whether any user may connect it."""
+        if isinstance(place, ServerUrl):
+            return any(_covers(allowed, place) for allowed in self._servers)
+        if place.is_relative_to(self._home) and not place.is_relative_to(self._home / _DEMO_FOLDER):
             return False
-        return any(path.is_relative_to(root) for root in self._allowed)
+        return any(place.is_relative_to(root) for root in self._roots)
 
     def refuse_own_stores(self, path: Path) -> None:
         """They hold every user's data, so not even the operator may make a source of one."""
@@ -61,9 +85,22 @@ class Locations:
             return False
 
 
+def _covers(allowed: ServerUrl, url: ServerUrl) -> bool:
+    options, schema = dict(url.options), dict(allowed.options).get("schema")
+    # Without a host or a user, a driver falls back on this machine's own.
+    complete = bool(url.host and url.user) and options.keys() <= HARMLESS_OPTIONS
+    return complete and url.address == allowed.address and schema in (None, options.get("schema"))
+
+
 def not_allowed(location: str) -> PermissionDenied:
+    advice = (
+        "its database in TALLYTREE_ALLOWED_DATA. Your URL must name a user of your own, and may "
+        f"have only these options: {', '.join(sorted(HARMLESS_OPTIONS))}."
+        if _URL.match(location)
+        else "its folder in TALLYTREE_ALLOWED_DATA."
+    )
     return PermissionDenied(
         "LOCATION_NOT_ALLOWED",
-        f"The server may not open {location} for you. Ask its operator to share the file with "
-        "--data, or to allow its folder in TALLYTREE_ALLOWED_DATA.",
+        f"The server may not open {location} for you. Ask its operator to share it with --data, "
+        f"or to allow {advice}",
     )

@@ -1,12 +1,16 @@
 """A database that questions can be asked of, and how it is named."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.ids import derive_id, is_id
+from tallytree_sqlgen.engines.engine import Engine
+from tallytree_sqlgen.engines.urls import parse_url
+from tallytree_sqlgen.importing.options import FileOptions
+from tallytree_sqlgen.sources.locations import Place, location_of
 from tallytree_sqlgen.tables import MAX_SOURCE_NAME_LENGTH
 
 
@@ -14,26 +18,53 @@ from tallytree_sqlgen.tables import MAX_SOURCE_NAME_LENGTH
 class Source:
     source_id: str
     name: str
+    # Without credentials.
     location: str
     created_at: int
     kind: str = "sqlite"
+    # A server's URL as it was given. It goes to the driver and the store, and nowhere else.
+    secret_url: str | None = field(default=None, repr=False)
     # Otherwise it rests on a setting, and stops working when that setting goes.
     by_operator: bool = False
     shared: bool = False
     is_default: bool = False
+    # Of its last import. Filled in only where the source is shown.
+    notes: tuple[str, ...] = ()
+    # Set once the source has been opened.
+    engine: Engine | None = None
 
     @property
-    def path(self) -> Path:
-        return Path(self.location)
+    def place(self) -> Place:
+        return parse_url(self.secret_url) if self.secret_url else Path(self.location)
 
 
-def source_id_for(path: Path, chosen_name: str = "") -> str:
+@dataclass(frozen=True)
+class SetupKey:
+    """Whose options, semantic layer and imported copy a source uses."""
+
+    tenant: str
+    # Empty for a shared source. No user has that name.
+    subject: str
+    source_id: str
+
+
+@dataclass(frozen=True)
+class Setup:
+    file_options: FileOptions = field(default_factory=FileOptions)
+    semantic_layer: str = ""
+
+
+def source_id_for(place: Place, chosen_name: str = "") -> str:
     """Derived from the location, so that pages find their data again whoever connects it next."""
-    return derive_id("source", str(path), chosen_name)
+    return derive_id("source", location_of(place), chosen_name)
 
 
-def free_name(path: Path, taken: Container[str]) -> str:
-    stem = "".join(filter(_fits_a_name, path.stem)).strip()[: MAX_SOURCE_NAME_LENGTH - 8] or "data"
+def free_name(place: Place, taken: Container[str]) -> str:
+    if isinstance(place, Path):
+        own = place.stem
+    else:
+        own = "-".join(filter(None, (place.database, dict(place.options).get("schema"))))
+    stem = "".join(filter(_fits_a_name, own))[: MAX_SOURCE_NAME_LENGTH - 8].strip() or "data"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(name for name in names if name not in taken and not is_id(name))
 

@@ -1,13 +1,17 @@
 """The sources that users have connected. Each function is one step of a transaction."""
 
+import json
+from dataclasses import asdict
+
 import sqlalchemy as sa
 
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.ownership import owned_by
-from tallytree_sqlgen.sources.model import Source
-from tallytree_sqlgen.tables import sources
+from tallytree_sqlgen.importing.options import FileOptions
+from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
+from tallytree_sqlgen.tables import source_setups, sources
 
-_FIELDS = ("source_id", "name", "kind", "location", "by_operator", "created_at")
+_FIELDS = ("source_id", "name", "kind", "location", "secret_url", "by_operator", "created_at")
 
 
 def own_sources(connection: sa.Connection, principal: Principal, named: str = "") -> list[Source]:
@@ -24,6 +28,46 @@ def insert_source(connection: sa.Connection, principal: Principal, source: Sourc
     connection.execute(sources.insert(), principal.key | row)
 
 
+def update_source(connection: sa.Connection, principal: Principal, source: Source) -> None:
+    changes = {name: getattr(source, name) for name in ("kind", "secret_url", "by_operator")}
+    connection.execute(sources.update().where(_source(principal, source)).values(changes))
+
+
+def delete_source(connection: sa.Connection, principal: Principal, source: Source) -> None:
+    connection.execute(sources.delete().where(_source(principal, source)))
+    key = SetupKey(principal.tenant, principal.subject, source.source_id)
+    connection.execute(source_setups.delete().where(_setup(key)))
+
+
 def mark_by_operator(connection: sa.Connection, principal: Principal, location: str) -> None:
     at_location = owned_by(sources, principal) & (sources.c.location == location)
     connection.execute(sources.update().where(at_location).values(by_operator=True))
+
+
+def read_setup(connection: sa.Connection, key: SetupKey) -> Setup:
+    row = connection.execute(source_setups.select().where(_setup(key))).one_or_none()
+    if row is None:
+        return Setup()
+    return Setup(FileOptions(**json.loads(row.file_options_json)), row.semantic_layer)
+
+
+def save_file_options(connection: sa.Connection, key: SetupKey, options: FileOptions) -> None:
+    _save(connection, key, {"file_options_json": json.dumps(asdict(options))})
+
+
+def save_semantic_layer(connection: sa.Connection, key: SetupKey, text: str) -> None:
+    _save(connection, key, {"semantic_layer": text})
+
+
+def _save(connection: sa.Connection, key: SetupKey, changes: dict[str, str]) -> None:
+    if not connection.execute(source_setups.update().where(_setup(key)).values(changes)).rowcount:
+        empty = {"file_options_json": "{}", "semantic_layer": ""}
+        connection.execute(source_setups.insert(), asdict(key) | empty | changes)
+
+
+def _source(principal: Principal, source: Source) -> sa.ColumnElement[bool]:
+    return owned_by(sources, principal) & (sources.c.source_id == source.source_id)
+
+
+def _setup(key: SetupKey) -> sa.ColumnElement[bool]:
+    return sa.and_(*(source_setups.c[name] == value for name, value in asdict(key).items()))

@@ -1,0 +1,74 @@
+"""Which sources a caller can see, open and change."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tallytree.errors import PermissionDenied
+from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
+from tallytree_sqlgen.importing.importer import files_in
+from tallytree_sqlgen.sources.locations import Locations, not_allowed, resolved
+from tallytree_sqlgen.sources.model import SetupKey, Source
+
+
+class Access:
+    def __init__(self, locations: Locations) -> None:
+        self._locations = locations
+        # Never stored: a source is shared for exactly as long as the settings say so.
+        self._shared: dict[str, Source] = {}
+
+    def share(self, source: Source) -> None:
+        self._shared[source.source_id] = source
+
+    def shared_with(self, principal: Principal) -> Sequence[Source]:
+        return list(self._shared.values()) if principal.tenant == DEFAULT_TENANT else ()
+
+    def visible(self, principal: Principal, own: Sequence[Source]) -> list[Source]:
+        shared = self.shared_with(principal)
+        defaults = [source.source_id for source in shared[:1]]
+        hiding = {key for source in own for key in (source.source_id, source.name)}
+        unhidden = (source for source in shared if not {source.source_id, source.name} & hiding)
+        return [replace(s, is_default=s.source_id in defaults) for s in (*own, *unhidden)]
+
+    def check(self, principal: Principal, source: Source) -> None:
+        """Blocks. Since it was added, the settings may have changed or a file become a link."""
+        place = source.place
+        if not isinstance(place, Path):
+            if not _is_trusted(principal, source) and not self._locations.is_allowed(place):
+                raise not_allowed(source.location)
+            return
+        self.check_file(principal, source, place)
+        for file in files_in(place) if source.kind == "files" else ():
+            self.check_file(principal, source, file)
+
+    def check_file(self, principal: Principal, source: Source, file: Path) -> None:
+        path, original = resolved(file), self._original_of(principal, source)
+        is_shared = original is not None and path.is_relative_to(original.location)
+        if not (_is_trusted(principal, source) or is_shared or self._locations.is_allowed(path)):
+            raise not_allowed(str(file))
+        self._locations.refuse_own_stores(path)
+
+    def check_may_change(self, principal: Principal, source: Source, what: str) -> None:
+        if not self.setup_key(principal, source).subject and OPERATOR not in principal.roles:
+            raise PermissionDenied(
+                "OPERATOR_REQUIRED",
+                f"Can't change the {what} of {source.name!r}: its data is shared with every user. "
+                "Ask the server's operator.",
+            )
+
+    def setup_key(self, principal: Principal, source: Source) -> SetupKey:
+        if original := self._original_of(principal, source):
+            return SetupKey(DEFAULT_TENANT, "", original.source_id)
+        return SetupKey(principal.tenant, principal.subject, source.source_id)
+
+    def _original_of(self, principal: Principal, source: Source) -> Source | None:
+        """The shared source that gives the right to this one, and so decides what it hides."""
+        if source.shared:
+            return source
+        if source.by_operator or source.secret_url or self._locations.is_allowed(source.place):
+            return None
+        return next((s for s in self.shared_with(principal) if s.location == source.location), None)
+
+
+def _is_trusted(principal: Principal, source: Source) -> bool:
+    return source.by_operator or source.shared or OPERATOR in principal.roles

@@ -1,0 +1,60 @@
+"""Finds a source's semantic layer, and keeps catalogs that have theirs applied."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from tallytree.errors import FailedPrecondition, InvalidArgument
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.semantics.layer import apply_layer
+from tallytree_sqlgen.sources.model import Source
+
+MAX_LAYER_BYTES = 3_000_000
+
+
+@lru_cache(maxsize=32)
+def layered(catalog: Catalog, text: str) -> Catalog:
+    """The same object each time, since the planners keep what they derive beside it."""
+    if len(text.encode()) > MAX_LAYER_BYTES:
+        raise InvalidArgument(
+            "INVALID_SEMANTIC_LAYER",
+            f"The semantic layer is over {MAX_LAYER_BYTES // 10**6} MB. Leave out what it does "
+            "not change.",
+        )
+    return apply_layer(catalog, text)
+
+
+def catalog_in_force(source: Source, catalog: Catalog, text: str, file: Path | None) -> Catalog:
+    """Fails sooner than show what a layer that no longer fits was meant to hide."""
+    try:
+        return layered(catalog, text) if text.strip() else catalog
+    except InvalidArgument as error:
+        raise _unusable(source, file, error.message) from None
+
+
+def layer_file(source: Source) -> Path | None:
+    """NAME.tallytree.yaml beside the data, if there is one."""
+    data = source.place
+    if not isinstance(data, Path):
+        return None
+    file = data.parent / f"{data.name if data.is_dir() else data.stem}.tallytree.yaml"
+    return file if os.path.lexists(file) else None
+
+
+def read_layer_file(source: Source, file: Path) -> str:
+    try:
+        if not file.is_file() or file.stat().st_size > MAX_LAYER_BYTES:
+            raise _unusable(source, file, "It is too large, or no ordinary file.")
+        return file.read_text("utf-8-sig")
+    except OSError as error:
+        raise _unusable(source, file, f"{error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise _unusable(source, file, "It is not in UTF-8.") from None
+
+
+def _unusable(source: Source, file: Path | None, why: str) -> FailedPrecondition:
+    return FailedPrecondition(
+        "SEMANTIC_LAYER_UNUSABLE",
+        f"Can't use {source.name!r} until {file or 'its semantic layer'} is corrected or "
+        f"removed. {why}",
+    )
