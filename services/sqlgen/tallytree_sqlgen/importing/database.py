@@ -101,10 +101,11 @@ class Database:
                 raise
             running.result()
 
-    def rename(self, name: str, wanted: str) -> None:
+    def rename(self, name: str, wanted: str) -> str:
         self.tables.remove(name)
-        new = _identifier(self._claim(wanted))
-        self._connection.execute(f"ALTER TABLE {_identifier(name)} RENAME TO {new}")
+        new = self._claim(wanted)
+        self._connection.execute(f"ALTER TABLE {_identifier(name)} RENAME TO {_identifier(new)}")
+        return new
 
     def _claim(self, wanted: str) -> str:
         printable = wanted.encode(errors="replace").decode()

@@ -24,7 +24,7 @@ def import_files(
     """
     # Late, because they load DuckDB and every format's reader.
     from tallytree_sqlgen.importing.database import Database
-    from tallytree_sqlgen.importing.files import import_file
+    from tallytree_sqlgen.importing.files import FileImporter
 
     if not location.exists():
         raise NotFound("DATA_NOT_FOUND", f"There is no file or folder {quoted(location.name)}.")
@@ -37,9 +37,10 @@ def import_files(
     with TemporaryDirectory(prefix=".import-", dir=target.parent) as folder:
         scratch = Path(folder)
         with closing(Database(scratch / "data.duckdb")) as database:
+            importer = FileImporter(database, options, scratch, meter.advance, location.is_dir())
             for path in files:
                 meter.start(path)
-                notes += import_file(path, database, options, scratch, meter.advance)
+                notes += importer.add(path)
             if not database.tables:
                 raise _nothing_in(location, "rows of data")
             database.flush()

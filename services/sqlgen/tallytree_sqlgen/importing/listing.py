@@ -9,7 +9,7 @@ Format = Literal["delimited", "workbook", "parquet", "json_lines"]
 
 _FORMATS: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
     **dict.fromkeys((".jsonl", ".ndjson"), "json_lines"),
     ".parquet": "parquet",
 }

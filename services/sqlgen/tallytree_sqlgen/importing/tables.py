@@ -29,9 +29,7 @@ def import_grid(
         Profile(name, day_numbers=set() if is_named_as_date(name) else None)
         for name in distinct_names(headings, "column")
     ]
-    conventions = Conventions(
-        profiles, options, grid.report, grid.favours_point, grid.stores_numbers
-    )
+    conventions = Conventions(profiles, options, grid.report, grid.favours_point)
     with TemporaryFile(dir=scratch) as file:
         spool = _Spool(file)
         last_data_line = 0

@@ -49,7 +49,8 @@ def draft_layer(catalog: Catalog) -> str:
 
 
 def _table(table: Table, catalog: Catalog, metrics: list[Metric]) -> Iterator[str]:
-    yield f"  {_name(table.name)}:  # {table.row_count:,} {'row' if table.row_count == 1 else 'rows'}"
+    unit = "row" if table.row_count == 1 else "rows"
+    yield f"  {_name(table.name)}:  # {table.row_count:,} {unit}"
     yield "    description:"
     yield "    synonyms:"
     if table.label_columns:

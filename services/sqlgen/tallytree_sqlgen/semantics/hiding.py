@@ -25,8 +25,8 @@ def hide(
                 if entry := columns.get(table, {}).get(name):
                     raise entry.mistake(
                         f'"{name}" joins "{link.table}" to "{link.target}". Keep it visible, or '
-                        f'remove that join under "{link.table}": joins: '
-                        f"[{{columns: [{', '.join(link.columns)}], to: {link.target}, remove: true}}]."
+                        f'write under "{link.table}": joins: [{{columns: '
+                        f"[{', '.join(link.columns)}], to: {link.target}, remove: true}}]."
                     )
     kept = (_without(t, columns.get(t.name, {})) for t in catalog.tables if t.name not in tables)
     visible = replace(catalog, tables=tuple(kept), relationships=links)

@@ -17,7 +17,7 @@ _MOST_HOPS = 4
 
 @dataclass(frozen=True)
 class Scope:
-    """The text at `entry` is about the rows of `table`. Nothing of it reaches a database as text."""
+    """The text at `entry` is about the rows of `table`. It never reaches a database as text."""
 
     catalog: Catalog
     table: Table

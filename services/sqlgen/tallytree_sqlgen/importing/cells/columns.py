@@ -10,7 +10,8 @@ from tallytree_sqlgen.importing.cells.dates import read_moment
 from tallytree_sqlgen.importing.cells.markers import ALWAYS_MISSING, BOOLEANS
 from tallytree_sqlgen.importing.cells.numbers import read_number
 from tallytree_sqlgen.importing.cells.profile import Profile
-from tallytree_sqlgen.importing.report import STORED_NUMBER, Report, quoted
+from tallytree_sqlgen.importing.cells.text import is_tidy, tidy_text
+from tallytree_sqlgen.importing.report import Report, quoted
 
 _MOST_EXACT_DECIMALS = 8
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
@@ -31,6 +32,8 @@ class TypedColumn:
         if self.respell:
             changes = {cell: self.respell(cell) for cell in set(cells) - self.missing if cell}
             return [changes.get(cell, "") for cell in cells]
+        if self.sql_type == "VARCHAR" and not is_tidy("\n".join(cells)):
+            cells = list(map(tidy_text, cells))
         if self.missing and not self.missing.isdisjoint(cells):
             return ["" if cell in self.missing else cell for cell in cells]
         return cells
@@ -42,7 +45,7 @@ def type_columns(
     na_is_missing = any("NA" in p.markers and "text" not in p.kinds for p in profiles if p.kinds)
     columns = []
     for profile in profiles:
-        column = _typed(profile, conventions, report) or _text(profile, conventions, na_is_missing)
+        column = _typed(profile, conventions, report) or _text(profile, na_is_missing, report)
         if markers := sorted(e for m, e in profile.markers.items() if m in column.missing):
             listed = ", ".join(map(str, markers[:3]))
             report.note(f"in {quoted(profile.name)}, read as missing values: {listed}.")
@@ -82,17 +85,15 @@ def _obstacle(profile: Profile) -> str | None:
     return None
 
 
-def _text(profile: Profile, conventions: Conventions, na_is_missing: bool) -> TypedColumn:
+def _text(profile: Profile, na_is_missing: bool, report: Report) -> TypedColumn:
     missing = ALWAYS_MISSING.intersection(profile.markers)
     # Among codes it is Namibia or North America.
     if na_is_missing and not profile.only_codes:
         missing |= {"NA"}
-    respell = _without_mark if conventions.stores_numbers else None
-    return TypedColumn(profile.name, "VARCHAR", missing, respell)
-
-
-def _without_mark(cell: str) -> str:
-    return cell.removesuffix(STORED_NUMBER)
+    if profile.twins:
+        first, second = profile.twins
+        report.note(f"in {quoted(profile.name)}, {first} and {second} count as different values.")
+    return TypedColumn(profile.name, "VARCHAR", missing)
 
 
 def _numbers(profile: Profile, conventions: Conventions, report: Report) -> TypedColumn | None:
@@ -144,7 +145,9 @@ def _dates(profile: Profile, conventions: Conventions, report: Report) -> TypedC
 
 def is_named_as_date(name: str) -> bool:
     words = name_words(name)
-    named = {"date", "дата"}.intersection(words[:1] + words[-1:]) or name.endswith("日期")
+    named = {"date", "day", "дата", "день"}.intersection(words[:1] + words[-1:]) or name.endswith(
+        "日期"
+    )
     return bool(named) and words[-2:] != ("to", "date") and words[-1] not in ("id", "key")
 
 

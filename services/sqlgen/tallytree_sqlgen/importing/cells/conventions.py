@@ -17,7 +17,6 @@ class Conventions:
     report: Report
     # The format is one that rarely holds decimal commas, as where commas part the cells.
     favours_point: bool
-    stores_numbers: bool
 
     def decimal_separator(self, profile: Profile) -> str:
         spellings = profile.separators

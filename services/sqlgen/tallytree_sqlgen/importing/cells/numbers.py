@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Context, Decimal
+from math import isfinite
 from typing import NamedTuple
 
 from tallytree_sqlgen.importing.report import STORED_NUMBER
@@ -30,8 +31,9 @@ _DIGITS = {
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _LOOKALIKES = str.maketrans("−–‒’", "---'")
 _NO_GROUPS = str.maketrans("", "", ".,' ")
-# A phone number, an IP address, and a code such as 12E345.
-_CODE = re.compile(r"\+[0-9 ]{10,}|(?:(?:1[0-9]|2[0-5])[0-9]\.){3}[0-9]{3}|[0-9]+[eE][0-9]+")
+# A phone number, or a code such as 12E345.
+_CODE = re.compile(r"\+[0-9 ]{10,}|[0-9]+[eE][0-9]+")
+_STORED = re.compile(rf"(-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]{{1,3}})?){STORED_NUMBER}")
 _EXACT = Context(prec=100)
 
 
@@ -42,10 +44,10 @@ class Number(NamedTuple):
 
 
 def read_number(cell: str) -> Number | None:
-    if cell.endswith(STORED_NUMBER):
-        return Number({"": cell[:-1]})
     if len(cell) > 80:
         return None
+    if stored := _STORED.fullmatch(cell):
+        return Number({"": stored[1]}) if isfinite(float(stored[1])) else None
     if not cell.isascii():
         if any(unicodedata.category(character) == "No" for character in cell):
             return None  # Normalising would turn 10² into 102.
@@ -62,9 +64,12 @@ def read_number(cell: str) -> Number | None:
         if parts := pattern.fullmatch(digits):
             whole, fraction = parts.groups("")
             plain = sign + (whole.translate(_NO_GROUPS) or "0") + (fraction and f".{fraction}")
-            if unit == "%":
-                plain = f"{Decimal(plain).scaleb(-2, _EXACT):f}"
-            readings[mark] = plain + exponent.lower()
+            if exponent or unit == "%":
+                value = Decimal(plain + exponent).scaleb(-2 if unit == "%" else 0, _EXACT)
+                # A spreadsheet writes 1.2E+15 for digits that it has lost: that is no exact number.
+                plain = f"{value:e}" if exponent and abs(value.adjusted()) > 10 else f"{value:f}"
+            if isfinite(float(plain)):
+                readings[mark] = plain
     if len(readings) == 2 and readings["."] == readings[","]:
         readings = {"": readings["."]}
     return Number(readings, currency or unit) if readings else None

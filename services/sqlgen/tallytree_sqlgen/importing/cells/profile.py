@@ -1,6 +1,7 @@
 """Gathers what every cell of a column says about its type, in bounded memory."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from tallytree_sqlgen.importing.cells.dates import Moment, read_moment
 from tallytree_sqlgen.importing.cells.markers import ALWAYS_MISSING, BOOLEANS, Kind, is_missing
 from tallytree_sqlgen.importing.cells.numbers import Number, read_number
+from tallytree_sqlgen.importing.cells.text import tidy_text
 from tallytree_sqlgen.importing.report import Example
 
 _AS_NINES = str.maketrans("12345678", "9" * 8)
@@ -16,8 +18,8 @@ _ISO_CLOCK = re.compile(r"(?<=^\d{4}-\d\d-\d\d[ T])(?:[01]\d|2[0-3]):[0-5]\d:[0-
 _ISO_START = re.compile(r"\d{4}-\d\d-\d\d[ T]")
 _CODE = re.compile(r"[A-Z]{2,5}")
 _ZERO_PADDED = re.compile(r"0[0-9]+")
-# After so many words in a batch, the rest cannot change the verdict.
-_ENOUGH_TEXT = 50
+# After so many different words, a column is text whatever follows.
+_ENOUGH_TEXT = 500
 
 
 @dataclass
@@ -44,12 +46,14 @@ class Spellings:
 class Profile:
     name: str
     kinds: dict[Kind, Example] = field(default_factory=dict)
-    # Roughly how many different cells there are of each kind.
     counts: Counter[Kind] = field(default_factory=Counter)
     has_blanks: bool = False
     markers: dict[str, Example] = field(default_factory=dict)
     only_codes: bool = True
     zero_padded: bool = False
+    # The first words, as they compare; and two that differ only in how they are typed.
+    words: dict[str, Example] = field(default_factory=dict)
+    twins: tuple[Example, Example] | None = None
 
     separators: Spellings = field(default_factory=Spellings)
     units: dict[str, Example] = field(default_factory=dict)
@@ -72,31 +76,28 @@ class Profile:
 
     def observe(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         self.has_blanks = self.has_blanks or "" in cells
-        if self.counts["text"] > _ENOUGH_TEXT:
-            for marker in ALWAYS_MISSING.intersection(cells).difference(self.markers):
+        if len(self.words) > _ENOUGH_TEXT:
+            for marker in (ALWAYS_MISSING | {"NA"}).intersection(cells).difference(self.markers):
                 self.markers[marker] = Example(lines[cells.index(marker)], marker)
             return
         self._observe_day_numbers(cells)
-        for index in self._unlike(cells):
-            self._observe_cell(Example(lines[index], cells[index]))
+        for index, count in self._unlike(cells):
+            self._observe_cell(Example(lines[index], cells[index]), count)
 
-    def _unlike(self, cells: Sequence[str]) -> list[int]:
-        """The first cell of each spelling. Reading only those is what makes big files quick."""
+    def _unlike(self, cells: Sequence[str]) -> list[tuple[int, int]]:
+        """Where each spelling first occurs, and how often. Reading only those saves much time."""
         joined = "\n".join(cells)
         first = next(filter(None, cells), "")
         keys = cells
         if joined.count("\n") == len(cells) - 1:
             if _ISO_START.match(first):
                 keys = _ISO_CLOCK.sub("00:00:00", joined).split("\n")
-            elif self.kinds.keys() == {"number"} and self._whole_digits() < 18:
-                keys = joined.translate(_AS_NINES).split("\n")
-                if max(map(len, keys)) > 18:
-                    keys = cells
+            elif read_number(first) and "e" not in joined.lower():
+                shapes = joined.translate(_AS_NINES).split("\n")
+                # Whether a longer number fits 64 bits depends on its digits.
+                keys = shapes if max(map(len, shapes)) <= 18 or self.beyond_64_bits else cells
         places = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
-        return sorted(places.values())
-
-    def _whole_digits(self) -> int:
-        return max(whole for whole, _ in self.sizes.values())
+        return [(places[key], count) for key, count in Counter(keys).items()]
 
     def _observe_day_numbers(self, cells: Sequence[str]) -> None:
         if self.day_numbers is not None:
@@ -104,7 +105,7 @@ class Profile:
             if len(self.day_numbers) > 50_000:
                 self.day_numbers = None
 
-    def _observe_cell(self, example: Example) -> None:
+    def _observe_cell(self, example: Example, count: int) -> None:
         cell = example.value
         kind: Kind
         if is_missing(cell):
@@ -121,10 +122,19 @@ class Profile:
             self._observe_moment(moment, example)
         else:
             kind = "text"
-            self.only_codes = self.only_codes and bool(_CODE.fullmatch(cell))
-            self.zero_padded = self.zero_padded or bool(_ZERO_PADDED.fullmatch(cell))
+            self._observe_text(example)
         self.kinds.setdefault(kind, example)
-        self.counts[kind] += 1
+        self.counts[kind] += count
+
+    def _observe_text(self, example: Example) -> None:
+        cell = example.value
+        self.only_codes = self.only_codes and bool(_CODE.fullmatch(cell))
+        self.zero_padded = self.zero_padded or bool(_ZERO_PADDED.fullmatch(cell))
+        if len(self.words) <= _ENOUGH_TEXT:
+            folded = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+            first = self.words.setdefault(folded, example)
+            if tidy_text(first.value) != tidy_text(cell):
+                self.twins = self.twins or (first, example)
 
     def _observe_number(self, number: Number, example: Example) -> None:
         self.separators.observe(number.readings, example)

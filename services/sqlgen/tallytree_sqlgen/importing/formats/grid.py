@@ -19,6 +19,5 @@ class Grid:
     fraction: Callable[[], float]
     # Set where the format names the columns, and every row is data.
     header: list[str] | None = None
-    # These two are as in `Conventions`.
+    # See `Conventions`.
     favours_point: bool = False
-    stores_numbers: bool = False

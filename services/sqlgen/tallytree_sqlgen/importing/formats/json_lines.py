@@ -36,9 +36,7 @@ def open_json_lines(
             (line, [record.get(key, "") for key in keys]) for line, record in _records(file, report)
         )
         header = ["_".join(key) for key in keys]
-        yield Grid(
-            path.stem, rows, report, file.fraction, header, favours_point=True, stores_numbers=True
-        )
+        yield Grid(path.stem, rows, report, file.fraction, header, favours_point=True)
 
 
 def _records(file: TextFile, report: Report) -> Iterator[tuple[int, Record]]:

@@ -1,10 +1,12 @@
 """Reads Excel and OpenDocument workbooks: a grid for each visible sheet."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from python_calamine import (
     CalamineError,
@@ -21,10 +23,14 @@ from tallytree_sqlgen.importing.report import Report, quoted
 _NAMES_A_KEY = re.compile(
     r"(?:\b|_)(?:id|no|number|code|year|код|номер|год)\b|号|年", re.IGNORECASE
 )
+_FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})([0-9]{1,9})["'][^<>]*(?<!/)>""")
+_MOST_CELLS = 20_000_000
+_MOST_UNPACKED_BYTES = 2_000_000_000
 
 
 def read_workbook(path: Path, report: Report) -> Iterator[Grid]:
     try:
+        _refuse_vast_sheets(path, report)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             names = []
             for sheet in workbook.sheets_metadata:
@@ -35,10 +41,38 @@ def read_workbook(path: Path, report: Report) -> Iterator[Grid]:
             for index, name in enumerate(names):
                 about = Report(f"{path.name}, sheet {quoted(name)}")
                 yield _grid(workbook.get_sheet_by_name(name), about, index, len(names))
-    except CalamineError:
+    except (CalamineError, BadZipFile, zlib.error, NotImplementedError, RuntimeError):
         raise report.unreadable(
             "it is damaged, has a password or is no workbook. Save it again without a password."
         ) from None
+
+
+def _refuse_vast_sheets(path: Path, report: Report) -> None:
+    """A sheet is read into one rectangle, so a stray cell far out could exhaust the memory."""
+    if not is_zipfile(path):
+        return
+    with ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED_BYTES:
+            raise report.unreadable("it unpacks to over 2 GB. Save its sheets as CSV.")
+        for name in archive.namelist():
+            if "worksheets/" not in name.lower():
+                continue
+            columns, rows, tail = 0, 0, b""
+            with archive.open(name) as sheet:
+                while chunk := sheet.read(1 << 20):
+                    if cells := _FILLED_CELL.findall(tail + chunk):
+                        columns = max(columns, *map(_column_number, {own for own, _ in cells}))
+                        rows = max(rows, *(int(row) for _, row in cells))
+                    tail = chunk[-200:]
+            if columns * rows > _MOST_CELLS:
+                raise report.unreadable(
+                    f"a sheet reaches row {rows:,} and column {columns:,}, which is over "
+                    f"{_MOST_CELLS:,} cells. Clear the cells outside the table, or save it as CSV."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _grid(sheet: CalamineSheet, report: Report, index: int, sheets: int) -> Grid:
@@ -50,13 +84,14 @@ def _grid(sheet: CalamineSheet, report: Report, index: int, sheets: int) -> Grid
 
     def numbered() -> Iterator[Row]:
         nonlocal done
-        for done, cells in enumerate(rows, 1):
+        for cells in rows:
+            done += 1
             yield done, cells
 
     def fraction() -> float:
         return (index + done / max(1, len(rows))) / sheets
 
-    return Grid(sheet.name, numbered(), report, fraction, stores_numbers=True)
+    return Grid(sheet.name, numbered(), report, fraction)
 
 
 def _fill_down(rows: list[list[str]], top: int, bottom: int, column: int, report: Report) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from tallytree_sqlgen.importing.cells.markers import kind_of
 from tallytree_sqlgen.importing.formats.grid import Row
 from tallytree_sqlgen.importing.layout.header import Header
 from tallytree_sqlgen.importing.report import Report
@@ -19,7 +20,8 @@ _MENTIONS_TOTAL = re.compile(
 )
 FOOTNOTE = re.compile(
     r"[*†©]|#\s|\(?\d+ (?:rows?|records?)\b|page \d|end of\b|(?:generated|exported|printed)\b"
-    r"|(?:(?:data )?sources?|notes?|источник|примечани[ея]|注|备注|说明|(?:数据|资料)?来源|制表人?) ?[:：]",
+    r"|(?:(?:data )?sources?|notes?|источник|примечани[ея]) ?:"
+    r"|(?:注|备注|说明|(?:数据|资料)?来源|制表人?) ?[:：]",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"[-=_+]{3,}")
@@ -58,7 +60,7 @@ def sorted_batches(rows: Iterator[Row], header: Header, report: Report) -> Itera
     width, pending = len(header.names), _Pending()
     repeats = [_fitted(cells, width) for cells in header.rows]
     after_blank = False
-    for (line, cells), is_last in _marking_last(rows, report):
+    for (line, cells), ends_block in _marking_ends(rows, report):
         if not cells:
             after_blank = True
             continue
@@ -71,7 +73,7 @@ def sorted_batches(rows: Iterator[Row], header: Header, report: Report) -> Itera
         if cells in repeats and width > 1:
             report.note_row("left out repeats of the header", line)
             continue
-        suspicion, label = _suspect(cells, is_last)
+        suspicion, label = _suspect(cells, ends_block)
         if suspicion:
             yield from pending.flush()
             apart = after_blank or written < width
@@ -85,8 +87,8 @@ def sorted_batches(rows: Iterator[Row], header: Header, report: Report) -> Itera
     yield from pending.flush()
 
 
-def _marking_last(rows: Iterator[Row], report: Report) -> Iterator[tuple[Row, bool]]:
-    """Also empties the rows that hold nothing, and notes those that stand between others."""
+def _marking_ends(rows: Iterator[Row], report: Report) -> Iterator[tuple[Row, bool]]:
+    """Each row, and whether a blank row, a lone cell or nothing follows. A gap is one empty row."""
     held: Row | None = None
     blanks: list[int] = []
     for row in rows:
@@ -95,7 +97,7 @@ def _marking_last(rows: Iterator[Row], report: Report) -> Iterator[tuple[Row, bo
             blanks.append(row[0])
             continue
         if held:
-            yield held, False
+            yield held, bool(blanks) or not any(row[1][1:])
         if blanks:
             for line in blanks:
                 report.note_row("left out blank rows", line)
@@ -106,17 +108,18 @@ def _marking_last(rows: Iterator[Row], report: Report) -> Iterator[tuple[Row, bo
         yield held, True
 
 
-def _suspect(cells: list[str], is_last: bool) -> tuple[Suspicion, int]:
+def _suspect(cells: list[str], ends_block: bool) -> tuple[Suspicion, int]:
     filled = len(cells) - cells.count("")
     for column, cell in enumerate(cells[: 2 if filled == len(cells) else 6]):
         if cell and not cell[0].isdigit() and _mentions_total(cell):
             return "total", column
     if filled <= 2:
         column = next(index for index, cell in enumerate(cells) if cell)
-        if (filled == 1 < len(cells) and column < 2) or FOOTNOTE.match(cells[column]):
+        is_lone = filled == 1 < len(cells) and column < 2 and kind_of(cells[column]) == "text"
+        if is_lone or FOOTNOTE.match(cells[column]):
             return "remark", column
     # Sums under the last row often have no label.
-    return ("total" if is_last and not cells[0] else ""), 0
+    return ("total" if ends_block and not cells[0] else ""), 0
 
 
 def _mentions_total(cell: str) -> bool:

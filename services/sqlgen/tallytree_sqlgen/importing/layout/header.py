@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from statistics import median_high
 
 from tallytree_sqlgen.importing.cells.markers import kind_of
@@ -17,7 +17,7 @@ MOST_COLUMNS = 2000
 _SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 40
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_UNIT_CELL = re.compile(rf"[(\[（].*[)\]）]|{UNIT}|[gmst]|units?|count|days|-|")
+_UNIT_CELL = re.compile(rf"[(\[（]\D*[)\]）]|{UNIT}|[gmst]|units?|count|days|-|")
 _INVISIBLE = re.compile(f"[\x00-\x08\u200b\ufeff{STORED_NUMBER}]")
 
 
@@ -69,7 +69,9 @@ class _Top:
     def _is_wide(self, index: int) -> bool:
         cells = [cell for cell in self._cells[index] if cell]
         is_remark = cells[0].endswith((":", "：")) and not cells[-1].endswith((":", "："))
-        return len(cells) >= min(2, self._usual) and not is_remark
+        # The first of two columns may have no heading.
+        heads_second = self._cells[index] == ["", cells[0]]
+        return (len(cells) >= min(2, self._usual) or heads_second) and not is_remark
 
     def _typed_columns(self, body: list[int]) -> dict[int, str]:
         typed = {}
@@ -80,12 +82,29 @@ class _Top:
                 typed[column] = counts.most_common(1)[0][0]
         return typed
 
+    def _pairs(self, index: int) -> list[tuple[str, str, str]]:
+        """In each column of numbers or dates: this row's cell, its kind and the column's."""
+        cells = enumerate(zip(self._cells[index], self._kinds[index], strict=True))
+        return [(cell, kind, self._typed[c]) for c, (cell, kind) in cells if c in self._typed]
+
     def _labels(self, index: int) -> int:
         """How many columns of numbers or dates this row has a heading for."""
-        pairs = [(k, self._typed[c]) for c, k in enumerate(self._kinds[index]) if c in self._typed]
-        periods = sum(kind in ("year", "date") and below == "number" for kind, below in pairs)
-        has_amounts = any(kind == "number" for kind, _ in pairs)
-        return sum(kind == "text" for kind, _ in pairs) + (0 if has_amounts else periods)
+        return sum(kind == "text" for _, kind, _ in self._pairs(index)) + self._periods(index)
+
+    def _periods(self, index: int) -> int:
+        """How many of its cells head amounts as "2023, 2024" or "1, 2, 3" do."""
+        pairs = [pair for pair in self._pairs(index) if pair[1] not in ("text", "missing")]
+        cells, is_first = [cell for cell, _, _ in pairs], index == self._wide[0]
+        if is_first and len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]:
+            return len(cells) if "text" in self._kinds[index] else 0
+        if not all(kind in ("year", "date") and below == "number" for _, kind, below in pairs):
+            return 0
+        years = [int(cell) for cell, kind, _ in pairs if kind == "year"]
+        is_run = len(cells) > 1 and all(abs(a - b) <= 10 and a != b for a, b in pairwise(years))
+        return len(cells) if is_first or is_run else 0
+
+    def _is_only_labels(self, index: int) -> bool:
+        return 0 < self._labels(index) == sum(k != "missing" for _, k, _ in self._pairs(index))
 
     def is_data(self, index: int) -> bool:
         kinds = self._kinds[index]
@@ -115,7 +134,7 @@ class _Top:
             narrower = len(self._cells[best]) < len(self._cells[index]) == self._usual
             set_apart = index == best + 1 and not self._adjoins(index) and self._adjoins(index + 1)
             return index > best and (narrower or (set_apart and self._filled[best] < self._usual))
-        if not labels or self._cells[index] == self._cells[best]:
+        if not self._is_only_labels(index) or self._cells[index] == self._cells[best]:
             return False
         if labels == known and self._filled[index] == self._filled[best]:
             return not self._adjoins(index) and labels == len(self._typed)
@@ -124,22 +143,32 @@ class _Top:
     def heading_rows(self, index: int, report: Report) -> tuple[int, int, list[str]]:
         """The first and last row of the header, and the names that they give."""
         names, below = self._cells[index], index + 1
-        if self._adjoins(below) and self._labels(below) and below != self._wide[-1]:
+        if self._adjoins(below) and below < self._wide[-1]:
             cells = self._cells[below]
-            if all(_UNIT_CELL.fullmatch(cells[c]) for c in self._typed if c < len(cells)):
+            if self._typed and self._are_units(below):
                 report.note_row("left out a row of units", self._lines[below], max(cells))
                 return index, below, names
-            if cells != names and _needs_another_row(names, cells):
-                return index, below, _joined(names, cells)
-        if self._adjoins(index) and self._filled[index - 1] > 1:
-            above = self._cells[index - 1]
-            if self._is_wide(index - 1) and _needs_another_row(names, above):
-                return index - 1, index, _joined(above, names)
+            if self._is_only_labels(below) and cells != names and _needs_another_row(names, cells):
+                return self._two_rows(index, report)
+        above = index - 1
+        spans = self._adjoins(index) and self._filled[above] > 1 and self._is_wide(above)
+        if spans and _needs_another_row(names, self._cells[above]):
+            return self._two_rows(above, report)
         return index, index, names
+
+    def _are_units(self, index: int) -> bool:
+        cells = [cell for cell, _, _ in self._pairs(index)] if self._labels(index) else []
+        return all(map(_UNIT_CELL.fullmatch, cells or self._cells[index]))
+
+    def _two_rows(self, upper: int, report: Report) -> tuple[int, int, list[str]]:
+        report.note(f"read lines {self._lines[upper]} and {self._lines[upper + 1]} as one header.")
+        return upper, upper + 1, _joined(self._cells[upper], self._cells[upper + 1])
 
 
 def _kind(cell: str) -> str:
-    return "year" if _YEAR.fullmatch(cell) else kind_of(cell)
+    if cell.isdigit():
+        return "year" if _YEAR.fullmatch(cell) else "number"
+    return kind_of(cell)
 
 
 def _needs_another_row(names: list[str], other: list[str]) -> bool:

@@ -21,14 +21,16 @@ class _Sums:
         for column, value in sums.items():
             self.by_column[column] += value
 
-    def explain(self, figures: dict[int, float], least_rows: int) -> bool:
-        """Whether at least half of a row's figures are these sums. The rest may be averages."""
-        stated = {column: value for column, value in figures.items() if value}
-        agreeing = sum(
-            abs(value - self.by_column[column]) <= max(0.011, abs(value) * 1e-4)
-            for column, value in stated.items()
-        )
-        return self.rows >= least_rows and agreeing > 0 and agreeing * 2 >= len(stated)
+    def explain(self, figures: dict[int, float], least_rows: int, slack: float = 1e-4) -> bool:
+        """Whether most of a row's figures are these sums. The rest may be averages."""
+        agreeing = [
+            value
+            for column, value in figures.items()
+            if abs(value - self.by_column[column]) <= max(0.011, abs(value) * slack)
+        ]
+        # Small counts agree by chance.
+        is_telling = any(abs(value) >= 100 or value % 1 for value in agreeing)
+        return self.rows >= least_rows and len(agreeing) * 2 + is_telling > len(figures)
 
 
 class Judge:
@@ -40,57 +42,72 @@ class Judge:
             for column, profile in enumerate(self._profiles)
             if profile.counts["number"] > profile.counts["text"]
         }
+        self._dropped: dict[int, tuple[str, str]] = {}
+        self._whole, self._section = _Sums(), _Sums()
+        self._past_total = False
+        # Rows that look like any other but for their label: those that add up, and the rest.
+        self._adding_up: dict[int, str] = {}
+        self._namesakes: dict[int, str] = {}
+        self._opening: dict[int, float] = {}
 
     def lines_to_drop(self, batches: Iterable[Batch]) -> set[int]:
         """Every one of them gets a note, as does a row that is kept but looks like a total."""
-        dropped: dict[int, tuple[str, str]] = {}
-        whole, section = _Sums(), _Sums()
-        opening: Batch | None = None
-        # Rows that look like any other but for their label: those that add up, and the rest.
-        adding_up: dict[int, str] = {}
-        namesakes: dict[int, str] = {}
         for batch in batches:
-            line, label = batch.lines[0], batch.cells[batch.label]
-            sums = self._sums(batch)
             if batch.suspicion == "remark" and self._is_remark(batch):
-                dropped[line] = "left out notes", label
-                continue
-            if batch.suspicion == "total":
-                sparse, closes = self._is_sparse(batch), line > self._last_data_line
-                least = 1 if sparse or adding_up else 2
-                of_all = whole.explain(sums, least)
-                adds_up = of_all or section.explain(sums, least)
-                named = bool(TOTAL.fullmatch(label))
-                if self._misfits(batch) or (sparse and (named or adds_up)) or (of_all and closes):
-                    dropped[line] = "left out totals", label
-                    section = _Sums()
-                    continue
-                if adds_up:
-                    adding_up[line], section = label, _Sums()
-                    continue
-                if named:
-                    namesakes[line] = label
-                    opening = opening if whole.rows else batch
-            whole.add(len(batch.lines), sums)
-            section.add(len(batch.lines), sums)
-        if opening and len(namesakes) == 1 and self._sums_the_rest(opening, whole):
-            adding_up.update([namesakes.popitem()])
-        # Where some rows of a name are data, one that adds up does so by chance.
-        real = set(namesakes.values())
-        for line, label in adding_up.items():
-            if label in real:
-                namesakes[line] = label
+                self._dropped[batch.lines[0]] = "left out notes", batch.cells[batch.label]
+            elif batch.suspicion == "total" and self._sets_aside(batch):
+                self._section = _Sums()
             else:
-                dropped[line] = "left out totals", label
-        for line, (what, label) in sorted(dropped.items()):
+                sums = self._sums(batch)
+                self._whole.add(len(batch.lines), sums)
+                self._section.add(len(batch.lines), sums)
+        self._settle_lookalikes()
+        for line, (what, label) in sorted(self._dropped.items()):
             self._report.note_row(what, line, label)
-        for line, label in sorted(namesakes.items()):
+        for line, label in sorted(self._namesakes.items()):
             what = "kept as data, since the figures are not sums of the other rows"
             self._report.note_row(what, line, label)
-        return set(dropped)
+        return set(self._dropped)
 
-    def _sums_the_rest(self, batch: Batch, whole: _Sums) -> bool:
-        return whole.explain({column: 2 * value for column, value in self._sums(batch).items()}, 3)
+    def _sets_aside(self, batch: Batch) -> bool:
+        line, label, figures = batch.lines[0], batch.cells[batch.label], self._figures(batch)
+        named, sparse = bool(TOTAL.fullmatch(label)), self._is_sparse(batch)
+        if not label and not sparse:
+            return False
+        closes = line > self._last_data_line
+        least = 1 if sparse or self._adding_up or (named and closes) else 2
+        # A closing total of rounded figures is a little off.
+        of_all = self._whole.explain(figures, least, 0.015 if named and closes else 1e-4)
+        adds_up = of_all or self._section.explain(figures, least)
+        is_footer = closes and (of_all or (named and self._past_total))
+        if is_footer or self._misfits(batch) or (sparse and (named or adds_up)):
+            self._dropped[line] = "left out totals", label
+            self._past_total = closes
+            return True
+        if adds_up:
+            self._adding_up[line] = label
+        elif named:
+            self._namesakes[line] = label
+            if not self._whole.rows:
+                self._opening = figures
+        return adds_up
+
+    def _settle_lookalikes(self) -> None:
+        # A total may also come first. It is then part of the sums, which it doubles.
+        doubled = {column: 2 * value for column, value in self._opening.items()}
+        if len(self._namesakes) == 1 and self._whole.explain(doubled, 3):
+            self._adding_up.update([self._namesakes.popitem()])
+        # Where some rows of a name are data, one that adds up does so by chance.
+        real = set(self._namesakes.values())
+        for line, label in self._adding_up.items():
+            if label in real:
+                self._namesakes[line] = label
+            else:
+                self._dropped[line] = "left out totals", label
+
+    def _figures(self, batch: Batch) -> dict[int, float]:
+        """Numbers before the label are ids or years."""
+        return {c: value for c, value in self._sums(batch).items() if c > batch.label}
 
     def _is_remark(self, batch: Batch) -> bool:
         label, closes = batch.cells[batch.label], batch.lines[0] > self._last_data_line
