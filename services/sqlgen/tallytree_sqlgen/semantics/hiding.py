@@ -45,7 +45,7 @@ def _without(table: Table, hidden: Mapping[str, Entry]) -> Table:
         raise [*hidden.values()][-1].mistake(
             'no column is left. Write "hidden: true" on the table.'
         )
-    return replace(table, columns=columns)
+    return replace(table, columns=columns, hides_columns=True) if hidden else table
 
 
 def _survives(metric: Metric, catalog: Catalog) -> bool:

@@ -1,9 +1,9 @@
 """Opens a text file in its encoding, and reads it by lines of bounded length."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from tallytree_sqlgen.importing.formats.encodings import detect_encoding, first_undecodable_line
 from tallytree_sqlgen.importing.formats.grid import Progress
@@ -13,7 +13,7 @@ LONGEST_LINE = 4_000_000
 
 
 class TextFile:
-    def __init__(self, stream: io.TextIOWrapper, size: int, report: Report) -> None:
+    def __init__(self, stream: TextIO, size: int, report: Report) -> None:
         self._stream, self._size, self._report = stream, size, report
         self.last_line = ""
 
