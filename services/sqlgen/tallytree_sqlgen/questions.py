@@ -1,15 +1,18 @@
 """Gives a planner everything that a request in words needs."""
 
+import asyncio
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.pages.library import Pages
-from tallytree_sqlgen.planning.outcomes import Component, Decision, Fact, Request
+from tallytree_sqlgen.planning.outcomes import Component, Decision, Fact, Proposal, Request
 from tallytree_sqlgen.planning.planner import Planner
+from tallytree_sqlgen.queries import prepare
 from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.registry import Sources
 
@@ -21,6 +24,8 @@ class Question:
     now: datetime
     previous_page_id: str = ""
     facts: Sequence[Fact] = ()
+    # What the user turned down. `text` is then the reason, and refines this instead of the page.
+    rejected: Proposal | None = None
 
 
 def check_length(text: str, settings: Settings) -> None:
@@ -48,16 +53,35 @@ class Questions:
             )
         check_length(question.text, self._settings)
         source, catalog = await self._sources.open(principal, question.source)
-        previous = await self._previous(principal, question.previous_page_id, source)
-        request = Request(question.text, catalog, question.now, previous, tuple(question.facts))
+        request = Request(question.text, catalog, question.now, facts=tuple(question.facts))
+        previous = question.rejected or await self._page(principal, question, source)
+        if previous and (components := await asyncio.to_thread(_runnable, previous, request)):
+            request = replace(
+                request,
+                previous=components,
+                previous_title=previous.title,
+                language=previous.language,
+            )
         return source, await self._planner.plan(request)
 
-    async def _previous(
-        self, principal: Principal, page_id: str, source: Source
-    ) -> tuple[Component, ...]:
-        if not page_id:
-            return ()
-        page = await self._pages.get(principal, page_id)
+    async def _page(
+        self, principal: Principal, question: Question, source: Source
+    ) -> Proposal | None:
+        if not question.previous_page_id:
+            return None
+        page = await self._pages.get(principal, question.previous_page_id)
         if page.source_id != source.source_id:
-            return ()
-        return tuple(artifact.component for artifact in page.artifacts)
+            return None
+        components = tuple(artifact.component for artifact in page.artifacts)
+        return Proposal(page.title, components, "", json.loads(page.page_json)["language"])
+
+
+def _runnable(previous: Proposal, request: Request) -> tuple[Component, ...]:
+    """None of them if the schema has changed under one: such a page can only be asked for anew."""
+    try:
+        for component in previous.components:
+            if not isinstance(component.query, str):
+                prepare(component.query, request.catalog, request.now)
+    except InvalidArgument:
+        return ()
+    return previous.components

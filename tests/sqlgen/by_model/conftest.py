@@ -57,12 +57,13 @@ def model():
 
 
 @pytest.fixture
-async def plan(model, data):
-    client = connect_model(Settings(_env_file=None, **model.settings))
+async def plan(model, data, tmp_path):
+    settings = Settings(_env_file=None, home=tmp_path, **model.settings)
+    client = connect_model(settings)
 
     async def plan(text="a question", **context):
         return await plan_with_model(
-            client, Request(text, data.catalog, data.now, **context), (), 6000
+            client, Request(text, data.catalog, data.now, **context), (), settings
         )
 
     yield plan

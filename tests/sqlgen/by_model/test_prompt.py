@@ -4,6 +4,7 @@ import pytest
 
 from tallytree.errors import ResourceExhausted
 from tallytree_runtime.model.messages import estimate_tokens
+from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
 from tallytree_sqlgen.planning.by_model.form import Answer
 from tallytree_sqlgen.planning.by_model.prompt import write_prompt
@@ -13,7 +14,8 @@ from tests.support.errors import fails_with
 
 def prompt(data, text, catalog=None, tables=(), tokens=6000, **context):
     request = Request(text, catalog or data.catalog, data.now, **context)
-    return "".join(message.content for message in write_prompt(request, tables, tokens))
+    settings = Settings(_env_file=None, home=data.path.parent, model_input_tokens=tokens)
+    return "".join(message.content for message in write_prompt(request, tables, settings))
 
 
 def numbers(*names):

@@ -8,7 +8,7 @@ from importlib.resources import files
 import yaml
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.fields import column_of, is_timeline
+from tallytree_sqlgen.planning.fields import column_of, is_timeline, visible
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import walk
 
@@ -31,7 +31,7 @@ def component_types() -> tuple[ComponentType, ...]:
 
 def charts_for(plan: m.Plan, catalog: Catalog) -> list[str]:
     """The types that can show a plan's result, the most natural first."""
-    facts = _measure_up(plan, catalog)
+    facts = _measure_up(visible(plan), catalog)
     usable = [kind for kind in component_types() if _has_one_of(kind.needs, facts)]
     return [kind.name for kind in sorted(usable, key=lambda k: not _has_one_of(k.suits, facts))]
 
@@ -56,7 +56,8 @@ def _is_number(shown: m.Dimension, plan: m.Plan, catalog: Catalog) -> bool:
     if shown.grain or isinstance(shown.of, m.Concat):
         return False
     column = column_of(shown.of, plan, catalog)
-    return column is None or column.is_numeric
+    is_read_as_one = isinstance(shown.of, m.Field) and shown.of.as_number
+    return column is None or column.is_numeric or is_read_as_one
 
 
 def _has_one_of(shapes: Sequence[_Shape], facts: Mapping[str, int]) -> bool:

@@ -1,8 +1,132 @@
-"""Plans a whole page with no language model."""
+"""Plans a whole page with no language model: translate, then edit, theme, split or plan as one."""
 
-from tallytree_sqlgen.planning.builtin.search import Verdict, plan_builtin
-from tallytree_sqlgen.planning.outcomes import Request
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.planning.asking import Asker
+from tallytree_sqlgen.planning.builtin.search import Verdict
+from tallytree_sqlgen.planning.drafts import Declined, Draft
+from tallytree_sqlgen.planning.editing.adding import addition
+from tallytree_sqlgen.planning.editing.changing import change
+from tallytree_sqlgen.planning.editing.page import Page, page_of, untitled
+from tallytree_sqlgen.planning.editing.removing import removal
+from tallytree_sqlgen.planning.finishing import conclude
+from tallytree_sqlgen.planning.localising import local_refusal
+from tallytree_sqlgen.planning.outcomes import (
+    Clarification,
+    NotAboutData,
+    Outcome,
+    Proposal,
+    Refusal,
+    Request,
+)
+from tallytree_sqlgen.planning.page_words import essence
+from tallytree_sqlgen.planning.splitting import Splitter
+from tallytree_sqlgen.planning.themes.library import Library, load_library
+from tallytree_sqlgen.planning.themes.routing import route, themed_drafts
+from tallytree_sqlgen.planning.understanding import understand
+from tallytree_sqlgen.planning.wording import wording
 
 
-def plan_page(request: Request) -> Verdict:
-    return plan_builtin(request)
+@dataclass(frozen=True)
+class PageVerdict(Verdict):
+    language: str = "en"
+    notes: tuple[str, ...] = ()
+    # The request changed the last page, and is no question of its own.
+    is_edit: bool = False
+    explanation: tuple[str, ...] = ()
+
+
+def plan_page(request: Request, own_themes: Path | None = None) -> PageVerdict:
+    """`request.language` is that of the last page, which a request with no letters keeps."""
+    library = load_library(own_themes)
+    translation = understand(request, library)
+    language = translation.language
+    page = page_of(request) if request.previous else None
+    if page and language != request.language:
+        page = untitled(page)
+    english = replace(
+        request, text=translation.text, language=language, own_words=translation.own_words
+    )
+    verdict = _Composer(Asker(english), page, library).verdict()
+    outcome, say = verdict.outcome, wording(language)
+    is_final = isinstance(outcome, NotAboutData) or _is_read_only(outcome)
+    if translation.unknown and not is_final:
+        message = say("refusals.unknown", words=say.quoted(translation.unknown))
+        refusal = Refusal("NO_SUCH_DATA", message, translation.unknown)
+        return replace(verdict, outcome=refusal, is_exact=False, notes=(), is_edit=False)
+    return replace(verdict, notes=(*translation.notes, *verdict.notes))
+
+
+def _is_read_only(outcome: Outcome) -> bool:
+    return isinstance(outcome, Refusal) and outcome.reason == "READ_ONLY"
+
+
+class _Composer:
+    def __init__(self, asker: Asker, page: Page | None, library: Library) -> None:
+        self._asker, self._page, self._request = asker, page, asker.request
+        self._library = library
+        self._text = asker.request.text
+        # The built-in planner refines a page of one component by itself.
+        self._only = page.parts[0] if page and len(page.parts) == 1 else None
+        self._is_edit = False
+
+    def verdict(self) -> PageVerdict:
+        request, say = self._request, self._asker.say
+        whole = self._asker.verdict(self._text, self._only)
+        outcome, is_exact, drafts = whole.outcome, whole.is_exact, []
+        try:
+            drafts = self._drafts(whole)
+            if drafts:
+                outcome = conclude(drafts, request)
+                is_exact = isinstance(outcome, Proposal) and drafts[0].is_exact
+                is_exact = is_exact and all(part.is_exact for part in drafts[0].parts)
+            elif isinstance(outcome, Refusal):
+                outcome = local_refusal(outcome, request)
+        except Declined as declined:
+            outcome, is_exact = declined.refusal, False
+        except InvalidArgument as clash:
+            outcome = local_refusal(Refusal("CANNOT_COMBINE", clash.message), request)
+            is_exact = False
+        notes = list(dict.fromkeys(note for draft in drafts for note in draft.notes))
+        if not isinstance(outcome, NotAboutData):
+            broken = self._library.broken.items()
+            notes += [say("notes.broken_theme", name=name, problem=why) for name, why in broken]
+        return PageVerdict(
+            **vars(replace(whole, outcome=outcome, is_exact=is_exact)),
+            language=request.language,
+            notes=tuple(notes),
+            is_edit=self._is_edit,
+        )
+
+    def _drafts(self, whole: Verdict) -> list[Draft]:
+        """None where the verdict on the whole request stands as it is."""
+        text, asker, page = essence(self._text), self._asker, self._page
+        found = route(text, self._library, asker.catalog)
+        splitter = Splitter(text, asker)
+        if page:
+            is_new = found is not None or splitter.lists_charts()
+            for edit in (removal, addition) if is_new else (removal, addition, change):
+                if drafts := edit(text, page, asker):
+                    self._is_edit = True
+                    return drafts
+        if _is_read_only(whole.outcome):
+            return []
+        if found and (drafts := themed_drafts(found, self._text, asker)):
+            return drafts
+        is_planned = isinstance(whole.outcome, Proposal | Clarification)
+        if not is_planned or splitter.lists_charts():
+            if drafts := splitter.drafts():
+                return drafts
+            if isinstance(whole.outcome, Refusal) and (declined := splitter.declined()):
+                raise declined
+        return self._as_one(whole) if is_planned else []
+
+    def _as_one(self, whole: Verdict) -> list[Draft]:
+        parts, only = self._asker.parts_of(whole), self._only
+        if only and [p.query for p in parts] != [p.query for p in self._asker.readings(self._text)]:
+            parts = [replace(part, component_id=only.component_id) for part in parts]
+        elif self._request.language == "en":
+            return []
+        return [Draft((part,), label=part.label) for part in parts]

@@ -33,6 +33,13 @@ def metric_of(node: m.Expression, plan: m.Plan, catalog: Catalog) -> Metric | No
     return next((metric for metric in own if metric.at(first.root) == node), None)
 
 
+def visible(plan: m.Plan) -> m.Plan:
+    """Without the outputs that are only there to sort or rank by. It may not compile."""
+    kinds = ("dimensions", "details", "measures")
+    shown = {kind: tuple(x for x in getattr(plan, kind) if not x.hidden) for kind in kinds}
+    return plan.model_copy(update=shown)
+
+
 def is_timeline(dimension: m.Dimension) -> bool:
     """Months follow one another; weekdays come round again."""
     return dimension.grain is not None and dimension.grain not in _CYCLES

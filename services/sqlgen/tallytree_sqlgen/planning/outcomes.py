@@ -1,6 +1,7 @@
 """What a planner is given, and what it can answer."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from tallytree_sqlgen.catalog.model import Catalog
@@ -77,6 +78,20 @@ class Request:
     facts: tuple[Fact, ...] = ()
     # The user's language, for titles and replies.
     language: str = "en"
+    previous_title: str = ""
+    # Where `text` is a translation: gives the user's own words for phrases of it.
+    own_words: Callable[[Iterable[str]], tuple[str, ...]] = field(default=tuple, compare=False)
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """What was picked out of a request."""
+
+    times: tuple[str, ...]
+    places: tuple[str, ...]
+    theme: str
+    measures: tuple[str, ...]
+    components: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -84,3 +99,6 @@ class Decision:
     outcome: Outcome
     notes: tuple[str, ...] = ()
     suggestions: tuple[str, ...] = ()
+    language: str = "en"
+    extraction: Extraction | None = None
+    explanation: tuple[str, ...] = ()

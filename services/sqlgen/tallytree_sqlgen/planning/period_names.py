@@ -21,8 +21,9 @@ def period_name(period: m.Period, say: Wording) -> str:
         case m.Calendar(unit=unit, offset=offset, count=1):
             key = "periods.ago" if offset < 0 else "periods.ahead"
             return say(key, span=say.counted(abs(offset), unit))
-        case m.Calendar(unit=unit, count=count):
-            return say("periods.whole", span=say.counted(count, unit))
+        case m.Calendar(unit=unit, offset=offset, count=count):
+            key = "periods.last_whole" if offset == -1 else "periods.whole"
+            return say(key, span=say.counted(count, unit))
         case m.Dates(first=first, last=last):
             units: tuple[m.Unit, ...] = ("month", "quarter", "year")
             for unit in units:
@@ -32,6 +33,12 @@ def period_name(period: m.Period, say: Wording) -> str:
                         f"periods.{unit}", year=first.year, quarter=quarter, month=first.month
                     )
             return _days(first, last, say)
+
+
+def dated_name(period: m.Period, today: date, say: Wording) -> str:
+    """Such as "last month (2024-02-01 to 2024-02-29)"."""
+    name, days = period_name(period, say), resolved_days(period, today, say)
+    return name if name == days else say("periods.resolved", name=name, days=days)
 
 
 def resolved_days(period: m.Period, today: date, say: Wording) -> str:

@@ -1,6 +1,9 @@
 """Chooses who plans a request: the built-in planner, the model, or one after the other."""
 
 import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 
 import structlog
 
@@ -8,12 +11,22 @@ from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
-from tallytree_sqlgen.planning.builtin.search import Verdict
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.builtin.similar import SimilarNames
 from tallytree_sqlgen.planning.by_model.planner import plan_with_model
-from tallytree_sqlgen.planning.composing import plan_page
-from tallytree_sqlgen.planning.outcomes import Decision, NotAboutData, Outcome, Refusal, Request
+from tallytree_sqlgen.planning.by_model.rewriting import rewrite_sql
+from tallytree_sqlgen.planning.composing import PageVerdict, plan_page
+from tallytree_sqlgen.planning.extraction import extract
+from tallytree_sqlgen.planning.outcomes import (
+    Decision,
+    NotAboutData,
+    Outcome,
+    Proposal,
+    Refusal,
+    Request,
+)
 from tallytree_sqlgen.planning.suggestions import suggest_questions
+from tallytree_sqlgen.planning.wording import wording
 
 log = structlog.get_logger()
 
@@ -35,51 +48,94 @@ class Planner:
             await self._model.close()
 
     async def plan(self, request: Request) -> Decision:
+        verdict = await asyncio.to_thread(plan_page, request, self._settings.folder("themes"))
+        request = replace(request, language=verdict.language)
         notes: list[str] = []
-        verdict = await asyncio.to_thread(plan_page, request)
         outcome = await self._ask_model(request, verdict, notes)
-        outcome = outcome or await self._offer_similar(request, verdict, notes) or verdict.outcome
-        if isinstance(outcome, Refusal | NotAboutData):
-            return Decision(
-                outcome, tuple(notes), await asyncio.to_thread(suggest_questions, request)
+        outcome = outcome or await self._offer_similar(request, verdict, notes)
+        decision = Decision(outcome or verdict.outcome, tuple(notes), language=request.language)
+        if outcome is None:
+            notes += verdict.notes
+            decision = replace(decision, notes=tuple(notes), explanation=verdict.explanation)
+        if isinstance(decision.outcome, Proposal):
+            proposal = _naming_memories(decision.outcome, request)
+            extraction = extract(proposal, request.catalog, request.now)
+            return replace(decision, outcome=proposal, extraction=extraction)
+        if isinstance(decision.outcome, Refusal | NotAboutData):
+            suggestions = await asyncio.to_thread(suggest_questions, request)
+            return replace(decision, suggestions=suggestions)
+        return decision
+
+    async def rewrite_sql(
+        self,
+        catalog: Catalog,
+        now: datetime,
+        request_text: str,
+        sql: str,
+        conditions: Sequence[str],
+    ) -> str:
+        """SQL that obeys `conditions`, which are English sentences, and has passed the guard.
+
+        Raises FailedPrecondition (CANNOT_FILTER). The model client's errors pass through.
+        """
+        if self._model is None:
+            raise FailedPrecondition(
+                "CANNOT_FILTER",
+                "This component is SQL, and only a language model can write it again for other "
+                "filter values. Configure a model, or ask again with the filter in words.",
             )
-        return Decision(outcome, tuple(notes))
+        return await rewrite_sql(
+            self._model, self._settings, catalog, now, request_text, sql, conditions
+        )
 
     async def _ask_model(
-        self, request: Request, verdict: Verdict, notes: list[str]
+        self, request: Request, verdict: PageVerdict, notes: list[str]
     ) -> Outcome | None:
         if self._model is None or (
             self._settings.planner == "auto" and _is_settled(request, verdict)
         ):
             return None
         try:
-            budget = self._settings.model_input_tokens
-            return await plan_with_model(self._model, request, verdict.tables, budget)
+            return await plan_with_model(self._model, request, verdict.tables, self._settings)
         except TallytreeError as failure:
             log.warning("the model could not plan", reason=failure.reason)
             if not isinstance(verdict.outcome, NotAboutData):
-                notes.append(f"The built-in planner stood in for the model. {failure.message}")
+                notes.append(wording(request.language)("notes.model_down", why=failure.message))
             return None
 
     async def _offer_similar(
-        self, request: Request, verdict: Verdict, notes: list[str]
+        self, request: Request, verdict: PageVerdict, notes: list[str]
     ) -> Outcome | None:
         refusal = verdict.outcome
         if not (isinstance(refusal, Refusal) and refusal.unknown_words and verdict.tables):
+            return None
+        if request.language != "en":
             return None
         try:
             return await self._similar.suggest(request, refusal.unknown_words)
         except TallytreeError as failure:
             log.warning("no embeddings", reason=failure.reason)
-            notes.append("Memory is down, so I could not look for words of similar meaning.")
+            notes.append(wording(request.language)("notes.memory_down"))
             return None
 
 
-def _is_settled(request: Request, verdict: Verdict) -> bool:
+def _is_settled(request: Request, verdict: PageVerdict) -> bool:
     """Whether a model could add nothing to the built-in planner's verdict."""
     if isinstance(verdict.outcome, NotAboutData):
-        # The built-in planner can tell only in English, and "no, the other one" may be a follow-up.
+        # The built-in planner knows few foreign words, and "no, the other one" may be a follow-up.
         is_latin = all(ord(letter) < 0x250 for letter in request.text if letter.isalpha())
         return is_latin and not request.previous
     # A remembered definition may change what the words mean, and only the model reads those.
-    return verdict.is_exact and (isinstance(verdict.outcome, Refusal) or not request.facts)
+    is_fixed = isinstance(verdict.outcome, Refusal) or verdict.is_edit or not request.facts
+    return verdict.is_exact and is_fixed
+
+
+def _naming_memories(proposal: Proposal, request: Request) -> Proposal:
+    used = [fact.text for fact in request.facts if fact.memory_id in proposal.used_memory_ids]
+    if not used:
+        return proposal
+    say = wording(request.language)
+    facts = say.quoted((" ".join(text.split())[:200] for text in used), "comma")
+    sentence = say("notes.memories", facts=facts)
+    components = (replace(c, reading=f"{c.reading} {sentence}") for c in proposal.components)
+    return replace(proposal, components=tuple(components))

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.component_types import charts_for
+from tallytree_sqlgen.planning.localising import local_remarks
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.planning.reading import describe
 from tallytree_sqlgen.planning.titles import title_for
@@ -19,16 +20,18 @@ def present(
     now: datetime,
     chart: str | None = None,
     title: str | None = None,
+    language: str = "en",
 ) -> Component:
-    """In English. Raises InvalidArgument for a plan that does not compile."""
+    """Raises InvalidArgument for a plan that does not compile."""
     notes = list(prepare(plan, catalog, now).notes)
     usable = charts_for(plan, catalog)
     if chart and chart not in usable:
         notes.append(wording()("reading.other_chart", chart=chart, instead=usable[0]))
+    remarks = (local_remarks(note, language) for note in notes)
     return Component(
         component_id,
-        title or title_for(plan),
+        title or title_for(plan, language),
         chart if chart in usable else usable[0],
         plan,
-        " ".join([describe(plan, catalog, now), *notes]),
+        " ".join([describe(plan, catalog, now, language), *remarks]),
     )

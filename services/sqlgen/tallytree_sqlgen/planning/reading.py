@@ -51,9 +51,14 @@ class _Describer:
                 if top.per
                 else ranking
             )
+        for order in plan.order if plan.limit else ():
+            key = "reading.sorted_down" if order.descending else "reading.sorted_up"
+            yield say(key, by=self.outputs([order.by]))
         if plan.limit:
             yield say("reading.limit", count=plan.limit)
-        if _seeks_the_smallest(plan):
+        if plan.keep_empty:
+            yield say("reading.empty_groups")
+        elif _seeks_the_smallest(plan):
             yield say("reading.no_empty_groups")
         if joins := say.listed(self.joins(), "comma"):
             yield say("reading.joins", joins=joins)
@@ -82,9 +87,12 @@ class _Describer:
         return table.name if table else self.plan.source
 
     def outputs(self, names: Iterable[str]) -> str:
-        outputs: tuple[m.Dimension | m.Measure, ...] = (*self.plan.dimensions, *self.plan.measures)
+        plan = self.plan
+        outputs: list[m.Dimension | m.Measure] = [*plan.dimensions, *plan.details, *plan.measures]
         labels = {output.name: output.label for output in outputs}
-        return self.say.listed(within_a_sentence(labels.get(name) or name) for name in names)
+        return self.say.listed(
+            within_a_sentence(labels.get(name) or name.replace("_", " ")) for name in names
+        )
 
     def dimension(self, dimension: m.Dimension) -> str:
         of = self.expression(dimension.of)
@@ -149,9 +157,9 @@ class _Describer:
         say, text = self.say, self.expression
         match node:
             case m.All():
-                return say("joints.and").join(map(self.predicate, node.of))
+                return say("reading.both").join(map(self.predicate, node.of))
             case m.AnyOf():
-                return f"({say('joints.or').join(map(self.predicate, node.of))})"
+                return f"({say('reading.either').join(map(self.predicate, node.of))})"
             case m.Not(of=m.IsNull(of=of)):
                 return say("reading.given", of=text(of))
             case m.Not(of=m.In(of=of, values=values)):

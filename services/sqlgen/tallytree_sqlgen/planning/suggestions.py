@@ -6,47 +6,59 @@ from itertools import islice
 from weakref import WeakKeyDictionary
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.builtin.language import english
-from tallytree_sqlgen.planning.builtin.search import plan_builtin
+from tallytree_sqlgen.planning.composing import plan_page
+from tallytree_sqlgen.planning.labels import local_word
 from tallytree_sqlgen.planning.outcomes import Proposal, Request
+from tallytree_sqlgen.planning.themes.names import many_of, one_of
+from tallytree_sqlgen.planning.wording import wording
 
 _WANTED = 3
 _TRIED = 24
 
-_known: WeakKeyDictionary[Catalog, tuple[str, ...]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Catalog, dict[str, tuple[str, ...]]] = WeakKeyDictionary()
 
 
 def suggest_questions(request: Request) -> tuple[str, ...]:
-    """Each one has been planned, so it is known to work."""
+    """In the request's language. Each one has been planned, so it is known to work."""
 
     def works(text: str) -> bool:
-        asked = replace(request, text=text, previous=())
-        return isinstance(plan_builtin(asked).outcome, Proposal)
+        return isinstance(plan_page(replace(request, text=text, previous=())).outcome, Proposal)
 
-    if request.catalog not in _known:
-        drafts = islice(_drafts(request.catalog), _TRIED)
-        _known[request.catalog] = tuple(islice(filter(works, drafts), _WANTED))
-    return _known[request.catalog]
+    known = _known.setdefault(request.catalog, {})
+    if request.language not in known:
+        drafts = islice(_drafts(request.catalog, request.language), _TRIED)
+        known[request.language] = tuple(islice(filter(works, drafts), _WANTED))
+    if not known[request.language] and request.language != "en":
+        return suggest_questions(replace(request, language="en"))
+    return known[request.language]
 
 
-def _drafts(catalog: Catalog) -> Iterator[str]:
-    language = english()
+def _drafts(catalog: Catalog, language: str) -> Iterator[str]:
+    say = wording(language)
 
-    def say(name: str, plural: bool = False) -> str:
-        *first, last = language.words_of(name) or (name,)
-        return " ".join([*first, language.plural(language.singular(last)) if plural else last])
+    def word(name: str, plural: bool = False) -> str:
+        if language != "en":
+            return local_word(name, language)
+        return " ".join(many_of(name) if plural else one_of(name))
+
+    def after_by(name: str, plural: bool = False) -> str:
+        return say.declined(word(name, plural), "by") or word(name, plural)
 
     for metric in catalog.metrics[:1]:
-        yield f"{say(metric.name)} by month"
+        what = word(metric.name)
+        yield say("suggestions.by_month", what=what)
         parents = [link.target for link in catalog.relationships if link.table == metric.table]
         for name in [name for name in parents if catalog.table(name).label_columns][:1]:
-            yield f"top 5 {say(name, plural=True)} by {say(metric.name)}"
+            yield say("suggestions.top", things=after_by(name, plural=True), what=what)
+        yield say("suggestions.overview", what=what)
     for table in sorted(catalog.tables, key=lambda table: -table.row_count):
-        rows = say(table.name, plural=True)
+        rows = word(table.name, plural=True)
+        counted = say("labels.count", of=rows) if language == "zh" else rows
         categories = [c for c in table.columns if c.role == "category" and c.type == "text"]
         for column in [c for c in categories if 1 < c.distinct_count <= 50][:1]:
-            yield f"{rows} by {say(column.name)}"
+            yield say("suggestions.by", what=counted, group=after_by(column.name))
         if any(column.role == "time" for column in table.columns):
-            yield f"{rows} by month"
+            yield say("suggestions.by_month", what=counted)
+            yield say("suggestions.overview", what=rows)
     for table in catalog.tables:
-        yield f"number of {say(table.name, plural=True)}"
+        yield say("suggestions.count", things=word(table.name, plural=True))

@@ -3,25 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 from tallytree_sqlgen.catalog.naming import name_words
-from tallytree_sqlgen.planning.fields import is_earlier_value
+from tallytree_sqlgen.planning.builtin.language import english
+from tallytree_sqlgen.planning.fields import is_earlier_value, visible
 from tallytree_sqlgen.planning.period_names import period_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import conjuncts
 
+_MOST_LISTED = 4
+
 
 def title_for(plan: m.Plan, language: str = "en") -> str:
     say = wording(language)
+    return say.listed([heading_for(plan, say), *scope_of(conjuncts(plan.where), say)], "comma")
+
+
+def heading_for(plan: m.Plan, say: Wording) -> str:
+    """A title without its filters."""
+    plan = plan if plan.top and len(plan.dimensions) == len(plan.measures) == 1 else visible(plan)
     measures = [measure for measure in plan.measures if not is_earlier_value(measure, plan)]
-    title = say.listed(map(label_of, measures or plan.details or plan.dimensions))
-    if plan.measures and plan.dimensions:
-        title = say("titles.by", what=title, groups=say.listed(map(label_of, plan.dimensions)))
-    scope = scope_of(conjuncts(plan.where), say)
-    if plan.top:
-        scope.append(
-            say("titles.top" if plan.top.descending else "titles.bottom", count=plan.top.count)
-        )
-    return say.listed([capitalised(title), *scope], "comma")
+    shown = measures or plan.details or plan.dimensions
+    what = say.listed(map(label_of, shown))
+    if len(plan.details) > _MOST_LISTED:
+        what = " ".join(name_words(plan.source))
+    groups, top = plan.dimensions if plan.measures else (), plan.top
+    end = "top" if top and top.descending else "bottom"
+    if top and top.count > 1 and len(groups) == len(measures) == 1:
+        things = label_of(groups[0])
+        if named := _plural(things) if say.language == "en" else say.declined(things, "by"):
+            return capitalised(say(f"titles.{end}_of", count=top.count, things=named, what=what))
+    if groups:
+        what = _by(what, [label_of(group) for group in groups], say)
+    ranking = [say(f"titles.{end}", count=top.count)] if top else []
+    return say.listed([capitalised(what), *ranking], "comma")
 
 
 def label_of(output: m.Dimension | m.Measure) -> str:
@@ -33,6 +47,19 @@ def scope_of(tests: Sequence[m.Predicate], say: Wording) -> list[str]:
     return list(dict.fromkeys(_scope(tests, say)))
 
 
+def _plural(label: str) -> str:
+    *first, last = label.split() or [label]
+    return " ".join([*first, english().plural(english().singular(last))])
+
+
+def _by(what: str, groups: Sequence[str], say: Wording) -> str:
+    """A language with cases declines the groups, or quotes them where it does not know how."""
+    declined = [say.declined(group, "by") for group in groups]
+    if None in declined:
+        return say("titles.by_quoted", what=what, groups=say.quoted(groups, "and"))
+    return say("titles.by", what=what, groups=say.listed(filter(None, declined)))
+
+
 def _scope(tests: Sequence[m.Predicate], say: Wording) -> Iterator[str]:
     for test in tests:
         match test:
@@ -41,7 +68,9 @@ def _scope(tests: Sequence[m.Predicate], say: Wording) -> Iterator[str]:
             case m.Not(of=m.In(values=values)):
                 yield say("titles.except", values=say.listed(str(v.value) for v in values))
             case m.Compare(left=m.Field(column=column), right=m.Constant(value=value)):
-                yield f"{' '.join(name_words(column))} {test.operator} {value}"
+                is_year = name_words(column) == ("year",) and test.operator == "="
+                said = f"{' '.join(name_words(column))} {test.operator} {value}"
+                yield str(value) if is_year else said
             case m.During(period=period):
                 yield period_name(period, say)
             case m.Not(of=m.IsNull()):

@@ -7,9 +7,7 @@ from tallytree_runtime.interceptor import Context
 from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.planning.outcomes import Fact
 from tallytree_sqlgen.questions import Question, Questions
-from tallytree_sqlgen.rpc.proposals import (
-    decision_to_proto,
-)
+from tallytree_sqlgen.rpc.proposals import decision_to_proto, proposal_from_proto
 
 
 class PlanCalls:
@@ -23,6 +21,7 @@ class PlanCalls:
             now=resolve_clock(request.clock, self._settings.time_zone),
             previous_page_id=request.previous_page_id,
             facts=[Fact(fact.memory_id, fact.text) for fact in request.facts],
+            rejected=proposal_from_proto(request.rejected) if request.rejected.components else None,
         )
         source, decision = await self._questions.plan(current_principal(), question)
         return decision_to_proto(decision, source.source_id)

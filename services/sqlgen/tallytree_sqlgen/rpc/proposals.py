@@ -63,7 +63,12 @@ def proposal_to_proto(proposal: outcomes.Proposal) -> pb.Proposal:
 
 def decision_to_proto(decision: outcomes.Decision, source_id: str) -> pb.PlanResponse:
     response = pb.PlanResponse(
-        source_id=source_id, notes=decision.notes, suggestions=decision.suggestions
+        source_id=source_id,
+        notes=decision.notes,
+        suggestions=decision.suggestions,
+        language=decision.language,
+        explanation=decision.explanation,
+        extraction=decision.extraction and pb.Extraction(**vars(decision.extraction)),
     )
     match decision.outcome:
         case outcomes.Proposal() as proposal:

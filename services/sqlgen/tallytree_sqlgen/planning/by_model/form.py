@@ -49,6 +49,7 @@ class Measure(Part):
     of: Text
     filters: tuple[Filter, ...] = Field((), max_length=3)
     hidden: bool = False
+    shown_as: Literal["value", "share", "with_previous"] = "value"
 
 
 class Group(Part):
@@ -57,6 +58,8 @@ class Group(Part):
 
 
 class Query(Part):
+    # That of a component of the last page, which this one changes or, if it says no more, keeps.
+    id: Text = ""
     title: Text = ""
     measures: tuple[Measure, ...] = Field((), max_length=6)
     group_by: tuple[Group, ...] = Field((), max_length=4)
@@ -74,7 +77,7 @@ class Query(Part):
 class Answer(Part):
     kind: Literal["page", "missing_data", "changes_data", "not_about_data"]
     missing: tuple[Text, ...] = Field((), max_length=5)
-    components: tuple[Query, ...] = Field((), max_length=6)
+    components: tuple[Query, ...] = Field((), max_length=12)
     title: Text = ""
     facts_used: tuple[int, ...] = Field((), max_length=10)
 

@@ -12,6 +12,7 @@ from tallytree_sqlgen.planning.by_model.conditions import POSITIONS
 from tallytree_sqlgen.planning.by_model.lowering import lower
 from tallytree_sqlgen.planning.by_model.names import Reference, shortest, spell
 from tallytree_sqlgen.planning.by_model.period_text import write_period
+from tallytree_sqlgen.planning.fields import is_earlier_value
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import between, conjuncts, walk
 
@@ -25,6 +26,8 @@ class _DoesNotFit(Exception):
 
 def lift(plan: m.Plan, catalog: Catalog) -> form.Query | None:
     """None for a plan that says more than a form can."""
+    if _says_too_much(plan):
+        return None
     first = next((node for node in walk(plan) if isinstance(node, m.Aggregate)), None)
     try:
         query = _Lifting(plan, catalog, first.root if first else (), {}).query()
@@ -33,6 +36,20 @@ def lift(plan: m.Plan, catalog: Catalog) -> form.Query | None:
         return None
     # A form has no way to keep a filter outside a "has_rows" on the same table.
     return query if len(conjuncts(again.where)) == len(conjuncts(plan.where)) else None
+
+
+def _says_too_much(plan: m.Plan) -> bool:
+    parts = list(walk(plan))
+    outputs = (part for part in parts if isinstance(part, m.Dimension | m.Measure))
+    return bool(
+        plan.steps
+        or plan.keep_empty
+        or len(plan.order) > 1
+        or any(output.hidden for output in outputs)
+        or any(dimension.bin_width for dimension in plan.dimensions)
+        or any(isinstance(part, m.Field) and part.as_number for part in parts)
+        or any(isinstance(part, m.Shift) and (part.unit or part.count > 1) for part in parts)
+    )
 
 
 @dataclass(frozen=True)
@@ -45,8 +62,17 @@ class _Lifting:
 
     def query(self) -> form.Query:
         plan = self.plan
-        for measure in plan.measures:
-            self.measure(measure.of, measure.name)
+        compared = {x.name for x in plan.measures if is_earlier_value(x, plan)}
+        for measure in (x for x in plan.measures if x.name not in compared):
+            of, shown_as = measure.of, "value"
+            if isinstance(of, m.Share) and not of.within:
+                of, shown_as = of.of, "share"
+            elif f"{measure.name}_previous" in compared:
+                shown_as = "with_previous"
+            if of in self.measures and not self.measures[of].hidden:
+                raise _DoesNotFit
+            self.measure(of, measure.name)
+            self.measures[of] = self.measures[of].model_copy(update={"shown_as": shown_as})
         outputs = {d.name: self.shown(d) for d in (*plan.dimensions, *plan.details)}
         filters = [f for t in conjuncts(plan.where) + conjuncts(plan.having) for f in self.test(t)]
         sort = plan.top or next(iter(plan.order), None)

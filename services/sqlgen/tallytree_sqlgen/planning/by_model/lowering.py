@@ -1,6 +1,6 @@
 """Turns a model's form into a plan. The model names columns; the joins are chosen here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
@@ -19,7 +19,7 @@ from tallytree_sqlgen.planning.by_model.names import (
     shortest,
 )
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import all_of, backwards, between, map_paths
+from tallytree_sqlgen.plans.paths import all_of, backwards, between, conjuncts
 
 
 def lower(query: form.Query, catalog: Catalog) -> m.Plan:
@@ -30,7 +30,7 @@ def lower(query: form.Query, catalog: Catalog) -> m.Plan:
 
 def _recognise_metric(measure: form.Measure, catalog: Catalog) -> form.Measure:
     """The sum of a metric that is itself a sum is that metric."""
-    sums = (metric_name(metric) for metric in catalog.metrics if metric.function == "sum")
+    sums = (metric_name(x) for x in catalog.metrics if x.function == "sum" and not x.divisor)
     if measure.function == "sum" and measure.of in sums and not lookup(catalog, measure.of):
         return measure.model_copy(update={"function": "metric"})
     return measure
@@ -47,7 +47,9 @@ class _Lowering:
         for measure in sorted(query.measures, key=lambda measure: measure.function == "formula"):
             if _fold(measure.name) in self._measures:
                 raise mistake(f'Two measures are named "{measure.name}".')
-            self._measures[_fold(measure.name)] = self._measure(measure)
+            value = self._measure(measure)
+            is_share = measure.shown_as == "share"
+            self._measures[_fold(measure.name)] = m.Share(of=value) if is_share else value
 
     def plan(self) -> m.Plan:
         query = self._query
@@ -83,7 +85,7 @@ class _Lowering:
         return m.Plan(
             source=self._source,
             dimensions=tuple(groups),
-            measures=tuple(measures.values()),
+            measures=tuple(self._with_earlier_values(measures)),
             details=tuple(detail.model_copy(update={"keys": ()}) for detail in details),
             where=where,
             having=all_of(having),
@@ -91,6 +93,14 @@ class _Lowering:
             order=(order,) if order and not top else (),
             limit=None if top else query.limit or None,
         )
+
+    def _with_earlier_values(self, measures: Mapping[str, m.Measure]) -> Iterator[m.Measure]:
+        compared = {_fold(x.name) for x in self._query.measures if x.shown_as == "with_previous"}
+        for name, measure in measures.items():
+            yield measure
+            if name in compared:
+                label, earlier = f"{measure.label}, period before", m.Shift(of=measure.of)
+                yield m.Measure(name=f"{measure.name}_previous", label=label, of=earlier)
 
     def _choose_source(self) -> str:
         query = self._query
@@ -138,9 +148,7 @@ class _Lowering:
         self._roots.append(root)
         where = self._where(measure.filters, root)
         if measure.function == "metric":
-            metric = find_metric(self._catalog, measure.of)
-            of = map_paths(metric.of, lambda path: root + path)
-            return m.Aggregate(function=metric.function, root=root, of=of, where=where)
+            return _narrowed(find_metric(self._catalog, measure.of).at(root), where)
         named = lookup(self._catalog, measure.of)
         if named and not named.column and measure.function in ("count", "count_distinct"):
             return m.Aggregate(function="count", root=root, where=where)
@@ -271,6 +279,17 @@ class _Lowering:
             name = f"{stem}_{count}"
         self._taken_names.add(name)
         return name
+
+
+def _narrowed(metric: m.Expression, where: m.Predicate | None) -> m.Expression:
+    """A ratio is narrowed above and below its line."""
+    if isinstance(metric, m.Arithmetic):
+        sides = {"left": _narrowed(metric.left, where), "right": _narrowed(metric.right, where)}
+        return metric.model_copy(update=sides)
+    if isinstance(metric, m.Aggregate):
+        tests = [*conjuncts(metric.where), *conjuncts(where)]
+        return metric.model_copy(update={"where": all_of(tests)})
+    return metric
 
 
 def _joined(root: m.Path, onward: m.Path) -> m.Path:

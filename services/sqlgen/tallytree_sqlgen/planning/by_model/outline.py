@@ -12,6 +12,7 @@ from tallytree_sqlgen.planning.by_model.names import metric_name
 
 _SAMPLE_VALUES = 6
 _LONGEST_VALUE = 60
+_LONGEST_DESCRIPTION = 160
 _LINKED_TABLES = 8
 # No one table takes more than this share of the budget, however wide it is.
 _SHARE_OF_ONE_TABLE = 0.4
@@ -51,6 +52,9 @@ class _Words:
         found = sum(w in self._words or (not w.isascii() and w in self.text) for w in words)
         return found / len(words) if words else 0
 
+    def mention_of(self, thing: Table | Column) -> float:
+        return max(map(self.share_of, (thing.name, *thing.synonyms)))
+
     def values_of(self, column: Column) -> list[str]:
         return [
             value for value in column.values if len(value) > 1 and value.casefold() in self.text
@@ -59,8 +63,8 @@ class _Words:
 
 def _by_relevance(catalog: Catalog, request: _Words, linked: Sequence[str]) -> list[Table]:
     scores = {
-        table.name: 2 * request.share_of(table.name)
-        + max((request.share_of(column.name) for column in table.columns), default=0)
+        table.name: 2 * request.mention_of(table)
+        + max(map(request.mention_of, table.columns), default=0)
         for table in catalog.tables
     }
     ranked = sorted(scores, key=lambda name: -scores[name])
@@ -85,19 +89,22 @@ def _describe(catalog: Catalog, table: Table, request: _Words, tokens: int) -> s
     links = [catalog.relationship(h.relationship) for h in catalog.hops_from(table.name)]
     targets = {c: link.target for link in links if link.table == table.name for c in link.columns}
     metrics = "".join(
-        f"\n  metric {metric_name(metric)} = {metric.definition}"
+        f"\n  metric {metric_name(metric)} = {metric.definition}{_also(metric.synonyms)}"
         for metric in catalog.metrics
         if metric.table == table.name
     )
-    heading = f"{table.name} ({table.row_count} rows): "
+    heading = f"{table.name} ({table.row_count} rows){_also(table.synonyms, table.description)}: "
 
     def importance(column: Column) -> tuple[float, bool]:
-        asked = request.share_of(column.name) + bool(request.values_of(column))
+        asked = request.mention_of(column) + bool(request.values_of(column))
         return -asked, not (column.name in targets or column.role in ("time", "label"))
 
     ranked = sorted(table.columns, key=importance)
     room = tokens - estimate_tokens(f"{heading}{metrics}; and 9999 more columns\n")
-    texts = _as_many_as_fit((_column(c, targets.get(c.name), request) for c in ranked), room)
+    described = (
+        _column(c, targets.get(c.name), request) + _also(c.synonyms, c.description) for c in ranked
+    )
+    texts = _as_many_as_fit(described, room)
     if len(texts) < min(len(ranked), 3):
         return None
     kept = {column.name: text for column, text in zip(ranked, texts, strict=False)}
@@ -123,6 +130,14 @@ def _column(column: Column, target: str | None, request: _Words) -> str:
     if values and len(values) < column.distinct_count:
         values.append("…")
     return f"{column.name} {', '.join(values) or column.type}"
+
+
+def _also(synonyms: Sequence[str], description: str = "") -> str:
+    """What the semantic layer says of a table, a column or a metric."""
+    said = [" ".join(description.split())[:_LONGEST_DESCRIPTION]]
+    said += [f"also called {', '.join(synonyms[:_SAMPLE_VALUES])}"] * bool(synonyms)
+    text = "; ".join(filter(None, said))
+    return text and f" [{text}]"
 
 
 def _as_many_as_fit(texts: Iterable[str], tokens: int) -> list[str]:

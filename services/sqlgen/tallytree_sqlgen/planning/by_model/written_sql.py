@@ -1,7 +1,6 @@
 """Makes a component of SQL that the model wrote."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import traverse_scope
@@ -12,13 +11,13 @@ from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
 from tallytree_sqlgen.planning.by_model import form
 from tallytree_sqlgen.planning.by_model.conditions import is_fully_indexed, unknown_value
 from tallytree_sqlgen.planning.by_model.names import lookup
-from tallytree_sqlgen.planning.outcomes import Component
+from tallytree_sqlgen.planning.outcomes import Component, Request
+from tallytree_sqlgen.planning.wording import wording
 from tallytree_sqlgen.queries import prepare
 
-_MARK = "The language model wrote this SQL itself: check that it means what you asked."
 
-
-def present_sql(component_id: str, query: form.Query, catalog: Catalog, now: datetime) -> Component:
+def present_sql(component_id: str, query: form.Query, request: Request) -> Component:
+    catalog, now = request.catalog, request.now
     if query.measures or query.group_by or query.list_columns or query.filters:
         raise form.mistake('Use either "sql" or the other fields, not both.')
     notes = prepare(query.sql, catalog, now).notes
@@ -32,7 +31,7 @@ def present_sql(component_id: str, query: form.Query, catalog: Catalog, now: dat
         query.title or "Result",
         "table" if query.chart == "auto" else query.chart,
         query.sql,
-        " ".join([_MARK, *notes]),
+        " ".join([wording(request.language)("notes.written_sql"), *notes]),
     )
 
 

@@ -41,6 +41,17 @@ class Wording:
             form = forms[0 if count == 1 else -1]
         return self("joints.counted", count=count, unit=form)
 
+    def declined(self, label: str, case: str) -> str | None:
+        """By the case's table of endings, if the language has one. None if no ending is known."""
+        endings: Mapping[str, str] = self.section("cases").get(case, {})
+        if not endings or label in endings:
+            return endings.get(label, label)
+        known = [end for end in endings if label.endswith(end.removeprefix("-")) and end[0] == "-"]
+        if " " in label or not known:
+            return None
+        ending = max(known, key=len)
+        return label.removesuffix(ending[1:]) + endings[ending]
+
 
 @cache
 def wording(language: str = "en") -> Wording:

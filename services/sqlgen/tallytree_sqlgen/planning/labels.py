@@ -1,0 +1,98 @@
+"""What a plan's outputs are called in the user's language. Their names stay as they are."""
+
+from typing import TypeVar
+
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.catalog.naming import name_words
+from tallytree_sqlgen.planning.fields import is_earlier_value, metric_of, table_at
+from tallytree_sqlgen.planning.titles import label_of
+from tallytree_sqlgen.planning.translation.names import local_name
+from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
+from tallytree_sqlgen.plans import model as m
+
+Output = TypeVar("Output", m.Dimension, m.Measure)
+
+
+def local_word(name: str, language: str) -> str:
+    known = local_name(name, language) if language != "en" else name
+    return " ".join(name_words(name)) if known == name else within_a_sentence(known)
+
+
+def subject_name(plan: m.Plan, catalog: Catalog, language: str) -> str:
+    """What a plan is about: "revenue", or "flights" rather than their number."""
+    first = relabelled(plan, catalog, language).measures[0]
+    if isinstance(first.of, m.Aggregate) and first.of.of is None and language != "en":
+        table = table_at(first.of.root, plan, catalog)
+        return local_word(table.name if table else plan.source, language)
+    return label_of(first).removeprefix("number of ")
+
+
+def relabelled(plan: m.Plan, catalog: Catalog, language: str) -> m.Plan:
+    labeller = _Labeller(plan, catalog, wording(language))
+    return plan.model_copy(
+        update={
+            "dimensions": tuple(map(labeller.labelled, plan.dimensions)),
+            "details": tuple(map(labeller.labelled, plan.details)),
+            "measures": tuple(map(labeller.labelled, plan.measures)),
+        }
+    )
+
+
+class _Labeller:
+    def __init__(self, plan: m.Plan, catalog: Catalog, say: Wording) -> None:
+        self._plan = plan
+        self._catalog = catalog
+        self._say = say
+
+    def labelled(self, output: Output) -> Output:
+        return output.model_copy(update={"label": capitalised(self._label(output))})
+
+    def _label(self, output: m.Dimension | m.Measure) -> str:
+        if isinstance(output, m.Measure) and is_earlier_value(output, self._plan):
+            current = next(x for x in self._plan.measures if f"{x.name}_previous" == output.name)
+            return self._say("labels.previous", of=self._label(current))
+        if self._say.language == "en":
+            is_foreign = output.name.isascii() and not output.label.isascii()
+            return output.name.replace("_", " ") if is_foreign else label_of(output)
+        if isinstance(output, m.Dimension) and output.grain:
+            return self._say(f"grains.{output.grain}")
+        if isinstance(output, m.Dimension):
+            return self._group(output)
+        return self._value(output.of) or self._word(output.name)
+
+    def _word(self, name: str) -> str:
+        return local_word(name, self._say.language)
+
+    def _group(self, dimension: m.Dimension) -> str:
+        """The name says most, as in "origin airport", if all of it can be translated."""
+        field = dimension.of.parts[0] if isinstance(dimension.of, m.Concat) else dimension.of
+        names = [dimension.name]
+        if isinstance(field, m.Field):
+            table = table_at(field.path, self._plan, self._catalog)
+            is_label = table and field.column in table.label_columns and not self._plan.details
+            names.append(table.name if table and is_label else field.column)
+        words = [self._word(name) for name in names]
+        local = (word for word in words if not any("a" <= letter <= "z" for letter in word))
+        return next(local, words[0])
+
+    def _value(self, node: m.Expression) -> str | None:
+        say = self._say
+        if metric := metric_of(node, self._plan, self._catalog):
+            return self._word(metric.name)
+        match node:
+            case m.Aggregate(of=None, where=None):
+                table = table_at(node.root, self._plan, self._catalog)
+                return say("labels.count", of=self._word(table.name if table else "rows"))
+            case m.Aggregate(of=m.Field(column=column), where=None):
+                words = name_words(column)
+                counted = "_".join(words[:-1]) if words[1:] and words[-1] == "id" else column
+                return say(f"labels.{node.function}", of=self._word(counted))
+            case m.Share() if of := self._value(node.of):
+                return say("labels.share", of=of)
+            case m.Shift() if of := self._value(node.of):
+                return say("labels.previous", of=of)
+            case m.Arithmetic(operator="/", right=m.Aggregate(of=None, where=None) as rows):
+                table = table_at(rows.root, self._plan, self._catalog)
+                if table and (of := self._value(node.left)):
+                    return say("labels.per", of=of, row=self._word(table.name))
+        return None

@@ -1,0 +1,53 @@
+"""Reads what a name is good for, and writes it for people."""
+
+from functools import cache
+from importlib.resources import files
+
+import yaml
+
+from tallytree_sqlgen.planning.builtin.language import english
+
+Words = tuple[str, ...]
+
+
+@cache
+def role_words(role: str) -> list[str]:
+    text = (files(__package__) / "roles.yaml").read_text(encoding="utf-8")
+    return str(yaml.safe_load(text)[role]).split()
+
+
+def words_of(name: str) -> Words:
+    """With short forms written out. A name in Chinese stays whole."""
+    words = english().words_of(name)
+    return (name,) if not words or any("一" <= word[0] <= "鿿" for word in words) else words
+
+
+def one_of(name: str) -> Words:
+    *first, last = words_of(name)
+    return (*first, english().singular(last))
+
+
+def many_of(name: str) -> Words:
+    *first, last = one_of(name)
+    return (*first, english().plural(last))
+
+
+def rank_in(role: str, words: Words) -> int | None:
+    """The place in the role's list of the first word that the name has."""
+    known = {*words, *map(english().singular, words)}
+    for rank, word in enumerate(role_words(role)):
+        if word in known or ("一" <= word[0] <= "鿿" and words[-1].endswith(word)):
+            return rank
+    return None
+
+
+def has(role: str, words: Words) -> bool:
+    return rank_in(role, words) is not None
+
+
+def is_averaged(words: Words) -> bool:
+    return not english().averaged.isdisjoint(words)
+
+
+def output(words: Words) -> dict[str, str]:
+    return {"name": "_".join(words), "label": " ".join(words).capitalize()}
