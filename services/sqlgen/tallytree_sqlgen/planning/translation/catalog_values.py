@@ -16,7 +16,7 @@ from tallytree_sqlgen.planning.translation.spelling import (
     Phrases,
     fold,
     normalise,
-    stems_of,
+    noun_stems,
 )
 
 _MAX_LENGTH = 60
@@ -72,7 +72,7 @@ class CatalogValues:
         """The one value that a Russian spelling of a foreign name stands for."""
         *leading, last = fold(text).split()
         likeness: dict[str, float] = {}
-        for stem in stems_of(last):
+        for stem in noun_stems(last):
             letters = _letters("".join([*leading, stem]))
             for value in self._by_sound.get(_sound(letters), ()):
                 ratio = fuzz.ratio(_plainly(letters), _plainly(_letters(value)))

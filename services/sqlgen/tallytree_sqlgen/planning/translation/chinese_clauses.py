@@ -10,11 +10,13 @@ _STRUCTURE = ("of", "group", "ranking", "how_many", "order", "which", "edit", "c
 _OPENING = ("edit", "only", "how_many", "which")
 # In the order in which they close a clause.
 _CLOSING = ("group", "cadence", "period", "order", "drawing", "instead")
-_LINKS = ("has", "verb", "prep", "from", "to", "not", "without", "is", "contains", "by")
+_HAVING = ("has", "without", "not", "is", "both")
+_HEAD = (*NOUNS, "value", "ranking", "and", "or", "comma", "plain", "count", "aggregate", "summary")
+_OF = Word("plain", "of")
 
 
 @rule(
-    "object_marker ((?: noun | value | of | number | period | condition | group | drawing | ranking)+) (edit | becomes)"
+    "object_marker ((?: noun | value | of | number | period | condition | group | drawing | ranking | plain)+) (edit | becomes)"
 )
 def verb_first(target: Words, verb: Words) -> Words:
     """把 X 删除 is "delete X", and 把 X 改成 Y "change X to Y"."""
@@ -28,10 +30,15 @@ def instead_last(_becomes: Words) -> Words:
     return phrase("instead", "instead")
 
 
-@rule("(?: has | verb | prep | from | is)+ (which) (?= noun)")
-def asked_noun_is_head(_which: Words) -> Words:
+@rule("(?: has | verb | prep | from | is)+ which (noun) (?: and prep? which (?= noun))?")
+def asked_noun_is_head(noun: Words) -> Words:
     """X 来自哪些国家 asks for X's countries."""
-    return [Word("of")]
+    return [Word("of"), *noun]
+
+
+@rule("(table) (?= tally | amount)")
+def owner_needs_particle(table: Words) -> Words:
+    return [*table, Word("of")]
 
 
 @rule("(noun) of (condition (?: (?: and | or) condition)*) (?= of | stop | comma | $)")
@@ -39,31 +46,44 @@ def owner_takes_condition(noun: Words, condition: Words) -> Words:
     return noun + condition
 
 
-@rule("(?: has | is | verb | prep) (condition)")
-def condition_needs_no_verb(condition: Words) -> Words:
-    return condition
+@rule("(without | not)? (?: has | is | verb | prep)+ (condition)")
+def condition_needs_no_verb(no: Words, condition: Words) -> Words:
+    return phrase("not", "not") * len(no) + condition
 
 
 @rule("(prep | from) ((?: value | noun | or | and)+) (not | without)? (has | verb)")
 def verb_before_place(prep: Words, place: Words, no: Words, verb: Words) -> Words:
+    if prep[0].said == "由":
+        prep = []
     return [*no, *verb, *prep, *place] if has(verb, "verb") else [*prep, *place, *no, *verb]
 
 
-@rule("(not)? (period) (verb)")
-def verb_before_period(no: Words, period: Words, verb: Words) -> Words:
-    return phrase("condition", no, verb, period)
+@rule("(period | value) (verb) (?= of | or | and | stop | comma | $)")
+def verb_before_adverb(adverb: Words, verb: Words) -> Words:
+    return phrase("condition", verb, adverb)
 
 
-@rule("not (?: has | verb)+ (?= noun | condition) | without (?: has | verb)*")
+@rule("not (?: has | verb)+ (?= noun | condition) | without (?: has | verb | prep)*")
 def lacking() -> Words:
     return phrase("without", "without")
 
 
+@rule("(not) is")
+def bare_denial(no: Words) -> Words:
+    return no
+
+
 def order_clauses(words: Words) -> Words:
     ordered: Words = []
+    waiting: Words = []
     for separator, clause in _clauses(words):
-        ordered += separator + _order(clause)
-    return ordered
+        if all(word.kind in _CLOSING for word in clause) and not has(separator, "stop"):
+            # "对于每个国家，…" and "…，按年龄排序" belong to the clause beside them.
+            (ordered if ordered else waiting).extend(clause)
+        else:
+            ordered += separator * bool(ordered) + _order(waiting + clause)
+            waiting = []
+    return ordered + _order(waiting)
 
 
 def _clauses(words: Words) -> Iterator[tuple[Words, Words]]:
@@ -73,56 +93,72 @@ def _clauses(words: Words) -> Iterator[tuple[Words, Words]]:
     clause: Words = []
     for number, run in enumerate(runs):
         following = runs[number + 1] if number + 1 < len(runs) else []
+        stops = [word for word in run if word.kind == "stop"]
         if run[0].kind not in _SEPARATORS:
             clause += run
         elif not following or not clause:
             continue
-        elif has(run, "stop") or _starts_clause(clause, run, following):
+        elif stops or _starts_clause(clause, run, following):
             yield separator, clause
-            separator, clause = run[:1], []
+            separator, clause = (stops or run)[:1], []
         else:
             clause += run[-1:]
     yield separator, clause
 
 
 def _starts_clause(before: Words, separator: Words, after: Words) -> bool:
-    if has(before[-1:], "condition", "value", "period") and not has(separator, "comma"):
+    if has(before[-1:], "condition", "value", "period") and has(after[:1], "condition", "value"):
         return False
-    is_listed = has(separator, "comma") or separator[0].english == ","
-    if has(after[:1], "group", "ranking", "cadence") and is_listed:
+    if all(word.kind in _CLOSING for word in before) and has(separator, "comma"):
+        return True
+    if has(after[:1], "group", "ranking", "cadence") and separator[0].english == ",":
         return True
     return has(after, *_STRUCTURE) and (has(separator, "comma") or has(before, *_STRUCTURE))
 
 
 def _order(clause: Words) -> Words:
-    opening = [word for word in clause if word.kind in _OPENING]
-    # A period stays with its verb or its denial.
+    # A period stays with its denial, and several stay with their own nouns.
     is_tied = has(clause, "without", "not") or sum(word.kind == "period" for word in clause) > 1
     moved = [kind for kind in _CLOSING if not (kind == "period" and is_tied)]
     closing = [word for kind in moved for word in clause if word.kind == kind]
-    rest = [word for word in clause if word.kind not in (*_OPENING, *moved)]
-    return opening + _invert(rest) + closing
+    opening = [word for word in clause if word.kind in _OPENING]
+    rest = [word for word in clause if word.kind not in moved]
+    subject, predicate = _split_question(rest)
+    predicate = [word for word in predicate if word.kind not in _OPENING]
+    return opening + subject + _invert(predicate) + closing
+
+
+def _split_question(words: Words) -> tuple[Words, Words]:
+    """In 哪些客户有… and 有多少客户有…, the noun asked about is the head, wherever 的 comes."""
+    is_asked = has(words[:1], "which") or (has(words[:1], "of") and has(words[1:2], "tally"))
+    subject = _leading(words[1:], (*NOUNS, "value"))
+    rest = words[1 + len(subject) :]
+    verbs = _leading(rest, _HAVING) or _leading(rest, ("prep",))
+    if not (is_asked and has(subject, *NOUNS)) or has(rest[len(verbs) :][:1], "of") and verbs:
+        return [], words
+    if not has(rest, "of"):
+        return [], words
+    return subject + (verbs or [_OF] * has(rest[:1], "of")), rest[len(verbs) :]
 
 
 def _invert(words: Words) -> Words:
     """A 的 B 的 C is "C of B of A"."""
-    segments = [list(run) for is_of, run in groupby(words, lambda w: w.kind == "of") if not is_of]
-    segments = [trimmed for segment in segments if (trimmed := _trim(segment))]
-    for number in range(len(segments) - 2):
+    runs = (list(run) for is_of, run in groupby(words, lambda w: w.kind == "of") if not is_of)
+    segments = list(filter(None, map(_trim, runs)))
+    for n in range(len(segments) - 2):
         # In 有 [红色] 的 车 的 人 the verb's object is the next segment.
-        verbs = _leading(segments[number], _LINKS)
-        if verbs and not has(segments[number], *NOUNS) and has(verbs, "has", "without"):
-            segments[number : number + 2] = [
-                segments[number][len(verbs) :],
-                verbs + segments[number + 1],
-            ]
+        verbs = _leading(segments[n], ("has", "without"))
+        has_object = has(segments[n][len(verbs) :][:1], *NOUNS)
+        is_chain = has(segments[n + 1], "table") and has(segments[n + 2], *NOUNS)
+        if verbs and is_chain and not has_object and has(segments[n + 2], "table", "attribute"):
+            if has(segments[n + 2], "table") or has(verbs, "without"):
+                segments[n : n + 2] = [segments[n][len(verbs) :], verbs + segments[n + 1]]
     if not segments:
         return []
-    head, predicate = _split_head(segments.pop())
-    described = list(head)
+    described, predicate = _split_head(segments.pop())
     for segment in filter(None, reversed(segments)):
         first, rest = _split_head(segment)
-        joint = "of" if has(first, *NOUNS) else "in" if has(first, "value") else ""
+        joint = "of" if has(first, *NOUNS) else "in" if has(first[:1], "value") else ""
         described += [Word("plain", joint), *first, *rest]
     return described + predicate
 
@@ -130,11 +166,10 @@ def _invert(words: Words) -> Words:
 def _split_head(segment: Words) -> tuple[Words, Words]:
     """The nouns that a segment is about, and what it says of them."""
     conditions = _leading(segment, ("condition", "period", "and", "or", "not"))
+    conditions = conditions if has(conditions, "condition", "period") else []
     rest = segment[len(conditions) :]
-    head = _leading(rest, (*NOUNS, "value", "ranking", "and", "or", "comma", "plain", "count"))
-    if not head:
-        return [], segment
-    return head + conditions, rest[len(head) :]
+    head = _leading(rest, _HEAD)
+    return (head + conditions, rest[len(head) :]) if head else ([], segment)
 
 
 def _leading(words: Words, kinds: tuple[str, ...]) -> Words:
@@ -152,10 +187,12 @@ CLAUSE_PASSES = (
     verb_first,
     instead_last,
     asked_noun_is_head,
+    owner_needs_particle,
     condition_needs_no_verb,
     owner_takes_condition,
-    verb_before_period,
     verb_before_place,
+    verb_before_adverb,
     lacking,
+    bare_denial,
     order_clauses,
 )

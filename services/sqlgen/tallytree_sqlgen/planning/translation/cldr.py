@@ -32,7 +32,7 @@ def proper_names(language: str) -> Iterator[tuple[str, tuple[str, ...]]]:
             people = (_ENGLISH.languages[tongue] for tongue, at in spoken.items() if at == code)
             yield name, (english, english.replace("&", "and"), *list(people)[:1], f"={code}")
     for code, name in locale.languages.items():
-        if len(code) == 2 and code in _ENGLISH.languages:
+        if code in spoken or code == "en":
             # A Russian adjective stands for the country as well.
             country = _ENGLISH.territories.get(spoken.get(code)) if language == "ru" else None
             yield name, (_ENGLISH.languages[code], *filter(None, [country]), f"={code}")

@@ -29,6 +29,7 @@ class Lexicon:
         self.language = language
         self.took: str = data["took"]
         self.place_suffixes = _listed(data.get("place_suffixes", ""))
+        self.prefixes: dict[str, str] = data.get("prefixes", {})
         self.readings: dict[str, str] = data.get("readings", {})
         # A phrase's kind, and its English.
         self.grammar: Phrases[tuple[str, str]] = Phrases()

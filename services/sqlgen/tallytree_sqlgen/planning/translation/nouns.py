@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from tallytree_sqlgen.planning.translation.catalog_names import Name
 from tallytree_sqlgen.planning.translation.segmenting import Holdings, value_word
-from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words
+from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words, has
 
 _MAX_COMPOUND = 5
 _MAX_READINGS = 400
@@ -16,6 +16,7 @@ _LATER_OPTION = 0.06
 _VALUE = 0.7
 # Words of grammar that are nouns when they have nothing to work on.
 _OPERATORS = ("count", "aggregate", "summary")
+_JOINTS = ("of", "prep")
 
 
 def choose_nouns(words: Words, holdings: Holdings, head_is_last: bool) -> Words:
@@ -49,8 +50,8 @@ class _Chooser:
     def _compound(self, start: int, end: int) -> Word | None:
         """Several words that are one name, in whatever order."""
         run = self._words[start:end]
-        parts = [word for word in run if word.kind != "of"]
-        if "of" in (run[0].kind, run[-1].kind) or not all(word.options for word in parts):
+        parts = [word for word in run if word.kind not in _JOINTS]
+        if has([run[0], run[-1]], *_JOINTS) or not all(word.options for word in parts):
             return None
         if all(word.kind not in ("term", "foreign") for word in parts):
             return None
@@ -59,12 +60,17 @@ class _Chooser:
         said = ("" if self._head_is_last else " ").join(word.said for word in run)
         if not found:
             readings = islice(product(*(word.options for word in parts)), _MAX_READINGS)
-            value = is_plain and self._holdings.values.translated(map(" ".join, readings))
+            is_named = any(self._best(word) for word in parts)
+            value = (
+                is_plain
+                and not is_named
+                and self._holdings.values.translated(map(" ".join, readings))
+            )
             return replace(value_word(value), said=said) if value else None
         name = min(found, key=lambda pair: pair[0])[1]
         # In "the customer's name", the customer may have more said about it than a column could.
         owner = self._best(run[0 if self._head_is_last else -1])
-        is_owned = owner and owner.kind == "table" and owner.table == name.table
+        is_owned = owner and owner.kind == "table" and owner.table in {n.table for _, n in found}
         if is_owned and len(parts) < len(run) and name.kind != "table":
             return None
         return Word(name.kind, name.text, said)
@@ -107,7 +113,7 @@ class _Chooser:
                 continue
             for name in self._holdings.names.find(*options):
                 is_near = name.kind == "table" or name.table in self._tables or not self._tables
-                kind_cost = 0 if name.kind == "table" else 0.01
+                kind_cost = 0 if (name.kind == "table") == (name.cost == 0) else 0.01
                 yield name.cost + lateness + kind_cost + (0 if is_near else _OTHER_TABLE), name
 
 

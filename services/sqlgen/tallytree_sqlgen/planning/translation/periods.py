@@ -111,9 +111,11 @@ def between_dates(*ends: Words) -> Words:
     return phrase("period", "between", first, "and", last)
 
 
-@rule("(?: prep | from | earlier_bound)? (date) (later_bound)")
-def bound_after_date(date: Words, bound: Words) -> Words:
-    return phrase("period", bound, date)
+@rule("(?: prep | from | earlier_bound)? (date | number) (later_bound | ago)")
+def bound_after_date(date: Words, bound: Words) -> Words | None:
+    if date[0].kind == "number" and _whole(date[0]) not in _YEARS:
+        return None
+    return phrase("period", "before" if bound[0].kind == "ago" else bound, date)
 
 
 @rule("(earlier_bound | from | with | to) (date)")
@@ -130,7 +132,11 @@ def plain_period(dates: Words) -> Words:
     is_relative = named[0].english.startswith(
         ("last", "this", "past", "next", "to", "yester", "from")
     )
-    return phrase("period", "" if is_relative or named[0].english.endswith("ago") else "in", named)
+    return phrase(
+        "period",
+        "" if is_relative or named[0].english.endswith(("ago", "day", "date")) else "in",
+        named,
+    )
 
 
 @rule("(?: from (?= period)) (period)")

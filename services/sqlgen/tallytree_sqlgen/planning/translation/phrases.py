@@ -26,14 +26,19 @@ def plural(words: Words) -> Words:
     return [*words[:-1], replace(words[-1], english=" ".join([*leading, many]))]
 
 
+def singular(words: Words) -> Words:
+    if not words or words[-1].kind != "table":
+        return words
+    *leading, last = words[-1].english.split()
+    return [*words[:-1], replace(words[-1], english=" ".join([*leading, english().singular(last)]))]
+
+
 def extreme(superlative: Word, nouns: Words) -> Words:
     """ "The most orders" counts rows, and "the highest price" compares a number."""
     name = superlative.english
-    if has(nouns[-1:], "tally"):
-        return phrase("term", _BY_SIZE.get(name, name), nouns)
     if has(nouns[-1:], "table", "attribute") and name in _BY_SIZE:
         return phrase("term", name, plural(nouns))
-    return phrase("term", _BY_SIZE.get(name, name), nouns)
+    return phrase("term", _BY_SIZE.get(name, name), singular(nouns))
 
 
 def by_count(superlative: Word) -> Word:

@@ -7,46 +7,15 @@ from tallytree_sqlgen.planning.translation.phrases import (
     extreme,
     negate_comparison,
     plural,
+    singular,
 )
 from tallytree_sqlgen.planning.translation.words import Word, Words, has, phrase, rule
 
-_ADJECTIVE = re.compile("(?:ый|ий|ая|ое|ые|ых|ым|ыми|ого|ому|ую|[кн]ой|[кн]их|[кн]ие)$")
+_ADJECTIVE = re.compile("(?:ый|ая|ое|ые|ых|ым|ыми|ого|ому|ую|[кн]ой|[кн]их|к(?:ий|ие)|шн..)$")
 _PLURAL = re.compile("(?:[ыи]|ов|ев|ей|ам|ям|ах|ях)$")
-
-
-@rule("comma (?= that | with | and | or | by | each | prep | has | verb | without | not | order)")
-def drop_clause_comma() -> Words:
-    """Russian sets off every clause by commas, which in English would start another request."""
-    return []
-
-
-@rule("(most) (degree | superlative)")
-def superlative_of(most: Words, degree: Words) -> Words | None:
-    if most[0].english == "most":
-        return [degree[0].as_kind("superlative")]
-    return phrase("superlative", "least", degree[0].english.removeprefix("most "))
-
-
-@rule("(degree)")
-def plain_adjective(degree: Words) -> Words:
-    """Without "самый", nothing says how large "large" is."""
-    return [Word("unknown", degree[0].said, degree[0].said)]
-
-
-@rule("(comparison) (number) years_old")
-def age_in_years(comparison: Words, number: Words) -> Words:
-    is_said = comparison[0].english.startswith(("older", "younger"))
-    return comparison + number + ([] if is_said else phrase("plain", "years old"))
-
-
-@rule("(unit | years_old)")
-def unit_as_noun(unit: Words) -> Words:
-    return phrase("time", unit[0].english or "year")
-
-
-@rule("(?: from | with) (number) (?: to | by) (number)")
-def number_range(low: Words, high: Words) -> Words:
-    return phrase("comparison", "between", low, "and") + high
+_BOUNDS = {"more than": "at least", "less than": "at most"}
+_WITH = Word("with", "with")
+_OF = Word("owner", "of")
 
 
 @rule("(comparison) comma? than")
@@ -54,11 +23,70 @@ def drop_than(comparison: Words) -> Words:
     return comparison
 
 
-@rule("(superlative) (count)? (distinct? noun)")
+@rule("(number) (noun)? (?: and | or) (comparison) (?! number | aggregate)")
+def bound_first(number: Words, noun: Words, comparison: Words) -> Words | None:
+    """Два и более is "at least 2"."""
+    bound = _BOUNDS.get(comparison[0].english)
+    return phrase("comparison", bound) + number + noun if bound else None
+
+
+@rule("(most) (degree | superlative)")
+def superlative_of(most: Words, degree: Words) -> Words:
+    if most[0].english == "most":
+        return [degree[0].as_kind("superlative")]
+    return phrase("superlative", "least", degree[0].english.removeprefix("most "))
+
+
+@rule("(degree | most)")
+def plain_adjective(degree: Words) -> Words:
+    """Without самый, nothing says how large "large" is."""
+    return [Word("unknown", degree[0].said, degree[0].said)]
+
+
+@rule("(?: from | with) (number) (?: to | by) (number)")
+def number_range(low: Words, high: Words) -> Words:
+    return phrase("comparison", "between", low, "and") + high
+
+
+@rule("(from | to) (number)")
+def open_range(bound: Words, number: Words) -> Words | None:
+    names = {"от": "at least", "до": "at most"}
+    name = names.get(bound[0].said.lower())
+    return phrase("comparison", name) + number if name else None
+
+
+@rule("(noun)? (comparison)? (number) years_old")
+def age_in_years(noun: Words, comparison: Words, number: Words) -> Words:
+    is_said = has(noun, "amount") or any("er than" in word.english for word in comparison)
+    return noun + ([] if is_said else [Word("amount", "age")]) + comparison + number
+
+
+@rule("(unit | years_old)")
+def unit_as_noun(unit: Words) -> Words:
+    return phrase("time", unit[0].english or "year")
+
+
+@rule("(noun) (comparison? number | prep) (noun)")
+def drop_repeated_unit(noun: Words, middle: Words, unit: Words) -> Words | None:
+    """A quantity and its unit may be the same column: мощностью более 100 лошадиных сил."""
+    if noun[0].english != unit[0].english:
+        return None
+    return noun if has(middle, "prep") else noun + middle
+
+
+@rule("(superlative) (count)? (aggregate? distinct? noun)")
 def superlative_noun(superlative: Words, count: Words, noun: Words) -> Words:
     if count and not has(noun, "amount"):
-        return phrase("term", by_count(superlative[0]), plural(noun))
-    return phrase(noun[-1].kind, extreme(superlative[0], noun))
+        return phrase("extreme", by_count(superlative[0]), plural(noun))
+    words = extreme(superlative[0], noun)
+    is_counted = superlative[0].english in ("most", "fewest")
+    return phrase("extreme" if is_counted else noun[-1].kind, words)
+
+
+@rule("(noun) that? is? (superlative) (?= stop | comma | and | $)")
+def superlative_after(noun: Words, superlative: Words) -> Words | None:
+    """Цена которого самая низкая is "with the lowest price"."""
+    return [_WITH, *extreme(superlative[0], noun)] if has(noun, "amount") else None
 
 
 @rule("(aggregate)? (count | how_many) (?: is | has | verb)* (distinct? value* noun)")
@@ -71,100 +99,138 @@ def counted_noun(aggregate: Words, count: Words, noun: Words) -> Words:
 
 @rule("(number | distinct) (table | attribute | term)")
 def numbered_noun(number: Words, noun: Words) -> Words:
-    return number + (noun if number[0].english == "1" else plural(noun))
+    return number + (singular(noun) if number[0].english == "1" else plural(noun))
 
 
 @rule("(table)")
-def plural_table(table: Words) -> Words | None:
-    return plural(table) if _PLURAL.search(table[0].said) else None
+def number_of_table(table: Words) -> Words:
+    return plural(table) if _PLURAL.search(table[0].said) else singular(table)
 
 
-@rule("sort? (?: by | prep)? (direction) (?: by | prep)? (aggregate? noun+)")
-def direction_then_key(direction: Words, key: Words) -> Words:
-    """ "По убыванию цены" is "sorted by price descending"."""
-    return phrase(
-        "order",
-        "sorted by",
-        key[:1],
-        genitive(key[1:]) if key[0].kind == "aggregate" else [],
-        direction,
-    )
+@rule("(noun | portion) (?= (?: aggregate | distinct | value | superlative)* (?! tally) noun)")
+def genitive(noun: Words) -> Words:
+    """A noun after a noun is its owner."""
+    is_adjective = _ADJECTIVE.search(noun[0].said) and not has(noun, "table")
+    return noun if is_adjective else [*noun, _OF]
 
 
-@rule("sort? by (aggregate? noun+) comma? (?: by | prep)? (direction)")
+@rule("sort? by (aggregate? noun+) comma? (?: by | prep | sort)? (direction)")
 def key_then_direction(key: Words, direction: Words) -> Words:
     return phrase("order", "sorted by", genitive(key), direction)
 
 
-@rule("sort (noun*) (?= order | by)")
-def sort_verb_last(nouns: Words) -> Words:
-    return [*nouns, Word("sort", "sorted")]
+@rule("sort? (?: by | prep)? (direction) (?: by | prep)? (aggregate? noun+)")
+def direction_then_key(direction: Words, key: Words) -> Words:
+    """По убыванию цены is "sorted by price descending"."""
+    return phrase("order", "sorted by", genitive(key), direction)
 
 
-@rule("sort (order)")
-def sorted_once(order: Words) -> Words:
-    return order
-
-
-@rule("(?: by | prep)? (direction)")
+@rule("sort? (?: by | prep)? (direction)")
 def lone_direction(direction: Words) -> Words:
-    return direction
+    return phrase("order", "sorted", direction)
 
 
-@rule("(?: prep | by | with | from)? (each)")
-def each_needs_no_preposition(each: Words) -> Words:
-    return each
+@rule("sort ((?: noun | and | comma)*) (order | by)")
+def sort_verb_last(nouns: Words, order: Words) -> Words:
+    return nouns + (order if has(order, "order") else phrase("order", "sorted by"))
 
 
-@rule("(?: prep | by | with | becomes)? (chart)")
+@rule("(?: prep | by | with | owner | from)? (each) (noun)?")
+def each_noun(each: Words, noun: Words) -> Words:
+    return each + singular(noun)
+
+
+@rule("(?: prep | by | with)? (chart)")
 def chart_phrase(chart: Words) -> Words:
     return phrase("drawing", "as a", chart)
 
 
-@rule("(?: with | prep)? that? (?: without | not has (?= noun)) has?")
+@rule(
+    "comma ((?: prep | by)? aggregate? noun+) that (?= is | has | comparison | contains | not | value)"
+)
+def whose(nouns: Words) -> Words:
+    """Цена которых выше is "with price above"."""
+    return [_WITH, *(word for word in nouns if word.kind not in ("prep", "by"))]
+
+
+@rule(
+    "comma (?= that | with | owner | and | or | by | each | prep | from | to | has | verb | without | not | order | contains)"
+)
+def drop_clause_comma() -> Words:
+    """Russian sets off every clause by commas, which in English would start another request."""
+    return []
+
+
+@rule(
+    "(?: with | owner | prep)? that? (?: without | not (?: has | is) (?= without | noun)) (?: has | without)?"
+)
 def lacking() -> Words:
     return phrase("without", "without")
 
 
-@rule("(?: prep | with | from) that (?: has | is)? | that has")
+@rule(
+    "(?: prep | with | owner | from | to) that (?: has | is)? | that (?: has | (?= amount | attribute))"
+)
 def relative_clause() -> Words:
-    return phrase("with", "with")
+    return [_WITH]
+
+
+@rule(
+    "(noun) (?= extreme | comparison number noun) | (table) (?= (?: amount | attribute | time) (?: comparison | number))"
+)
+def implied_with(*noun: Words) -> Words | None:
+    """Russian says "has" with no verb, and "with" by an ending."""
+    (word,) = noun[0] or noun[1]
+    return None if word.kind == "amount" else [word, _WITH]
+
+
+@rule("(verb | has | with | prep) (and | or)")
+def paired_conjunction(verb: Words, conjunction: Words) -> Words:
+    """И X, и Y is "both X and Y"."""
+    return verb + phrase("plain", "both" if has(conjunction, "and") else "")
+
+
+@rule(
+    "(?: has | with | prep | from | is | that)+ (?= stop | each | $) | (?<= which) (?: from | has | owner)"
+)
+def drop_idle_link() -> Words:
+    return []
 
 
 @rule("(theme) by? (aggregate? (?: table | amount | term | tally))")
 def theme_last(theme: Words, subject: Words) -> Words:
-    return subject + theme
-
-
-@rule("(noun | portion) (?= (?: aggregate | distinct | value | superlative)* noun)")
-def genitive(noun: Words) -> Words:
-    """A noun after a noun is its owner."""
-    is_adjective = _ADJECTIVE.search(noun[0].said) and not noun[0].said.endswith(("ние", "ний"))
-    return noun if is_adjective else [*noun, Word("plain", "of")]
+    return plural(subject) + theme if has(subject, "table") else subject + theme
 
 
 PASSES = (
-    negate_comparison,
     drop_than,
+    bound_first,
+    negate_comparison,
     superlative_of,
     plain_adjective,
+    number_range,
+    open_range,
     age_in_years,
     unit_as_noun,
-    number_range,
+    drop_repeated_unit,
+    number_of_table,
     superlative_noun,
+    superlative_after,
     counted_noun,
     numbered_noun,
-    plural_table,
     key_then_direction,
     direction_then_key,
-    sort_verb_last,
-    sorted_once,
     lone_direction,
-    each_needs_no_preposition,
+    sort_verb_last,
+    each_noun,
     chart_phrase,
+    whose,
     drop_clause_comma,
     lacking,
     relative_clause,
+    implied_with,
+    paired_conjunction,
+    drop_idle_link,
     theme_last,
     genitive,
 )

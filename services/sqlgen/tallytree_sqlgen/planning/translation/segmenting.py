@@ -112,7 +112,7 @@ class Segmenter:
         )
         is_inside = before.isascii() and before.isalpha() and after.isascii() and after.isalpha()
         if said in _STOPS and not is_inside:
-            return Word("stop", ",")
+            return Word("stop", ".")
         return Word("filler") if said in _SILENT and not is_inside else Word("foreign", said)
 
     def _known(self, start: int) -> Iterator[_Arc]:
@@ -123,6 +123,8 @@ class Segmenter:
             senses[end].append((distance, (name,)))
         for end, distance, options in lexicon.glossary.at(self._units, start):
             senses[end].append((distance, options))
+        if not senses and (compound := self._prefixed(self._units[start].text)):
+            senses[start + 1].append((0, compound))
         offered = {
             end: tuple(
                 dict.fromkeys(
@@ -135,12 +137,24 @@ class Segmenter:
         for end, distance, sense in grammar:
             every = tuple(other for stop, _, other in grammar if stop == end)
             word = Word(*sense, options=offered.get(end, ()), senses=every)
-            yield end, _Cost.KNOWN + distance * _Cost.LETTER, word
+            is_outdone = any(nearer < distance for nearer, _ in senses.get(end, ()))
+            cost = _Cost.ABSENT if is_outdone else _Cost.KNOWN
+            yield end, cost + distance * _Cost.LETTER, word
         for end, options in offered.items():
             is_held = any(map(names.find, options)) or self._holdings.values.translated(options)
             cost = _Cost.KNOWN if is_held else _Cost.ABSENT
             distance = min(distance for distance, _ in senses[end])
             yield end, cost + (distance + 0.5) * _Cost.LETTER, Word("term", options[0], "", options)
+
+    def _prefixed(self, word: str) -> tuple[str, ...]:
+        """Russian glues a clipped word to a noun: автозавод is a car factory."""
+        return tuple(
+            f"{english} {option}"
+            for prefix, english in self._lexicon.prefixes.items()
+            if word.startswith(prefix)
+            for options in self._lexicon.glossary.whole(word.removeprefix(prefix))
+            for option in options
+        )
 
     def _values(self, start: int, known: list[_Arc]) -> Iterator[_Arc]:
         values, units = self._holdings.values, self._units
@@ -162,7 +176,7 @@ class Segmenter:
             named.add(end)
             if value := values.translated(options):
                 yield held(end, value, distance + 1)
-            else:
+            elif not self._said(start, end).islower():
                 yield end, _Cost.ABSENT + 0.1, Word("value", options[0])
         for end in range(start + 1, min(len(units), start + _MAX_SOUNDED_UNITS) + 1):
             if end not in named and (value := self._sounded(self._said(start, end))):
@@ -179,6 +193,8 @@ class Segmenter:
     def _quoted(self, inside: str) -> Word:
         """What is quoted is one value or name. It is translated only into one that the data has."""
         inside, lexicon, values = inside.strip(), self._lexicon, self._holdings.values
+        if inside.isascii() and inside.isdecimal() and len(inside) <= 4 and inside[0] != "0":
+            return Word("number", inside)
         found, is_guess = values.written(inside), False
         if not found and is_native(inside):
             senses = (*lexicon.glossary.whole(inside), *lexicon.proper_names.whole(inside))

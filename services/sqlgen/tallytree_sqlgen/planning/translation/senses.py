@@ -18,6 +18,9 @@ _PLACED: dict[str, Callable[[Words, Words], bool]] = {
     "measure": lambda before, _: has(before[-1:], *_COUNTERS),
     "within": lambda before, _: has(before[-1:], "unit", "date"),
     "ago": lambda before, after: has(before[-1:], "unit") and not has(after[:1], "number"),
+    "later_bound": lambda before, after: (
+        has(before[-1:], "unit", "date", "month", "number") and not has(after[:1], "number")
+    ),
     "top": lambda _, after: has(after[:1], "number", "dash"),
 }
 

@@ -12,6 +12,8 @@ import snowballstemmer
 from rapidfuzz.distance import Levenshtein
 
 T = TypeVar("T")
+# A unit of a phrase, and its stems if it inflects.
+_Part = tuple[str, frozenset[str]]
 
 HAN = re.compile("[\u3400-\u9fff〇]")
 CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
@@ -23,7 +25,10 @@ _ENDING = re.compile(
     "|ые|ие|ых|их|ым|им|ом|ем|ам|ям|ах|ях|ую|юю|ия|ии|ию|ья|ье|ьи|ью|[аяоеыиуюьй])$"
 )
 _FLEETING_VOWEL = re.compile("(?<=..[^аеиоуыэюя])[оеь](?=[кц]$)")
-_RELATIVE_ADJECTIVE = re.compile("(?<=....)(?:ий|ей|ов)?ск$")
+_ADJECTIVE_SUFFIX = re.compile(
+    "(?<=....)(?:(?:ий|ей|ов)?ск|ь?н|ов)(?:ый|ий|ой|ая|ое|[ыи](?:е|х|м|ми)|ого|ому|ом|ую)$"
+)
+_VERB = re.compile("(?:[аеиоыя]ть|ться|нный|[аеи]л|[ае]н|[щш]ий|ся)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,49 +55,56 @@ def units_of(text: str) -> list[Unit]:
 
 
 @lru_cache(maxsize=100_000)
-def stems_of(word: str) -> frozenset[str]:
-    """Two forms of one Russian word share at least one of these."""
+def noun_stems(word: str) -> frozenset[str]:
+    """Two cases of one Russian noun share at least one of these, and so does its adjective."""
     if not CYRILLIC.match(word):
         return frozenset([word])
-    # Snowball takes the end of "канал" for a verb's, so the stem of a noun is tried as well.
     bare = _ENDING.sub("", word)
-    stems = {word, bare, str(snowballstemmer.stemmer("russian").stemWord(word))}
-    stems |= {_FLEETING_VOWEL.sub("", bare), _RELATIVE_ADJECTIVE.sub("", bare)}
-    return frozenset(stem for stem in stems if len(stem) > 2 or stem == word)
+    stems = {bare, _FLEETING_VOWEL.sub("", bare), _ADJECTIVE_SUFFIX.sub("", word)}
+    return frozenset([word, *(stem for stem in stems if len(stem) > 2)])
+
+
+@lru_cache(maxsize=100_000)
+def _stems(word: str) -> frozenset[str]:
+    """Snowball's stem is kept apart, for verbs: by it данный would be Дания."""
+    if not CYRILLIC.match(word):
+        return frozenset([word])
+    # A stemmer has state, so threads cannot share one.
+    return noun_stems(word) | {"~" + snowballstemmer.stemmer("russian").stemWord(word)}
+
+
+def _listed_stems(word: str, inflects: bool) -> frozenset[str]:
+    if not inflects or len(word) < 3:
+        return frozenset()
+    return _stems(word) if _VERB.search(word) else noun_stems(word)
 
 
 class Phrases(Generic[T]):
     """Meanings by phrase."""
 
     def __init__(self) -> None:
-        # By the first unit: each unit of the phrase and whether it inflects, and the meaning.
-        self._entries: dict[str, list[tuple[tuple[tuple[str, bool], ...], T]]] = defaultdict(list)
+        # By a stem of the first unit: each unit of the phrase with its stems, and the meaning.
+        self._entries: dict[str, list[tuple[tuple[_Part, ...], T]]] = defaultdict(list)
 
     def add(self, text: str, meaning: T, inflects: bool = True) -> None:
         """Where `inflects` is off, only a word that ends in "~" may take other endings."""
         parts = tuple(
-            (unit.text, len(unit.text) > 2 and (inflects or text[unit.end : unit.end + 1] == "~"))
+            (unit.text, _listed_stems(unit.text, inflects or text.startswith("~", unit.end)))
             for unit in units_of(text)
             if unit.text != "~" or text == "~"
         )
-        if parts:
-            first, is_loose = parts[0]
-            for key in stems_of(first) if is_loose else (first,):
-                self._entries[key].append((parts, meaning))
+        for stem in (parts[0][1] or [parts[0][0]]) if parts else ():
+            self._entries[stem].append((parts, meaning))
 
     def at(self, units: Sequence[Unit], start: int) -> Iterator[tuple[int, int, T]]:
         """For each phrase that starts here: its end, how many letters differ, and its meaning."""
-        seen = set()
-        for key in sorted(stems_of(units[start].text)):
-            for parts, meaning in self._entries.get(key, ()):
-                said = [unit.text for unit in units[start : start + len(parts)]]
-                if (parts, meaning) in seen or len(said) < len(parts):
-                    continue
-                pairs = list(zip(said, parts, strict=True))
-                if all(a == b or (loose and stems_of(a) & stems_of(b)) for a, (b, loose) in pairs):
-                    seen.add((parts, meaning))
-                    distance = sum(Levenshtein.distance(a, b) for a, (b, _) in pairs)
-                    yield start + len(parts), distance, meaning
+        keys = sorted(_stems(units[start].text))
+        for parts, meaning in dict.fromkeys(e for k in keys for e in self._entries.get(k, ())):
+            pairs = list(zip(units[start : start + len(parts)], parts, strict=False))
+            fits = (u.text == text or _stems(u.text) & stems for u, (text, stems) in pairs)
+            if len(pairs) == len(parts) and all(fits):
+                distance = sum(Levenshtein.distance(u.text, text) for u, (text, _) in pairs)
+                yield start + len(parts), distance, meaning
 
     def whole(self, text: str) -> list[T]:
         units = units_of(text)

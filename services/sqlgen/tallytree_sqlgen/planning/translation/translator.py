@@ -69,12 +69,22 @@ def translate(request: Request) -> Translation:
     unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
     guesses = (word for word in words if word.is_guess)
     return Translation(
-        re.sub(r"(?: ,)+(?= |$)", ",", english_of(ordered)).strip(", "),
+        _punctuated(ordered),
         language,
         tuple(dict.fromkeys(unknown)),
         tuple(lexicon.took.format(said=word.said, taken=word.english) for word in guesses),
         tuple((word.english, word.said) for word in words if word.english and word.said),
     )
+
+
+def _punctuated(words: Words) -> str:
+    text = ""
+    for word in words:
+        if word.english in (",", "."):
+            text = text.rstrip(",") + word.english * (text[-1:] not in ".")
+        else:
+            text = english_of(text, word)
+    return text.rstrip(",.")
 
 
 def _is_english(words: Words) -> bool:
