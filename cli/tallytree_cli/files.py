@@ -51,7 +51,7 @@ def _obstacle(path: Path) -> str | None:
     return None
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Readers see the old file or the new one, never a part."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".tallytree-{secrets.token_hex(8)}.tmp")
@@ -59,7 +59,7 @@ def write_whole(path: Path, text: str) -> None:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(text.encode())
+            file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

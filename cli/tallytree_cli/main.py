@@ -1,5 +1,6 @@
 """The `tallytree` command. Every failure ends here, as one sentence and an exit code."""
 
+import re
 import sys
 from contextlib import suppress
 from importlib.metadata import version
@@ -10,7 +11,7 @@ import typer
 
 from tallytree import Answer
 from tallytree.errors import Cancelled, FailedPrecondition, InvalidArgument, TallytreeError
-from tallytree_cli.commands import ask, chat, demo, history, memory, servers
+from tallytree_cli.commands import ask, chat, demo, evaluate, history, memory, page, servers, source
 from tallytree_cli.display.terminal import (
     OutputClosed,
     complain,
@@ -23,6 +24,9 @@ from tallytree_cli.display.terminal import (
 from tallytree_cli.outcomes import ExitCode, as_answer, exit_code_of_error
 from tallytree_cli.turns import Interrupted
 
+# A mistyped command is quoted back, and may hold a URL.
+_PASSWORD = re.compile(r"(:/+[^\s/:]*:)\S*(?=@)|(password=)[^\s&]*", re.IGNORECASE)
+
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -32,8 +36,11 @@ app.command()(demo.demo)
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(history.history)
+app.command("eval")(evaluate.evaluate)
 app.command()(servers.up)
 app.command()(servers.serve)
+app.add_typer(page.app, name="page")
+app.add_typer(source.app, name="source")
 app.add_typer(memory.app, name="memory")
 
 
@@ -68,6 +75,7 @@ def main() -> None:
         note(stopped.reply, "yellow")
         _exit(arguments, stopped, ExitCode.INTERRUPTED)
     except TallytreeError as error:
+        error.message = _PASSWORD.sub(r"\1\2***", error.message)
         complain(error.message)
         _exit(arguments, as_answer(error), exit_code_of_error(error))
 

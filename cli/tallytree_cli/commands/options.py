@@ -22,8 +22,9 @@ DataOption = Annotated[
     str | None,
     typer.Option(
         "--data",
-        metavar="PATH|NAME",
-        help="A SQLite file or a source's name. By default the conversation's, then the server's.",
+        metavar="PATH|URL|NAME",
+        help="A file, a folder, a database URL or a source's name. "
+        "By default the conversation's, then the server's.",
     ),
 ]
 ConversationOption = Annotated[
@@ -47,6 +48,13 @@ NowOption = Annotated[
 MaxRowsOption = Annotated[
     int | None,
     typer.Option("--max-rows", metavar="N", min=1, help="The most rows to fetch; 1000 by default."),
+]
+ReviewOption = Annotated[
+    bool, typer.Option("--review", help="Wait for approval of the plan, and then of its SQL.")
+]
+ExplainOption = Annotated[
+    bool,
+    typer.Option("--explain", help="Show which words were linked to what, and other readings."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 

@@ -7,7 +7,7 @@ from tallytree.render.arrangement import row_numbers, size_of
 from tallytree.render.cell_text import cell_text
 from tallytree.render.charts import derive_chart
 from tallytree.render.figures import figures
-from tallytree.render.filters import filter_text
+from tallytree.render.filters import filter_notes, filter_text
 from tallytree.render.frame import Frame, read_frame
 from tallytree.render.words import Words, words_for
 from tallytree.results import Result
@@ -20,9 +20,12 @@ _LONGEST_OPEN_READING = 120
 
 
 def page_view(
-    page: Mapping[str, Any], results: Sequence[Result], unapplied: Unapplied | None = None
+    page: Mapping[str, Any],
+    results: Sequence[Result],
+    unapplied: Unapplied | None = None,
+    words: Words | None = None,
 ) -> dict[str, Any]:
-    words = words_for(page.get("language") or "")
+    words = words or words_for(page.get("language") or "")
     title = page.get("pageTitle") or "Tallytree"
     by_component = {result.component_id: result for result in results}
     components = page.get("components") or ()
@@ -32,16 +35,14 @@ def page_view(
         cards[0]["title"] = ""
 
     filters = page.get("filters") or ()
-    labels = {entry["id"]: entry.get("label") or entry["id"] for entry in filters}
-    for card in cards:
-        if missed := (unapplied or {}).get(card["id"]):
-            names = ", ".join(labels.get(filter_id, filter_id) for filter_id in missed)
-            card["notes"].insert(0, words.unfiltered.format(filters=names))
+    for card, component in zip(cards, components, strict=True):
+        missed = (unapplied or {}).get(card["id"], ())
+        card["notes"][:0] = filter_notes(component, filters, missed, words)
     crowded = (c["kind"] == "kpi" or len(c["reading"]) > _LONGEST_OPEN_READING for c in cards)
     return {
         "title": title,
         "filters": [
-            {"label": labels[entry["id"]], "text": text}
+            {"label": entry.get("label") or entry["id"], "text": text}
             for entry in filters
             if (text := filter_text(entry, words))
         ],

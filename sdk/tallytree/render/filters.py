@@ -1,6 +1,6 @@
-"""How the value of one of a page's filters reads."""
+"""How a page's filters and their values read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tallytree.render.words import Words
@@ -24,6 +24,32 @@ def filter_text(entry: Mapping[str, Any], words: Words) -> str:
                 texts.append(words.others.format(count=len(value) - _MOST_VALUES))
             return ", ".join(texts)
     return ""
+
+
+def filter_notes(
+    component: Mapping[str, Any],
+    filters: Sequence[Mapping[str, Any]],
+    unapplied: Sequence[str],
+    words: Words,
+) -> list[str]:
+    """Where a component's rows are not those that the page's own values would suggest."""
+    labels = {entry["id"]: entry.get("label") or entry["id"] for entry in filters}
+    own = component.get("filterValues") or {}
+    notes = [
+        f"{labels[entry['id']]}: {filter_text({**entry, 'value': own[entry['id']]}, words)}"
+        for entry in filters
+        if entry["id"] in own
+    ]
+    # A saved value is shown above the whole page as well.
+    beyond = [
+        entry["id"]
+        for entry in filters
+        if entry.get("value") and component["id"] not in entry.get("components", [component["id"]])
+    ]
+    if missed := dict.fromkeys([*unapplied, *beyond]):
+        names = ", ".join(labels.get(filter_id, filter_id) for filter_id in missed)
+        notes.append(words.unfiltered.format(filters=names))
+    return notes
 
 
 def _choice(choice: object, words: Words) -> str:

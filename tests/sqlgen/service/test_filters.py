@@ -4,12 +4,14 @@ import pytest
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
+from tallytree_sqlgen.planning.titles import title_for
 from tallytree_sqlgen.plans import model as m
 from tests.sqlgen.service.calls import (
     CHANNEL,
     ORDERED_AT,
     between,
     build,
+    component,
     dates,
     orders,
     query_page,
@@ -90,6 +92,57 @@ async def test_a_relative_period_rolls_forward(ann):
     assert rows_of(await query_page(ann, page, now="2024-04-01")) == [(270,)]
 
 
+async def test_the_last_seven_days_are_resolved_anew_and_said(ann):
+    week = m.During(field=ORDERED_AT, period=m.Trailing(count=7, unit="day"))
+    page = await build(ann, orders(where=week), now="2024-03-25")
+    [saved] = json.loads(page.page_json)["filters"]
+    assert saved["value"] == {"start_date": "2024-03-19", "end_date": "2024-03-25"}
+    assert saved["period"] == {"kind": "trailing", "count": 7, "unit": "day"}
+    [part] = await query_page(ann, page, now="2024-03-31")
+    assert (rows_of([part]), part.sql_mode) == ([(170,)], pb.SQL_MODE_ORIGINAL)
+    assert part.date_range == pb.DateRange(start_date="2024-03-25", end_date="2024-03-31")
+    assert "2024-03-31" in part.reading
+
+
+@pytest.mark.parametrize("unit", [None, "month"])
+async def test_a_previous_period_moves_with_the_range(ann, unit):
+    previous = m.Measure(name="total_previous", of=m.Shift(of=total().of, unit=unit))
+    page = await build(ann, orders(measures=(total(), previous), where=FEBRUARY))
+    assert json.loads(page.page_json)["components"][0]["measures"][1]["previousOf"] == "total"
+    assert rows_of(await query_page(ann, page)) == [(20, 65)]
+    assert rows_of(await query_page(ann, page, values=MARCH)) == [(270, 20)]
+    quarter = dates("2024-01-01", "2024-03-31")
+    assert rows_of(await query_page(ann, page, values=quarter)) == [(355, 100)]
+    assert rows_of(await query_page(ann, page, values=dates(start="2024-04-01"))) == [(310,)]
+
+
+async def test_no_title_names_a_period_that_was_replaced(ann):
+    plan = orders(where=JANUARY)
+    january = title_for(plan).partition(", ")[2]
+    components = [component(plan, title="How we did in Jan"), component(plan, title="Total")]
+    page = await build(ann, proposal=pb.Proposal(title=f"Sales, {january}", components=components))
+    first, second = await query_page(ann, page, values=MARCH)
+    assert [first.page_title, first.title, second.title] == [
+        "Sales, 2024-03",
+        "Total, 2024-03",
+        "Total",
+    ]
+    assert "2024-01" not in first.reading
+
+
+async def test_a_component_that_a_value_cannot_reach_says_so(ann):
+    page = await build(ann, orders(), m.Plan(source="tags", measures=COUNT), "SELECT 1 FROM tags")
+    parts = await query_page(ann, page, values=MARCH)
+    assert [(list(part.unapplied_filter_ids), part.sql_mode) for part in parts] == [
+        ([], pb.SQL_MODE_REBUILD),
+        (["date_range"], pb.SQL_MODE_ORIGINAL),
+        (["date_range"], pb.SQL_MODE_ORIGINAL),
+    ]
+    own = pb.ArtifactQuery(artifact_id=page.artifacts[1].artifact_id, local_values=MARCH)
+    with fails_with(FailedPrecondition, "CANNOT_FILTER"):
+        await query_page(ann, page, queries=[own])
+
+
 async def test_an_empty_end_is_open_and_an_empty_range_is_no_value(ann):
     page = await build(ann, orders(where=JANUARY))
     assert rows_of(await query_page(ann, page, values=dates(start="2024-03-31"))) == [(445,)]
@@ -113,10 +166,11 @@ async def test_a_components_own_value_wins_over_the_pages(ann):
     "query",
     [
         "SELECT sum(total) FROM orders",
-        m.Plan(source="tags", measures=COUNT),
         orders(measures=(total("january", JANUARY), total("february", FEBRUARY))),
+        orders(measures=(total("january", JANUARY), total("ever"))),
+        orders(where=m.AnyOf(of=(JANUARY, RETAIL))),
     ],
-    ids=["sql", "undated", "two periods"],
+    ids=["sql", "two periods", "a period and all time", "a period or something else"],
 )
 async def test_a_range_is_never_silently_ignored(ann, query):
     page = await build(ann, orders(), query)
@@ -127,7 +181,7 @@ async def test_a_range_is_never_silently_ignored(ann, query):
 
 
 async def test_only_a_page_over_dated_rows_has_the_filter(ann):
-    for query, labels in ((orders(), ["Ordered at"]), ("SELECT id FROM ORDERS", ["Date range"])):
+    for query, labels in ((orders(), ["Ordered at"]), ("SELECT id FROM ORDERS", ["Ordered at"])):
         filters = json.loads((await build(ann, query)).page_json)["filters"]
         assert [entry["label"] for entry in filters] == labels
     undated = await build(ann, m.Plan(source="tags", measures=COUNT), "SELECT id FROM tags")

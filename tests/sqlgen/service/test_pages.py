@@ -71,7 +71,15 @@ async def test_the_page_json_has_its_frozen_shape(ann):
             {"id": "count", "type": "kpi", "dataSource": "d3", **blank},
         ],
         "dataSources": {f"d{n}": {"sql": a.artifact_id} for n, a in enumerate(page.artifacts, 1)},
-        "filters": [{"id": "date_range", "type": "date_range", "label": "日期范围"}],
+        "filters": [
+            {
+                "id": "date_range",
+                "type": "date_range",
+                "label": "日期范围",
+                "components": ["c1"],
+                "value": None,
+            }
+        ],
     }
 
 

@@ -29,7 +29,7 @@ PALETTE = (
 )
 HEIGHT = 260
 _WIDTH = 560
-FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', 'Helvetica Neue', Arial, sans-serif"
+_FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', 'Helvetica Neue', Arial, sans-serif"
 # For use without a style sheet. web/page.css replaces these by theme.
 INK, MUTED, RULE = "#1c2430", "#5d6878", "#e4e8ee"
 
@@ -158,7 +158,7 @@ def _config(words: Words) -> Spec:
         "titleLimit": 240,
     }
     return {
-        "font": FONT,
+        "font": _FONT,
         "background": "transparent",
         "padding": 4,
         "view": {"stroke": None},

@@ -48,6 +48,7 @@ class PageQuery:
 
 @dataclass(frozen=True)
 class Answered:
+    # Only with the first.
     page_title: str
     requery: Requery
     rows: Rows
@@ -74,7 +75,7 @@ class LivePages:
         async def run(one: Requery) -> Answered:
             async with turns:
                 rows = await self.runner.run(source, one.query, asked.max_rows)
-            return Answered(title, one, rows)
+            return Answered(title if one is prepared[0] else "", one, rows)
 
         async with _started(map(run, prepared)) as runs:
             for running in runs:

@@ -43,9 +43,19 @@ def values_from_proto(values: Mapping[str, pb.FilterValue]) -> Values:
 
 
 def answered_to_proto(answered: Answered) -> pb.QueryPageResponse:
-    """Everything but the result."""
+    """A component's first part, but for its result."""
     one = answered.requery
-    return pb.QueryPageResponse(sql_mode=_MODES[one.mode], unapplied_filter_ids=one.unapplied)
+    days = one.days and pb.DateRange(
+        start_date=str(one.days.start or ""), end_date=str(one.days.last or "")
+    )
+    return pb.QueryPageResponse(
+        sql_mode=_MODES[one.mode],
+        unapplied_filter_ids=one.unapplied,
+        reading=one.reading,
+        title=one.title,
+        date_range=days,
+        page_title=answered.page_title,
+    )
 
 
 def _value(value: pb.FilterValue) -> Value | None:

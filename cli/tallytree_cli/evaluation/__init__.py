@@ -1,0 +1,1 @@
+"""`eval`: a team's own questions, checked against their reference SQL."""
