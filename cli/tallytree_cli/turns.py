@@ -5,12 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Unpack
 
-from tallytree import Answer, AskOptions, Client, TallytreeError
+from tallytree import Answer, AskOptions, Client, RunStream, TallytreeError
 from tallytree.orchestrator.v1.orchestrator_pb2 import RunEvent
 from tallytree_cli.display.answers import RunDisplay
 from tallytree_cli.display.progress import Progress
 from tallytree_cli.files import write_whole
 from tallytree_runtime.ids import new_id
+
+_Follow = Callable[[RunEvent], None]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -20,28 +22,41 @@ class Interrupted(KeyboardInterrupt):
         self.answer = answer
 
 
-def take_turn(
-    client: Client, text: str, follow: Callable[[RunEvent], None], **options: Unpack[AskOptions]
-) -> Answer:
+def take_turn(client: Client, text: str, follow: _Follow, **options: Unpack[AskOptions]) -> Answer:
     options["request_id"] = new_id()
-    with client.stream(text, **options) as run:
+    run = client.stream(text, **options)
+    return _follow_run(client, run, follow, lambda: run.run_id or _find_run(client, text, options))
+
+
+def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answer:
+    return _show(lambda follow: take_turn(client, text, follow, **options))
+
+
+def show_rest(client: Client, run: RunStream) -> Answer:
+    """Show a run that has just resumed."""
+    return _show(lambda follow: _follow_run(client, run, follow, lambda: run.run_id))
+
+
+def _follow_run(
+    client: Client, run: RunStream, follow: _Follow, find_run_id: Callable[[], str]
+) -> Answer:
+    with run:
         try:
             for event in run:
                 follow(event)
             return run.answer()
         except KeyboardInterrupt:
             with suppress(TallytreeError):
-                run_id = run.run_id or _find_run(client, text, options)
-                raise Interrupted(client.cancel(run_id)) from None
+                raise Interrupted(client.cancel(find_run_id())) from None
             raise
 
 
-def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answer:
+def _show(take: Callable[[_Follow], Answer]) -> Answer:
     progress = Progress()
     display = RunDisplay(progress)
     try:
         with progress:
-            answer = take_turn(client, text, display.follow, **options)
+            answer = take(display.follow)
     except (KeyboardInterrupt, TallytreeError):
         display.end_line()
         raise

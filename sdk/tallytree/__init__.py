@@ -1,6 +1,6 @@
 """The Python client of Tallytree."""
 
-from tallytree.answers import Answer, Problem, Question
+from tallytree.answers import Answer, Approval, Problem, Question
 from tallytree.asking import AskOptions
 from tallytree.client import AsyncClient, Client
 from tallytree.errors import TallytreeError
@@ -11,6 +11,7 @@ from tallytree.values import Cell
 
 __all__ = [
     "Answer",
+    "Approval",
     "AskOptions",
     "AsyncClient",
     "AsyncRunStream",

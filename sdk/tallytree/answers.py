@@ -30,6 +30,17 @@ class Question:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Approval:
+    """An action that a run waits to be allowed: "plan", "sql", or a tool's name."""
+
+    input_id: str
+    action: str
+    description: str
+    # What it would run with, and what an edit may change.
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Problem:
     """Why a request was declined or a run failed. Branch on `reason`; the wording may change."""
 
@@ -51,9 +62,11 @@ class Answer:
     page: Mapping[str, Any] | None = None
     results: tuple[Result, ...] = ()
     questions: tuple[Question, ...] = ()
+    approvals: tuple[Approval, ...] = ()
     problem: Problem | None = None
     planner: str = ""
     used_memory_ids: tuple[str, ...] = ()
+    explanation: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """The object that `tallytree ask --json` prints."""
@@ -66,9 +79,11 @@ class Answer:
             "page": self.page,
             "results": [result.to_json() for result in self.results],
             "questions": [asdict(q) | {"options": list(q.options)} for q in self.questions],
+            "approvals": list(map(asdict, self.approvals)),
             "problem": self.problem and asdict(self.problem),
             "planner": self.planner,
             "used_memory_ids": list(self.used_memory_ids),
+            "explanation": list(self.explanation),
         }
 
 
@@ -85,11 +100,13 @@ def read_answer(run_id: str, answer: pb.Answer, streamed: Mapping[str, Rows]) ->
         page=json.loads(answer.page_json) if answer.page_json else None,
         results=tuple(_read_result(r, streamed.get(r.component_id, [])) for r in answer.results),
         questions=tuple(_read_questions(answer.pending_inputs)),
+        approvals=tuple(_read_approvals(answer.pending_inputs)),
         problem=Problem(code=why.code, reason=why.reason, message=why.message)
         if answer.HasField("problem")
         else None,
         planner=answer.planner,
         used_memory_ids=tuple(answer.used_memory_ids),
+        explanation=tuple(answer.explanation),
     )
 
 
@@ -113,20 +130,32 @@ def _read_questions(inputs: Iterable[pb.PendingInput]) -> list[Question]:
     ]
 
 
+def _read_approvals(inputs: Iterable[pb.PendingInput]) -> list[Approval]:
+    return [
+        Approval(
+            input_id=i.input_id,
+            action=i.approval.action,
+            description=i.approval.description,
+            arguments=json.loads(i.approval.arguments_json or "{}"),
+        )
+        for i in inputs
+        if i.HasField("approval")
+    ]
+
+
 class Gatherer:
     """Folds a run's events into its answer. It does no I/O, so both clients use it."""
 
     def __init__(self, run_id: str = "", after_sequence: int = 0) -> None:
         self.run_id = run_id
         self.last_sequence = after_sequence
-        self._saw_first_event = False
+        # Only of the components whose first part was seen.
         self._rows: dict[str, Rows] = {}
         self._ending: pb.Answer | None = None
 
     def add(self, event: pb.RunEvent) -> None:
         self.run_id, self.last_sequence = event.run_id, event.sequence
-        self._saw_first_event |= event.sequence == 1
-        # A question is only the ending if nothing follows it.
+        # A pause is only the ending if nothing follows it.
         self._ending = None
         match event.WhichOneof("kind"):
             case "input_required" | "complete" | "error" as kind:
@@ -134,11 +163,13 @@ class Gatherer:
             case "data_content" if event.data_content.HasField("preview_result"):
                 part = event.data_content.preview_result
                 if event.data_content.replace:
-                    self._rows.pop(part.component_id, None)
-                self._rows.setdefault(part.component_id, []).extend(map(from_row, part.rows))
+                    self._rows[part.component_id] = []
+                self._rows.get(part.component_id, []).extend(map(from_row, part.rows))
 
     def answer(self) -> Answer | None:
         """None if the events had no ending, or began too late to be sure of every row."""
-        if self._ending is None or (self._ending.results and not self._saw_first_event):
+        if self._ending is None or any(
+            r.component_id not in self._rows for r in self._ending.results
+        ):
             return None
         return read_answer(self.run_id, self._ending, self._rows)

@@ -1,12 +1,14 @@
 """What may go with a message, and the request that it becomes."""
 
+import json
+from collections.abc import Mapping
 from datetime import date, datetime
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 from zoneinfo import ZoneInfo
 
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.errors import InvalidArgument
-from tallytree.orchestrator.v1.orchestrator_pb2 import AskRequest
+from tallytree.orchestrator.v1.orchestrator_pb2 import AskRequest, RespondToRunRequest
 
 _LARGEST_INT32 = 2**31 - 1
 
@@ -23,6 +25,8 @@ class AskOptions(TypedDict, total=False):
     time_zone: str | None
     max_rows: int | None
     skip_memory: bool
+    review: bool
+    explain: bool
     request_id: str | None
 
 
@@ -40,10 +44,28 @@ def ask_request(text: str, **options: Unpack[AskOptions]) -> AskRequest:
             clock=_clock(options.get("now"), options.get("time_zone")),
             max_rows=min(options.get("max_rows") or 0, _LARGEST_INT32),
             skip_memory=options.get("skip_memory", False),
+            review=options.get("review", False),
+            explain=options.get("explain", False),
             request_id=options.get("request_id") or "",
         )
     except UnicodeError:
-        raise InvalidArgument("INVALID_TEXT", "The request holds text that is not UTF-8.") from None
+        raise _not_text() from None
+
+
+def response_request(run_id: str, input_id: str, **response: Any) -> RespondToRunRequest:
+    """The response is `text`, or the fields of `approve`, `reject` or `edit` as a dict."""
+    try:
+        return RespondToRunRequest(run_id=run_id, input_id=input_id, **response)
+    except UnicodeError:
+        raise _not_text() from None
+
+
+def edit_of(arguments: Mapping[str, Any]) -> dict[str, str]:
+    return {"arguments_json": json.dumps({"args": dict(arguments)}, ensure_ascii=False)}
+
+
+def _not_text() -> InvalidArgument:
+    return InvalidArgument("INVALID_TEXT", "The request holds text that is not UTF-8.")
 
 
 def _clock(now: date | str | None, time_zone: str | None) -> Clock:

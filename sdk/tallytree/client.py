@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 from urllib.parse import quote
 
 from tallytree.answers import Answer, read_answer
-from tallytree.asking import AskOptions, ask_request
+from tallytree.asking import AskOptions, ask_request, edit_of, response_request
 from tallytree.channels import SERVICE_KEY, USER_KEY, async_channel, sync_channel
 from tallytree.errors import InvalidArgument
 from tallytree.graphstore.v1 import graphstore_pb2_grpc
@@ -102,10 +102,24 @@ class Client(_Connection):
         return RunStream(watch(request), watch, run_id, after_sequence)
 
     def respond(self, run_id: str, text: str, *, input_id: str = "") -> RunStream:
-        """Answer a run's question with an option's number or words, and follow it from there."""
-        request = pb.RespondToRunRequest(run_id=run_id, input_id=input_id, text=text)
+        """Answer a question or an approval in words, and follow the run from there."""
+        return self._resume(response_request(run_id, input_id, text=text))
+
+    def approve(self, run_id: str, *, input_id: str = "") -> RunStream:
+        """Let an action run as it was shown. With several open, `input_id` is required."""
+        return self._resume(response_request(run_id, input_id, approve={}))
+
+    def reject(self, run_id: str, reason: str = "", *, input_id: str = "") -> RunStream:
+        """Stop an action. The agent acts on a reason, and stops without one."""
+        return self._resume(response_request(run_id, input_id, reject={"reason": reason}))
+
+    def edit(self, run_id: str, arguments: Mapping[str, Any], *, input_id: str = "") -> RunStream:
+        """Let an action run with these arguments changed. If they fail its checks, this raises."""
+        return self._resume(response_request(run_id, input_id, edit=edit_of(arguments)))
+
+    def _resume(self, request: pb.RespondToRunRequest) -> RunStream:
         run = self.orchestrator.RespondToRun(request).run
-        return self.watch(run_id, after_sequence=run.last_sequence)
+        return self.watch(run.run_id, after_sequence=run.last_sequence)
 
     def cancel(self, run_id: str) -> Answer:
         """Stop a run. One that has already ended keeps its answer."""
@@ -146,9 +160,22 @@ class AsyncClient(_Connection):
         return AsyncRunStream(watch(request), watch, run_id, after_sequence)
 
     async def respond(self, run_id: str, text: str, *, input_id: str = "") -> AsyncRunStream:
-        request = pb.RespondToRunRequest(run_id=run_id, input_id=input_id, text=text)
+        return await self._resume(response_request(run_id, input_id, text=text))
+
+    async def approve(self, run_id: str, *, input_id: str = "") -> AsyncRunStream:
+        return await self._resume(response_request(run_id, input_id, approve={}))
+
+    async def reject(self, run_id: str, reason: str = "", *, input_id: str = "") -> AsyncRunStream:
+        return await self._resume(response_request(run_id, input_id, reject={"reason": reason}))
+
+    async def edit(
+        self, run_id: str, arguments: Mapping[str, Any], *, input_id: str = ""
+    ) -> AsyncRunStream:
+        return await self._resume(response_request(run_id, input_id, edit=edit_of(arguments)))
+
+    async def _resume(self, request: pb.RespondToRunRequest) -> AsyncRunStream:
         run = (await self.orchestrator.RespondToRun(request)).run
-        return self.watch(run_id, after_sequence=run.last_sequence)
+        return self.watch(run.run_id, after_sequence=run.last_sequence)
 
     async def cancel(self, run_id: str) -> Answer:
         run = (await self.orchestrator.CancelRun(pb.CancelRunRequest(run_id=run_id))).run

@@ -148,3 +148,20 @@ def test_a_misspelt_option_is_not_ignored():
 def test_a_datetime_brings_its_zone():
     clock = ask_request("", now=datetime(2024, 7, 1, tzinfo=ZoneInfo("Europe/Oslo"))).clock
     assert (clock.now, clock.time_zone) == ("2024-07-01T00:00:00+02:00", "Europe/Oslo")
+
+
+async def test_an_approval_is_approved_rejected_or_edited(either, client):
+    async def after(method, asked, *arguments):
+        [approval] = asked.approvals
+        run = await either.call(method, asked.run_id, *arguments, input_id=approval.input_id)
+        return await either.call(run.answer)
+
+    plan = await either.call(client.ask, BY_CHANNEL, review=True, skip_memory=True)
+    sql = await after(client.approve, await after(client.reject, plan, "only retail"))
+    with fails_with(InvalidArgument, "SQL_REFUSED"):
+        await after(client.edit, sql, {"sql": "DELETE FROM orders"})
+    answer = await after(client.edit, sql, {"sql": "SELECT COUNT(*) AS n FROM payments"})
+
+    assert plan.to_json()["approvals"][0]["action"] == "plan"
+    assert "retail" in sql.approvals[0].arguments["sql"]
+    assert answer.results[0].rows == [(6,)]

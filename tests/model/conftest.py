@@ -3,6 +3,7 @@ import pytest
 from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.settings import Settings
 from tests.support.llama import llama_server
+from tests.support.ollama import ollama_server
 from tests.support.scripted_model import ScriptedModel
 
 
@@ -30,7 +31,8 @@ def client(model, connect):
     return connect(**model.settings)
 
 
-@pytest.fixture(scope="session")
-def llama(tmp_path_factory):
-    with llama_server(tmp_path_factory.mktemp("llama")) as settings:
+@pytest.fixture(scope="module", params=[llama_server, ollama_server], ids=["llama.cpp", "Ollama"])
+def real(request, tmp_path_factory):
+    """The settings of each real server in turn."""
+    with request.param(tmp_path_factory.mktemp("model")) as settings:
         yield settings

@@ -112,7 +112,7 @@ async def test_tool_calls_and_their_results_make_the_round_trip(model, client):
     ],
 )
 async def test_a_broken_reply_gives_nothing(model, client, reply):
-    model.add(reply)
+    model.add(reply, reply)
     with fails_with(FailedPrecondition, "MODEL_OUTPUT_INVALID"):
         await anext(client.stream(HELLO, [SEARCH]))
 
@@ -197,6 +197,26 @@ async def test_without_tools_the_reply_is_plain_text(model, client):
     assert await pieces(client, HELLO + history, [SEARCH]) == ["Plain"]
     assert model.requests[1].tools == []
     assert [m["role"] for m in model.requests[1].messages] == ["user", "assistant", "user"]
+
+
+async def test_a_tool_call_that_is_cut_short_is_asked_for_once_more(model, client):
+    tools = [Tool("query", "Runs SQL.", {"type": "object"})]
+    model.add(Reply(tool_calls=[("query", '{"sql":"SELECT * FROM t WHERE a=1')], finish="length"))
+    model.add(Reply(tool_calls=[("query", {"sql": "SELECT 2"})]))
+
+    (call,) = [piece async for piece in client.stream([Message("user", "Go.")], tools)]
+
+    assert call.arguments == {"sql": "SELECT 2"}
+
+
+async def test_one_tool_call_that_the_server_cannot_read_does_not_switch_tools_off(model, client):
+    tools = [Tool("query", "Runs SQL.", {"type": "object"})]
+    model.add(Reply(status=500, error="error parsing tool call"), "Plain.", "Again.")
+
+    for _ in range(2):
+        assert [piece async for piece in client.stream([Message("user", "Go.")], tools)]
+
+    assert [request.tools for request in model.requests] == [["query"], [], ["query"]]
 
 
 async def test_an_unexplained_400_does_not_switch_tools_off_for_good(model, client):

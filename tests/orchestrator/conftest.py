@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tallytree_runtime.ids import new_id
@@ -61,3 +63,11 @@ async def chatter(another, model):
     """The user, at an orchestrator that chats through the scripted model."""
     async with another(**model.settings) as person:
         yield person
+
+
+@pytest.fixture
+def plugin(monkeypatch):
+    """Installs a distribution with custom tools, for this process and its children."""
+    folder = Path(__file__).with_name("plugin")
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder))

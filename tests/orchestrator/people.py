@@ -4,6 +4,7 @@ import asyncio
 import json
 import sqlite3
 from contextlib import asynccontextmanager, closing
+from itertools import groupby
 
 from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.memory.v1 import memory_pb2
@@ -64,6 +65,14 @@ class Person:
         request = pb.RespondToRunRequest(run_id=run_id, text=text, **fields)
         return (await self.rpc.RespondToRun(request)).run
 
+    async def decide(self, run, text="", *, which=0, **response):
+        """Answer one of the inputs that a run waited for, and return it once it settles again."""
+        input_id = run.answer.pending_inputs[which].input_id
+        response = response or {"text": text}
+        request = pb.RespondToRunRequest(run_id=run.run_id, input_id=input_id, **response)
+        await self.watch(run.run_id, (await self.rpc.RespondToRun(request)).run.last_sequence)
+        return await self.get(run.run_id)
+
     async def cancel(self, run_id):
         return (await self.rpc.CancelRun(pb.CancelRunRequest(run_id=run_id))).run
 
@@ -100,6 +109,21 @@ async def orchestrator_beside(backend, home, user, **settings):
 
 def kinds(events):
     return [event.WhichOneof("kind") for event in events]
+
+
+def stages(events):
+    """A slow stage says so in a second `progress`, which is left out here."""
+    named = (event.progress.stage for event in events if event.HasField("progress"))
+    return [stage for stage, _ in groupby(named)]
+
+
+def tool_results(request):
+    return [json.loads(m["content"]) for m in request.messages if m["role"] == "tool"]
+
+
+def arguments_of(run):
+    (pending,) = run.answer.pending_inputs
+    return json.loads(pending.approval.arguments_json)
 
 
 def prose(events):

@@ -1,16 +1,10 @@
-import json
-
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_runtime.model.messages import estimate_tokens
-from tests.orchestrator.people import kinds, prose, until_it_speaks
+from tests.orchestrator.people import kinds, prose, tool_results, until_it_speaks
 from tests.support.scripted_model import Reply, Stall
 from tests.support.shop import reference_rows
-
-
-def tool_results(request):
-    return [json.loads(m["content"]) for m in request.messages if m["role"] == "tool"]
 
 
 async def test_the_reply_streams_while_the_model_writes(chatter, model):

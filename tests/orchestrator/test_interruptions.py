@@ -1,8 +1,19 @@
 import asyncio
+import sqlite3
+from contextlib import AsyncExitStack, closing
+
+from structlog.testing import capture_logs
 
 from tallytree.errors import Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tests.orchestrator.people import checkpointed_runs, eventually, kinds, prose, until_it_speaks
+from tests.orchestrator.people import (
+    checkpointed_runs,
+    eventually,
+    kinds,
+    prose,
+    stages,
+    until_it_speaks,
+)
 from tests.support.errors import fails_with
 from tests.support.scripted_model import Reply, Stall
 
@@ -120,8 +131,7 @@ async def test_a_run_that_is_handed_back_goes_on_at_the_next_start(another, mode
         events = await ann.watch(stopped.value.facts["run_id"])
 
     assert prose(events) == "Second try."
-    stages = [event.progress.stage for event in events if event.HasField("progress")]
-    assert stages == ["recall", "plan", "chat", "chat"]
+    assert stages(events) == ["recall", "extract", "chat"]
     assert await ann.line(events[-1].complete.conversation_id) == ["user", "assistant"]
 
 
@@ -138,3 +148,29 @@ async def test_a_half_spoken_reply_is_marked_unfinished_after_a_restart(another,
     node = (await ann.nodes(run.conversation_id))[-1]
     assert (node["status"], node["partial_text"]) == ("unfinished", "So far")
     assert len(model.requests) == 1
+
+
+async def test_watchers_get_an_error_while_the_store_keeps_failing(another, tmp_path):
+    def change_store(script):
+        with closing(sqlite3.connect(tmp_path / "home" / "orchestrator.sqlite")) as store:
+            store.executescript(script)
+
+    async with another(run_lease_seconds=1) as ann, AsyncExitStack() as stack:
+        # Drawing each traceback would take seconds.
+        stack.enter_context(capture_logs())
+        change_store(
+            "CREATE TRIGGER broken BEFORE INSERT ON orchestrator_events "
+            "BEGIN SELECT RAISE(ABORT, 'broken'); END"
+        )
+        with fails_with(Unavailable, "RUN_NOT_STORED") as failure:
+            await ann.invoke("orders by channel", skip_memory=True)
+        run_id = failure.value.facts["run_id"]
+        with fails_with(Unavailable, "RUN_NOT_STORED"):
+            await ann.watch(run_id)
+
+        change_store("DROP TRIGGER broken")
+
+        async def has_ended():
+            return (await ann.get(run_id)).state != pb.RUN_STATE_RUNNING
+
+        await eventually(has_ended)

@@ -4,6 +4,7 @@ import pytest
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.language.intent import beyond_facts
+from tallytree_orchestrator.language.phrasebook import Phrasebook, detect_language
 from tests.orchestrator.people import Person, prose
 from tests.support.hosting import free_port, hosted
 
@@ -27,8 +28,9 @@ ANSWERED, DECLINED = pb.ANSWER_STATUS_ANSWERED, pb.ANSWER_STATUS_DECLINED
 async def test_a_fact_is_acknowledged_and_answers_the_next_turn(ann, statement, question, fact):
     events = await ann.ask(statement)
     assert await ann.facts() == [fact]
-    assert (events[-1].complete.status, prose(events)) == (ANSWERED, f"I'll remember: {fact}")
-    assert "plan" not in {event.progress.stage for event in events}
+    noted = Phrasebook(detect_language(fact))("noted", fact=fact)
+    assert (events[-1].complete.status, prose(events)) == (ANSWERED, noted)
+    assert "extract" not in {event.progress.stage for event in events}
 
     answer = await ann.answer(question)
 
@@ -93,7 +95,7 @@ async def test_a_memory_that_never_answers_does_not_hold_a_page_for_ever(another
 async def test_a_greeting_is_answered_with_suggestions(ann, text):
     answer = await ann.answer(text)
 
-    assert (answer.status, "You could ask:" in answer.reply) == (ANSWERED, True)
+    assert (answer.status, "\n- " in answer.reply) == (ANSWERED, True)
 
 
 @pytest.mark.parametrize("text", ["tell me a joke", "hello, write me a poem", "?!"])

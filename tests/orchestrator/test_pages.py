@@ -5,7 +5,7 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree.values import to_row
 from tallytree_orchestrator.runs import rows
-from tests.orchestrator.people import kinds, prose, rows_of
+from tests.orchestrator.people import kinds, prose, rows_of, stages
 from tests.support.shop import reference_rows
 
 
@@ -39,6 +39,7 @@ async def test_a_request_becomes_rows_a_page_and_two_nodes(ann, shop):
         "status": "answered",
         "source_id": page.source_id,
         "page_id": page.page_id,
+        "last_page_id": page.page_id,
         "artifact_ids": [artifact.artifact_id],
     }
     assert [graph.title for graph in await ann.graphs()] == ["orders by channel"]
@@ -49,9 +50,8 @@ async def test_events_tell_each_stage_and_add_up_to_the_answer(ann):
 
     assert [event.sequence for event in events] == list(range(1, len(events) + 1))
     assert (kinds(events)[0], kinds(events)[-1]) == ("context_snapshot", "complete")
-    stages = [event.progress.stage for event in events if event.HasField("progress")]
-    assert stages == ["recall", "plan", "preview", "build"]
-    assert kinds(events).count("reasoning_delta") == len(stages)
+    assert stages(events) == ["recall", "extract", "theme", "confirm", "preview", "build"]
+    assert kinds(events).count("reasoning_delta") == len(stages(events))
     data = [e.data_content.WhichOneof("data") for e in events if e.HasField("data_content")]
     assert data == ["sql_result", "preview_result", "page_schema_json", "save_result"]
     answer = events[-1].complete

@@ -75,3 +75,27 @@ async def test_the_log_has_one_request_id_and_shows_a_cancelled_query(tmp_path, 
         await eventually(lambda: is_logged("Preview", "CANCELLED", under="slow"))
         # A query that still ran would keep the process from stopping.
         assert process.stop() == 0
+
+
+async def test_an_approved_action_that_is_killed_midway_is_not_repeated(
+    tmp_path, shop, model, plugin
+):
+    counter = tmp_path / "counter"
+    call = ("add_one", {"file": str(counter), "then_hang": True})
+    model.add(Reply(tool_calls=[call]), "It may have counted.")
+
+    async def has_counted():
+        return counter.exists() and counter.read_text()
+
+    async with running(tmp_path, shop, model, approve="add_one", run_lease_seconds=2) as (up, ann):
+        run = await ann.invoke("tell me a joke", skip_memory=True)
+        await ann.respond(run.run_id, "approve")
+        await eventually(has_counted)
+        up.kill()
+    skipped = [r["entry_point"] for r in up.log_records if r["event"] == "custom tool skipped"]
+    async with running(tmp_path, shop, model) as (_, ann):
+        run = await ann.finished(run.run_id)
+
+    assert (counter.read_text(), run.answer.reply) == ("x", "It may have counted.")
+    assert "was not repeated" in model.requests[-1].text
+    assert skipped == [f"counter_tools:{name}" for name in ("impostor", "missing", "Counter")]

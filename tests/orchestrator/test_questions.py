@@ -138,6 +138,10 @@ async def test_a_question_survives_a_restart_and_its_checkpoint_goes_at_the_end(
         ("the", ["the first", "second"], None),
         ("city", ["city", "delivery city"], 0),
         ("2024", ["2023", "2024"], 1),
+        ("the second one", ["billing city", "delivery city"], 1),
+        ("第一个", ["账单城市", "收货城市"], 0),
+        ("второй вариант", ["город оплаты", "город доставки"], 1),
+        ("third", ["billing city", "delivery city"], None),
         ("收货", ["账单城市", "收货城市"], 1),
     ],
 )

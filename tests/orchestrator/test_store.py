@@ -59,8 +59,8 @@ async def test_with_two_inputs_pending_a_response_reaches_the_one_it_names(datab
     await database.write(event_log.settle, held, closing, State.AWAITING_INPUT, answer)
 
     with fails_with(InvalidArgument, "INPUT_ID_REQUIRED"):
-        await database.write(inputs.respond, ANN, run.run_id, "", "left")
-    await database.write(inputs.respond, ANN, run.run_id, "b", "right")
+        await database.write(inputs.respond, ANN, run.run_id, "", {"option": 0})
+    await database.write(inputs.respond, ANN, run.run_id, "b", {"option": 1})
 
     asked = await database.read(inputs.of, run)
     assert (asked["a"].response, asked["b"].response["option"]) == (None, 1)

@@ -1,20 +1,26 @@
 """`ask`."""
 
 import shlex
+import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tallytree import Answer
+from tallytree import Answer, Client, TallytreeError
+from tallytree.errors import Unavailable
 from tallytree_cli.batch import answer_batch
 from tallytree_cli.commands.options import (
     ConversationOption,
     DataOption,
+    ExplainOption,
     JsonOption,
     MaxRowsOption,
     NowOption,
     ParentOption,
+    ReviewOption,
     bad_usage,
     given,
     require_conversation_for,
@@ -22,11 +28,11 @@ from tallytree_cli.commands.options import (
 )
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.progress import Progress
-from tallytree_cli.display.terminal import complain, note, print_json, say
+from tallytree_cli.display.terminal import complain, note, one_line, print_json, say
 from tallytree_cli.files import read_input, require_writable
 from tallytree_cli.outcomes import ExitCode, exit_code_of_answer
 from tallytree_cli.references import Conversation
-from tallytree_cli.turns import show_turn, take_turn, write_page
+from tallytree_cli.turns import show_rest, show_turn, take_turn, write_page
 
 
 def ask(
@@ -38,6 +44,8 @@ def ask(
     parent: ParentOption = None,
     now: NowOption = None,
     max_rows: MaxRowsOption = None,
+    review: ReviewOption = False,
+    explain: ExplainOption = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the page here. It opens offline.")
     ] = None,
@@ -50,7 +58,7 @@ def ask(
     """Ask one question, and print the reply, the SQL and a preview."""
     if batch is not None:
         single = {"TEXT": text, "--conversation": conversation, "--parent": parent, "--html": html}
-        if extra := given(single):
+        if extra := given(single | {"--review": review, "--explain": explain}):
             raise bad_usage(f"--batch can't be combined with {extra[0]}.")
         content = read_input(batch)
         with connect() as client:
@@ -66,12 +74,14 @@ def ask(
         require_writable(html)
     with connect() as client:
         options = starting_point(client, data, named, parent)
-        options.update({"now": now, "max_rows": max_rows})
+        options.update({"now": now, "max_rows": max_rows, "review": review, "explain": explain})
         if as_json:
             with Progress() as progress:
                 answer = take_turn(client, text, progress.follow, **options)
         else:
             answer = show_turn(client, text, **options)
+            if sys.stdin.isatty() and sys.stdout.isatty():
+                answer = _prompt_for_approvals(client, answer)
     written = html is not None and write_page(answer, html)
     if html is not None and not written:
         note(f"The reply has no page, so {html} was not written.", "yellow")
@@ -84,6 +94,30 @@ def ask(
     return exit_code_of_answer(answer)
 
 
+def _prompt_for_approvals(client: Client, answer: Answer) -> Answer:
+    """Ctrl-C or Ctrl-D at the prompt leaves the run waiting."""
+    with suppress(ImportError):
+        import_module("readline")  # Gives `input` editing, and lines of any length.
+    while answer.approvals:
+        approval = answer.approvals[0]
+        which = f" {approval.input_id[:8]}" if len(answer.approvals) > 1 else ""
+        try:
+            say()
+            text = input(f"{one_line(approval.action + which)}> ")
+            rest = client.respond(answer.run_id, text, input_id=approval.input_id)
+        except (EOFError, KeyboardInterrupt):
+            break
+        except UnicodeDecodeError:
+            complain("That line is not valid text in this terminal's encoding.")
+        except TallytreeError as error:
+            if error.reason == "INPUT_NOT_PENDING" or isinstance(error, Unavailable):
+                raise
+            complain(error.message)
+        else:
+            answer = show_rest(client, rest)
+    return answer
+
+
 def _show_next_steps(answer: Answer, named: Conversation, page: Path | None) -> None:
     if answer.status == "error" or not answer.node_id:
         return
@@ -93,5 +127,7 @@ def _show_next_steps(answer: Answer, named: Conversation, page: Path | None) -> 
     flag = f"--conversation {shlex.quote(named.alias or answer.conversation_id)}"
     if answer.questions:
         say(f"Answer with: tallytree ask NUMBER {flag}", "dim")
+    elif answer.approvals:
+        say(f"Answer with: tallytree ask {flag} approve", "dim")
     else:
         say(f"Continue with: {flag} --parent {answer.node_id[:8]}", "dim")

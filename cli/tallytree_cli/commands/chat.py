@@ -11,9 +11,11 @@ from tallytree.graphstore.v1.graphstore_pb2 import GetBranchRequest
 from tallytree_cli.commands.options import (
     ConversationOption,
     DataOption,
+    ExplainOption,
     MaxRowsOption,
     NowOption,
     ParentOption,
+    ReviewOption,
     require_conversation_for,
     starting_point,
 )
@@ -32,13 +34,15 @@ def chat(
     parent: ParentOption = None,
     now: NowOption = None,
     max_rows: MaxRowsOption = None,
+    review: ReviewOption = False,
+    explain: ExplainOption = False,
 ) -> None:
     """Talk with the agent in one conversation."""
     require_conversation_for(parent, conversation)
     named = Conversation.named(conversation)
     with connect() as client:
         options = starting_point(client, data, named, parent)
-        options.update({"now": now, "max_rows": max_rows})
+        options.update({"now": now, "max_rows": max_rows, "review": review, "explain": explain})
         if named.graph_id or parent:
             # Otherwise a wrong id would fail each message in turn.
             leaf = options["parent_node_id"] or ""
@@ -68,6 +72,8 @@ def _send(client: Client, message: str, options: AskOptions) -> Answer | None:
         return interrupted.answer
     if answer.questions:
         note("Answer with a number, or ask something else.")
+    elif answer.approvals:
+        note("Any other message withdraws this, and nothing of it runs.")
     return answer
 
 

@@ -43,6 +43,7 @@ class RunDisplay:
         self._finish_reply(answer.reply)
         _show_questions(answer)
         _show_results(answer)
+        _show_explanation(answer)
 
     def _finish_reply(self, reply: str) -> None:
         """What was streamed is usually the whole reply, but a step that ran again may differ."""
@@ -75,6 +76,17 @@ def _show_results(answer: Answer) -> None:
         say(_highlighted(printable(result.sql)))
         say()
         show_preview(result)
+    if short_id := answer.page_id[:8]:
+        say()
+        say(f"Saved as page {short_id}: tallytree page query {short_id}", "dim")
+
+
+def _show_explanation(answer: Answer) -> None:
+    if answer.explanation:
+        say()
+        say("How it was read", "bold")
+        for line in answer.explanation:
+            say(f"  {line}")
 
 
 def _highlighted(sql: str) -> Text:

@@ -18,6 +18,8 @@ _SPEAKERS = {
     "user": ("you", "bold"),
     "assistant": ("agent", "cyan"),
     "question": ("asks", "yellow"),
+    "approval": ("asks", "yellow"),
+    "decision": ("you", "bold"),
     "error": ("error", "red"),
 }
 
@@ -66,7 +68,11 @@ def draw_tree(nodes: Sequence[Node], current_node_id: str, width: int) -> Iterat
 
 
 def _marks(node: Node, *, has_reply: bool) -> Text:
-    status = json.loads(node.data_json or "{}").get("status")
+    data = json.loads(node.data_json or "{}")
+    if node.type in ("approval", "decision"):
+        mark = one_line(f"{data.get('action', '')} {data.get('verdict', 'approval')}")
+        return Text.assemble((f"  ({mark})", "yellow"))
+    status = data.get("status")
     if node.type == "user" and not has_reply:
         status = "unfinished"
     if status in ("unfinished", "cancelled", "declined"):

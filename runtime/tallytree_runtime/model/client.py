@@ -5,9 +5,11 @@ from __future__ import annotations
 import asyncio
 import contextvars
 from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tallytree.errors import FailedPrecondition
 from tallytree_runtime.model.calls import Call, Feature
 from tallytree_runtime.model.endpoint import Endpoint, read_endpoint
 from tallytree_runtime.model.failures import Rejection
@@ -54,9 +56,24 @@ class ModelClient:
         """The reply's text as it comes, without reasoning, and then its tool calls.
 
         A `Retraction` among the texts withdraws those before it. A reply that was cut short raises
-        after its text. To stop reading early, wrap this in `contextlib.aclosing`.
+        after its text; an unusable one that had no text is asked for once more. To stop reading
+        early, wrap this in `contextlib.aclosing`.
         """
-        call = Call(tuple(messages), self._endpoint.output_tokens, tuple(tools))
+        first = Call(tuple(messages), self._endpoint.output_tokens, tuple(tools))
+        second = first.with_remark("Your last reply could not be used. Keep it short and whole.")
+        for call in (first, second):
+            has_spoken = False
+            try:
+                async with aclosing(self._stream_once(call)) as pieces:
+                    async for piece in pieces:
+                        has_spoken = True
+                        yield piece
+                return
+            except FailedPrecondition as failure:
+                if has_spoken or call is second or failure.reason != "MODEL_OUTPUT_INVALID":
+                    raise
+
+    async def _stream_once(self, call: Call) -> AsyncGenerator[str | ToolCall, None]:
         reasoning = ReasoningFilter(hold_back=self._omits_opening_tag)
         arrived: asyncio.Queue[str | None] = asyncio.Queue()
         answered = False
@@ -149,7 +166,8 @@ class ModelClient:
                 # llama.cpp objects with a 500.
                 objects = rejection.is_about_the_request or rejection.status == 500
                 if objects and (feature := call.feature_named_in(rejection.said)):
-                    objected_to.add(feature)
+                    if not rejection.is_about_the_reply:
+                        objected_to.add(feature)
                     call = call.lacking(feature)
                 elif rejection.is_about_the_request and (feature := call.likeliest_unsupported()):
                     call = call.lacking(feature)

@@ -31,6 +31,11 @@ class Rejection(Exception):
         return self.status in (400, 422) and not self.is_overflow
 
     @property
+    def is_about_the_reply(self) -> bool:
+        """The server could not read the model's tool call, which says nothing of the next one."""
+        return self.status == 500 and bool(re.search(r"\bpars(e|ing)\b", self.said, re.IGNORECASE))
+
+    @property
     def is_passing(self) -> bool:
         busy = self.status in (408, 429) or self.status >= 500
         return busy and not self.is_overflow and "insufficient_quota" not in self.said

@@ -10,12 +10,18 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.orchestrator.v1 import orchestrator_pb2_grpc as pb_grpc
 from tallytree_orchestrator.agent import turn
 from tallytree_orchestrator.agent.intake import Intake
+from tallytree_orchestrator.agent.responses import Responses
 from tallytree_orchestrator.agent.runner import Agent
+from tallytree_orchestrator.agent.state import Equipment
+from tallytree_orchestrator.approvals.policy import RESERVED_NAMES, Policy
 from tallytree_orchestrator.runs.control import Runs
 from tallytree_orchestrator.runs.sweeper import sweep, sweep_for_ever
 from tallytree_orchestrator.runs.wakeups import Wakeups
 from tallytree_orchestrator.runs.worker import Worker
+from tallytree_orchestrator.sandbox import Limits, PythonSandbox
 from tallytree_orchestrator.servicer import OrchestratorServicer
+from tallytree_orchestrator.tools.arguments import BUILT_IN
+from tallytree_orchestrator.tools.custom import load_custom_tools
 from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.server import Environment, Service
 from tallytree_runtime.storage.database import open_database
@@ -26,18 +32,26 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 @asynccontextmanager
 async def open_service(environment: Environment) -> AsyncIterator[Service]:
     settings, peers = environment.settings, environment.peers
+    custom_tools = await asyncio.to_thread(load_custom_tools, [*BUILT_IN, *RESERVED_NAMES])
+    policy = Policy.read(settings.approve, [*BUILT_IN, *custom_tools])
     async with AsyncExitStack() as stack:
         if model := connect_model(settings):
             stack.push_async_callback(model.close)
         database = await stack.enter_async_context(
             open_database(settings.home, "orchestrator", MIGRATIONS)
         )
-        agent = Agent(peers, settings, model)
+        sandbox = PythonSandbox(
+            Limits(settings.code_timeout_seconds, settings.code_memory_megabytes)
+        )
+        stack.push_async_callback(sandbox.close)
+        equipment = Equipment(peers, settings, model, policy, sandbox, custom_tools)
+        agent = Agent(equipment)
         stack.push_async_callback(agent.close)
         wakeups = Wakeups()
         worker = Worker(database, wakeups, {turn.KIND: agent}, settings.run_lease_seconds)
         runs = Runs(database, wakeups, worker)
-        servicer = OrchestratorServicer(Intake(runs, peers, settings), runs)
+        responses = Responses(runs, equipment, agent.saved_state)
+        servicer = OrchestratorServicer(Intake(runs, responses, peers, settings), runs)
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:

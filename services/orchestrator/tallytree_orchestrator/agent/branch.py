@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 from typing import Any, Self
 
 from tallytree.graphstore.v1 import graphstore_pb2
@@ -53,8 +54,23 @@ class Branch:
         return self.nodes[-1].node_id if self.nodes else ""
 
     @property
-    def open_question(self) -> Node | None:
-        return self.nodes[-1] if self.nodes and self.nodes[-1].type == "question" else None
+    def last_page_id(self) -> str:
+        """Every node carries it forward, so it is found however long ago the page was."""
+        found = (n.field("page_id") or n.field("last_page_id") for n in reversed(self.nodes))
+        return next(filter(None, found), "")
+
+    @property
+    def pause(self) -> list[Node]:
+        """The question or the approvals at the end of the branch, answered or not."""
+        if self.nodes and self.nodes[-1].type == "question":
+            return [self.nodes[-1]]
+        tail = dropwhile(lambda node: node.type == "decision", reversed(self.nodes))
+        return list(takewhile(lambda node: node.type == "approval", tail))[::-1]
+
+    @property
+    def open_inputs(self) -> list[Node]:
+        answered = {node.field("input_id") for node in self.nodes if node.type == "decision"}
+        return [node for node in self.pause if node.field("input_id") not in answered]
 
     def latest(self, field: str) -> str:
         return next(filter(None, (node.field(field) for node in reversed(self.nodes))), "")

@@ -1,42 +1,55 @@
 """The agent's graph. A waiting run's checkpoint holds these step names, so they must not change.
 
-recall ─┬─ plan ─┬─ pose ─ wait ─┐
-        │        ├───────────────┴─ preview ─ build ─┐
-        │        ├─ chat ────────────────────────────┤
-        └────────┴───────────────────────────────────┴─ record ─ remember
+recall ─ plan ─┬─ (heed_choice) ─ (heed_plan) ─ (heed_sql) ─ preview ─ build ─┬─ record ─ remember
+               └─ chat ⇄ act ─────────────────────────────────────────────────┘
+
+Each step in brackets, and `act`, may come after a pause: `pose`, then `wait`. A rejection with a
+reason goes back to `plan`. So does the model's build_page tool, whose page then returns to `act`.
 """
 
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import Command
+from langgraph.types import interrupt
 
+from tallytree.errors import TallytreeError
+from tallytree_orchestrator.agent.chat import rounds
 from tallytree_orchestrator.agent.checkpoints import Saver
 from tallytree_orchestrator.agent.state import Context, Step, TurnState
+from tallytree_orchestrator.agent.steps.acting import act
 from tallytree_orchestrator.agent.steps.chatting import chat
+from tallytree_orchestrator.agent.steps.confirming import heed_choice, heed_plan, heed_sql
 from tallytree_orchestrator.agent.steps.memory import recall, remember
 from tallytree_orchestrator.agent.steps.page import build, preview
-from tallytree_orchestrator.agent.steps.planning import plan, pose, wait
+from tallytree_orchestrator.agent.steps.pausing import pose, still_open
+from tallytree_orchestrator.agent.steps.planning import plan
 from tallytree_orchestrator.agent.steps.recording import record
+from tallytree_orchestrator.language.phrasebook import Phrasebook
+
+_PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
+
+
+async def wait(state: TurnState, context: Context) -> TurnState:
+    """Runs again after each response, and so does nothing but look at them."""
+    if still_open(state, context):
+        interrupt(None)
+    context.attempt.cancellable = True
+    return {"next": state["after_wait"], "stated": [], "said": ""}
 
 
 class AgentGraph:
     def __init__(self, saver: Saver) -> None:
         graph = StateGraph(TurnState, context_schema=Context)
-        for step in (recall, plan, pose, wait, preview, build, chat, record, remember):
+        steps = (recall, *_PAGE_STEPS, chat, act, pose, wait, record, remember)
+        for step in steps:
             graph.add_node(step.__name__, _as_node(step))
+            graph.add_conditional_edges(
+                step.__name__, _decided, [END, *(s.__name__ for s in steps)]
+            )
         graph.add_edge(START, "recall")
-        graph.add_conditional_edges("recall", _decided, ["plan", "record"])
-        graph.add_conditional_edges("plan", _decided, ["pose", "preview", "chat", "record"])
-        graph.add_edge("pose", "wait")
-        graph.add_edge("wait", "preview")
-        graph.add_edge("preview", "build")
-        graph.add_edge("build", "record")
-        graph.add_edge("chat", "record")
-        graph.add_edge("record", "remember")
         self._graph = graph.compile(checkpointer=saver)
         self._saver = saver
 
@@ -46,25 +59,16 @@ class AgentGraph:
         return state  # type: ignore[no-any-return]
 
     async def run(self, context: Context, *, resuming: bool) -> TurnState:
-        """Go on until the end, or until an input is needed that has no response yet."""
-        inputs = context.attempt.inputs
-        command: TurnState | Command[Any] | None = None if resuming else {"next": "plan"}
-        while True:
-            output = await self._graph.ainvoke(
-                command,
-                _thread(context.attempt.run.run_id),
-                context=context,
-                durability="sync",
-                version="v2",
-            )
-            responses = {
-                interrupt.id: asked.response
-                for interrupt in output.interrupts
-                if (asked := inputs.get(interrupt.value)) and asked.response
-            }
-            if not responses:
-                return output.value
-            command = Command(resume=responses)
+        """Go on until the end, or until `wait` finds an input that has no response yet."""
+        start = TurnState(next="recall", language=context.phrase.language)
+        output = await self._graph.ainvoke(
+            None if resuming else start,
+            _thread(context.attempt.run.run_id),
+            context=context,
+            durability="sync",
+            version="v2",
+        )
+        return output.value
 
     async def forget(self, run_id: str) -> None:
         await self._saver.adelete_thread(run_id)
@@ -80,6 +84,12 @@ async def _decided(state: TurnState) -> Step:
 
 def _as_node(step: Callable[[TurnState, Context], Awaitable[TurnState]]) -> Any:
     async def node(state: TurnState, runtime: Runtime[Context]) -> TurnState:
-        return await step(state, runtime.context)
+        runtime.context.phrase = Phrasebook(state["language"])
+        try:
+            return await step(state, runtime.context)
+        except TallytreeError as failure:
+            if step in _PAGE_STEPS and rounds.is_calling(state):
+                return rounds.returning(state, {"error": failure.message})
+            raise
 
     return node

@@ -1,5 +1,6 @@
 """Takes a message in: checks it, pins its place and time, and starts or resumes a run."""
 
+import re
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -8,11 +9,14 @@ from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.branch import Branch, Node
+from tallytree_orchestrator.agent.responses import Responses
+from tallytree_orchestrator.agent.steps.pausing import SHORT_ID
 from tallytree_orchestrator.agent.transcript import message_node_id, title_of
 from tallytree_orchestrator.agent.turn import KIND, Turn
+from tallytree_orchestrator.approvals.decisions import Decision, edit, read_decision
 from tallytree_orchestrator.language.options import pick_option
 from tallytree_orchestrator.runs.control import Runs
-from tallytree_orchestrator.runs.model import NewRun, Position, StopReason
+from tallytree_orchestrator.runs.model import Input, NewRun, Position, StopReason
 from tallytree_runtime.clock import resolve_clock, to_clock
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id, new_id
@@ -20,10 +24,13 @@ from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.receipts import RequestKey
 
+_WITH_ID = re.compile(r"(?P<word>[^\W\d]+)\s+\[?(?P<id>[0-9a-f]+)\b\]?(?P<rest>.*)", re.DOTALL)
+
 
 class Intake:
-    def __init__(self, runs: Runs, peers: Peers, settings: Settings) -> None:
+    def __init__(self, runs: Runs, responses: Responses, peers: Peers, settings: Settings) -> None:
         self._runs = runs
+        self._responses = responses
         self._peers = peers
         self._settings = settings
 
@@ -38,13 +45,16 @@ class Intake:
         branch = await self._find_branch(request)
         source_id = named_source or branch.latest("source_id")
 
-        question, chosen = branch.open_question, ""
-        if question and source_id == branch.latest("source_id"):
-            option = pick_option(request.text, question.options)
+        waiting, chosen = next(iter(branch.open_inputs), None), ""
+        if waiting and waiting.type == "approval":
+            if resumed := await self._decide(principal, branch, request.text, key):
+                return resumed
+        elif waiting and source_id == branch.latest("source_id"):
+            option = pick_option(request.text, waiting.options)
             if option is not None:
-                if resumed := await self._resume(principal, branch, question, request.text, key):
+                if resumed := await self._choose(principal, branch, waiting, request.text, key):
                     return resumed
-                chosen = question.options[option]
+                chosen = waiting.options[option]
 
         run_id = new_id()
         turn = Turn(
@@ -55,7 +65,9 @@ class Intake:
             parent_node_id=branch.leaf_id,
             is_new_conversation=not branch.conversation_id,
             source_id=source_id,
-            previous_page_id=branch.latest("page_id"),
+            previous_page_id=branch.last_page_id,
+            review=request.review,
+            explain=request.explain,
             earlier_request=branch.request_behind_question() if chosen else "",
             chosen_option=chosen,
         )
@@ -70,16 +82,26 @@ class Intake:
         )
         position = await self._runs.start(new, key)
         started_here = position.run_id == run_id
-        if started_here and question and await self._asked_here(principal, branch, question):
-            await self._runs.stop(principal, question.field("run_id"), StopReason.SUPERSEDED)
+        if started_here and waiting and await self._is_awaited(principal, branch, waiting):
+            await self._runs.stop(principal, waiting.field("run_id"), StopReason.SUPERSEDED)
         return position
 
     async def respond(self, principal: Principal, request: pb.RespondToRunRequest) -> Position:
         key = RequestKey.of(request.request_id, request)
-        self._check_text(request.text)
-        return await self._runs.respond(
-            principal, request.run_id, request.input_id, request.text, key
-        )
+        given: str | Decision
+        match request.WhichOneof("response"):
+            case "approve":
+                given = Decision("approved", "approve")
+            case "reject":
+                reason = request.reject.reason.strip()
+                given = Decision("rejected", f"reject {reason}".strip(), reason)
+                self._check_text(reason or given.text)
+            case "edit":
+                given = edit(request.edit.arguments_json)
+            case _:
+                given = request.text
+                self._check_text(given)
+        return await self._responses.give(principal, request.run_id, request.input_id, given, key)
 
     def _check_text(self, text: str) -> None:
         limit = self._settings.max_message_characters
@@ -145,7 +167,7 @@ class Intake:
         await graphstore.ListGraphs(graphstore_pb2.ListGraphsRequest(page_size=1))
         return Branch()
 
-    async def _resume(
+    async def _choose(
         self,
         principal: Principal,
         branch: Branch,
@@ -153,24 +175,39 @@ class Intake:
         text: str,
         key: RequestKey | None,
     ) -> Position | None:
-        if not await self._asked_here(principal, branch, question):
+        if await self._asked_here(principal, branch, question) is None:
             return None
         try:
             run_id, input_id = question.field("run_id"), question.field("input_id")
-            return await self._runs.respond(principal, run_id, input_id, text, key)
+            return await self._responses.give(principal, run_id, input_id, text, key)
         except FailedPrecondition as refusal:
             if refusal.reason != "INPUT_NOT_PENDING":
                 raise
             return None
 
-    async def _asked_here(self, principal: Principal, branch: Branch, question: Node) -> bool:
-        """False for an imported question, whose run is elsewhere or belongs to the original."""
+    async def _decide(
+        self, principal: Principal, branch: Branch, text: str, key: RequestKey | None
+    ) -> Position | None:
+        """The branch says which approval is meant, so a late reply never reaches a newer one."""
+        approval, named = branch.open_inputs[0], _WITH_ID.fullmatch(text.strip())
+        for node in branch.pause:
+            id_ = node.field("input_id")
+            if named and named["id"] in (id_, id_[:SHORT_ID]):
+                approval, text = node, named["word"] + named["rest"]
+        decision = read_decision(text)
+        if decision is None or await self._asked_here(principal, branch, approval) is None:
+            return None
+        run_id, input_id = approval.field("run_id"), approval.field("input_id")
+        return await self._responses.give(principal, run_id, input_id, decision, key)
+
+    async def _is_awaited(self, principal: Principal, branch: Branch, node: Node) -> bool:
+        asked = await self._asked_here(principal, branch, node)
+        return asked is not None and asked.response is None
+
+    async def _asked_here(self, principal: Principal, branch: Branch, node: Node) -> Input | None:
+        """None for an imported node, whose run is elsewhere or belongs to the original."""
         with suppress(NotFound):
-            run = await self._runs.get(principal, question.field("run_id"))
+            run = await self._runs.get(principal, node.field("run_id"))
             if run.conversation_id == branch.conversation_id:
-                # The node is saved a moment before its run begins to wait.
-                await self._runs.wait(
-                    principal, run.run_id, lambda r: r.state.settled or r.resumed_sequence > 0
-                )
-                return True
-        return False
+                return await self._runs.wait_until_asked(run, node.field("input_id"))
+        return None

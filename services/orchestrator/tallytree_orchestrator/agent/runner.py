@@ -11,14 +11,13 @@ import structlog
 
 from tallytree.errors import Cancelled, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.agent.state import Context
+from tallytree_orchestrator.agent.state import Context, Equipment, TurnState
+from tallytree_orchestrator.agent.steps.pausing import waiting_answer
 from tallytree_orchestrator.agent.transcript import Transcript
 from tallytree_orchestrator.agent.turn import Turn
+from tallytree_orchestrator.language.phrasebook import Phrasebook, detect_language
 from tallytree_orchestrator.runs.attempt import Attempt, Unfinished
 from tallytree_orchestrator.runs.model import Run, StopReason, to_problem
-from tallytree_runtime.model.client import ModelClient
-from tallytree_runtime.peers import Peers
-from tallytree_runtime.settings import Settings
 
 if TYPE_CHECKING:
     from tallytree_orchestrator.agent.graph import AgentGraph
@@ -27,10 +26,8 @@ log = structlog.get_logger()
 
 
 class Agent:
-    def __init__(self, peers: Peers, settings: Settings, model: ModelClient | None) -> None:
-        self._peers = peers
-        self._settings = settings
-        self._model = model
+    def __init__(self, equipment: Equipment) -> None:
+        self._equipment = equipment
         self._resources = AsyncExitStack()
         self._loading: asyncio.Task[AgentGraph] | None = None
 
@@ -45,18 +42,25 @@ class Agent:
             await asyncio.wait([self._loading])
         await self._resources.aclose()
 
+    async def saved_state(self, run_id: str) -> TurnState:
+        return await (await self.load()).saved_state(run_id)
+
     async def advance(self, attempt: Attempt) -> pb.Answer:
         context, run = self._context(attempt), attempt.run
-        saved = {} if attempt.is_first else await (await self.load()).saved_state(run.run_id)
+        saved = {} if attempt.is_first else await self.saved_state(run.run_id)
         context.transcript.source_id = saved.get("source_id", context.turn.source_id)
         await _begin(context)
-        if attempt.said and not saved.get("answer"):
+        has_reply = saved.get("answer") or saved.get("next") == "wait"
+        if attempt.said != saved.get("said", "") and not has_reply:
             # A model would not say the same again, and what was sent cannot be unsent.
             raise Unfinished
         state = await (await self.load()).run(context, resuming=bool(saved))
 
         attempt.cancellable = False
-        answer = pb.Answer.FromString(state["answer"])
+        if state["next"] == "wait":
+            answer = waiting_answer(state, context)
+        else:
+            answer = pb.Answer.FromString(state["answer"])
         answer.conversation_id = run.conversation_id
         # Only now, so that nothing is announced that graphstore does not hold.
         if answer.page_id:
@@ -94,15 +98,16 @@ class Agent:
 
     def _context(self, attempt: Attempt) -> Context:
         turn = Turn(**attempt.run.arguments)
-        transcript = Transcript(self._peers, attempt, turn)
-        return Context(attempt, turn, transcript, self._peers, self._settings, self._model)
+        transcript = Transcript(self._equipment.peers, attempt, turn)
+        phrase = Phrasebook(detect_language(turn.earlier_request or attempt.run.text))
+        return Context(attempt, turn, transcript, self._equipment, phrase)
 
     async def _open_graph(self) -> AgentGraph:
         await asyncio.to_thread(importlib.import_module, "tallytree_orchestrator.agent.graph")
         from tallytree_orchestrator.agent.checkpoints import open_checkpoints
         from tallytree_orchestrator.agent.graph import AgentGraph
 
-        checkpoints = open_checkpoints(self._settings.home)
+        checkpoints = open_checkpoints(self._equipment.settings.home)
         return AgentGraph(await self._resources.enter_async_context(checkpoints))
 
 

@@ -1,56 +1,141 @@
 """What the graph's steps share: the state that is checkpointed, and the context that is not."""
 
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from tallytree.common.v1 import common_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.agent import replies
+from tallytree.sqlgen.v1 import sqlgen_pb2
+from tallytree.tools import Tool
 from tallytree_orchestrator.agent.transcript import Transcript
 from tallytree_orchestrator.agent.turn import Turn
+from tallytree_orchestrator.approvals.policy import Policy
+from tallytree_orchestrator.language.phrasebook import Phrasebook, paragraphs
 from tallytree_orchestrator.runs.attempt import Attempt
+from tallytree_orchestrator.sandbox import Sandbox
 from tallytree_runtime.model.client import ModelClient
 from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
 
-Step = Literal["plan", "preview", "pose", "chat", "record"]
+_SLOW_SECONDS = 2
+
+Step = Literal[
+    "recall",
+    "plan",
+    "heed_choice",
+    "heed_plan",
+    "heed_sql",
+    "preview",
+    "build",
+    "chat",
+    "act",
+    "pose",
+    "wait",
+    "record",
+    "remember",
+    "__end__",
+]
 
 
 class TurnState(TypedDict, total=False):
-    """Small and free of rows. Bytes are protobuf messages, which any later release can read."""
+    """Small, and free of a page's rows. Bytes are protobuf, which any later release can read."""
 
-    # Where the last step that had a choice decided to go.
+    # Every step says where to go.
     next: Step
+    language: str
     # The message, less the facts that it states.
     request: str
     stated: list[str]
     # The facts that bear on the message, by memory id, the closest first.
     recalled: dict[str, str]
     memory_down: bool
-    # sqlgen's PlanResponse, with the chosen Proposal once a question is answered. Empty if
-    # there is no source.
-    planned: bytes
     source_id: str
-    # The Answer, as far as it is known.
-    answer: bytes
+    suggestions: list[str]
+
+    # The words that the page is planned from: the request or the model's, then the reason for
+    # each rejection.
+    wishes: list[str]
+    # sqlgen's PlanResponse, with the Proposal as it was chosen or edited.
+    planned: bytes
+    # An Answer with the page, as far as that is known.
+    page: bytes
     # For each component that has more rows than were sent, how many were.
     cut_at: dict[str, int]
 
+    # The PendingInputs of the latest pause, how many there have been in all, and the step that
+    # reads the responses.
+    asked: list[bytes]
+    inputs_made: int
+    after_wait: Step
+
+    # The model's rounds of tool calls, as chat/rounds.py writes them.
+    rounds: str
+    used_memory_ids: list[str]
+    # What the model has said since the last pause.
+    said: str
+
+    # The Answer, once the reply is known.
+    answer: bytes
+
 
 @dataclass(frozen=True)
+class Equipment:
+    """What all runs share."""
+
+    peers: Peers
+    settings: Settings
+    model: ModelClient | None
+    policy: Policy
+    sandbox: Sandbox
+    custom_tools: dict[str, Tool[Any]]
+
+
+@dataclass
 class Context:
     attempt: Attempt
     turn: Turn
     transcript: Transcript
-    peers: Peers
-    settings: Settings
-    model: ModelClient | None
+    equipment: Equipment
+    phrase: Phrasebook
 
-    def begin(self, stage: str) -> None:
-        self.attempt.stage(stage, *replies.STAGES[stage])
+    @property
+    def peers(self) -> Peers:
+        return self.equipment.peers
+
+    @property
+    def settings(self) -> Settings:
+        return self.equipment.settings
+
+    def pauses(self, action: str) -> bool:
+        return self.equipment.policy.pauses(action, review=self.turn.review)
+
+    def begin(self, stage: str, narration: str = "") -> None:
+        self.attempt.stage(stage, self.phrase(f"stage.{stage}"))
+        if narration:
+            self.attempt.narrate(narration)
+
+    @contextmanager
+    def saying_if_slow(self, stage: str, key: str) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+        timer = loop.call_later(_SLOW_SECONDS, self.attempt.stage, stage, self.phrase(key))
+        try:
+            yield
+        finally:
+            timer.cancel()
 
     def show(self, content: pb.DataContent) -> None:
         self.attempt.emit(pb.RunEvent(data_content=content))
+
+
+def planned_in(state: TurnState) -> sqlgen_pb2.PlanResponse:
+    return sqlgen_pb2.PlanResponse.FromString(state.get("planned", b""))
+
+
+def replying(answer: pb.Answer) -> TurnState:
+    return {"next": "record", "answer": answer.SerializeToString()}
 
 
 def answered(reply: str, used_memory_ids: list[str] | None = None) -> pb.Answer:
@@ -59,5 +144,5 @@ def answered(reply: str, used_memory_ids: list[str] | None = None) -> pb.Answer:
 
 def declined(reason: str, message: str, *advice: str) -> pb.Answer:
     problem = common_pb2.Problem(code="FAILED_PRECONDITION", reason=reason, message=message)
-    reply = replies.paragraphs(message, *advice)
+    reply = paragraphs(message, *advice)
     return pb.Answer(status=pb.ANSWER_STATUS_DECLINED, reply=reply, problem=problem)

@@ -1,6 +1,7 @@
 """The nodes that a run adds to its conversation. Their ids derive from the run's."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from tallytree.graphstore.v1 import graphstore_pb2
@@ -11,6 +12,11 @@ from tallytree_runtime.ids import derive_id
 from tallytree_runtime.peers import Peers
 
 _TITLE_CHARACTERS = 80
+# Other keys are left out when they are empty.
+_ALWAYS = {"question": ("options",), "approval": ("arguments",)}
+
+# An id, a type and data.
+_Node = tuple[str, str, dict[str, Any]]
 
 
 def message_node_id(run_id: str) -> str:
@@ -23,41 +29,66 @@ def title_of(text: str) -> str:
 
 
 class Transcript:
-    """A run's nodes form a line: the message, perhaps a question and its answer, and the reply."""
+    """A run's nodes form a line: the message, any pauses with their responses, and the reply."""
 
     def __init__(self, peers: Peers, attempt: Attempt, turn: Turn) -> None:
         self._peers = peers
         self._run = run = attempt.run
         self._turn = turn
         self.source_id = turn.source_id
-        self.input_id = derive_id(run.run_id, "input")
-        self._question_id = derive_id(run.run_id, "question")
+        # The user's latest words: the message, or the response that the run last got.
+        self.message_id, self._parent_id = run.message_node_id, turn.parent_node_id
+        by_age = sorted(attempt.inputs.values(), key=lambda asked: asked.sequence)
+        self._answered = next((asked for asked in reversed(by_age) if asked.response), None)
+        if self._answered:
+            self.message_id = derive_id(self._answered.request.input_id, "response")
+            self._parent_id = self._answered.node_id
+        since = self._answered.sequence if self._answered else -1
+        self._waiting_at = next((a.node_id for a in by_age if a.sequence > since), "")
 
-        asked = attempt.inputs.get(self.input_id)
-        # The user's latest words, which are the answer to the question once there is one.
-        self._text, self._message_id = run.text, run.message_node_id
-        self._parent_id = turn.parent_node_id
-        if asked and asked.response:
-            self._text, self._message_id = asked.response["text"], derive_id(run.run_id, "answer")
-            self._parent_id = self._question_id
-        self.is_waiting = bool(asked and not asked.response)
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting_at)
 
     def snapshot(self) -> pb.RunEvent:
         place = pb.ContextSnapshot(
             conversation_id=self._run.conversation_id,
-            message_node_id=self._message_id,
+            message_node_id=self.message_id,
             parent_node_id=self._parent_id,
         )
         return pb.RunEvent(context_snapshot=place)
 
-    async def save_message(self) -> None:
-        creates = self._turn.is_new_conversation and not self._parent_id
-        data = {"text": self._text}
-        await self._save(self._message_id, "user", self._parent_id, data, creates=creates)
+    def node_of(self, pending: pb.PendingInput) -> str:
+        return derive_id(pending.input_id, "request")
 
-    async def save_question(self, question: pb.Question) -> str:
-        data = {"text": question.text, "options": list(question.options), "input_id": self.input_id}
-        return await self._save(self._question_id, "question", self._message_id, data)
+    async def save_message(self) -> None:
+        kind, data = "user", {"text": self._run.text}
+        if (asked := self._answered) and asked.response:
+            data = dict(asked.response)
+            data.pop("option", None)
+            if asked.request.HasField("approval"):
+                kind = "decision"
+                data |= {
+                    "input_id": asked.request.input_id,
+                    "action": asked.request.approval.action,
+                }
+        await self._save(self._parent_id, (self.message_id, kind, data))
+
+    async def save_inputs(self, inputs: Sequence[pb.PendingInput], said: str) -> None:
+        """`said` is what the model wrote before the pause."""
+        nodes: list[_Node] = []
+        for pending in inputs:
+            data: dict[str, Any] = {"input_id": pending.input_id, "said": "" if nodes else said}
+            if pending.HasField("question"):
+                data |= {"text": pending.question.text, "options": list(pending.question.options)}
+            else:
+                data |= {
+                    "text": pending.approval.description,
+                    "action": pending.approval.action,
+                    "arguments": json.loads(pending.approval.arguments_json),
+                }
+            nodes.append((self.node_of(pending), pending.WhichOneof("kind") or "", data))
+        await self._save(self.message_id, *nodes)
 
     async def save_reply(self, answer: pb.Answer) -> str:
         data = {
@@ -67,27 +98,34 @@ class Transcript:
             "artifact_ids": [result.artifact_id for result in answer.results],
         }
         node_id = derive_id(self._run.run_id, "reply")
-        return await self._save(node_id, "assistant", self._message_id, data)
+        await self._save(self.message_id, (node_id, "assistant", data))
+        return node_id
 
     async def save_error(self, text: str, reason: str, status: str, partial_text: str) -> str:
         data = {"text": text, "reason": reason, "status": status, "partial_text": partial_text}
-        parent_id = self._question_id if self.is_waiting else self._message_id
-        return await self._save(derive_id(self._run.run_id, "error"), "error", parent_id, data)
+        node_id = derive_id(self._run.run_id, "error")
+        await self._save(self._waiting_at or self.message_id, (node_id, "error", data))
+        return node_id
 
-    async def _save(
-        self, node_id: str, kind: str, parent_id: str, data: dict[str, Any], creates: bool = False
-    ) -> str:
-        data = data | {"run_id": self._run.run_id, "source_id": self.source_id}
-        present = {name: value for name, value in data.items() if value}
+    async def _save(self, parent_id: str, *nodes: _Node) -> None:
+        """Each node follows the one before it."""
+        creates = self._turn.is_new_conversation and not parent_id
         request = graphstore_pb2.SaveChangesRequest(
             graph_id=self._run.conversation_id,
             create_if_missing=creates,
             title=title_of(self._run.text) if creates else "",
         )
-        request.nodes.add(
-            node_id=node_id, type=kind, data_json=json.dumps(present, ensure_ascii=False)
-        )
-        if parent_id:
-            request.edges.add(source_node_id=parent_id, target_node_id=node_id)
+        for node_id, kind, data in nodes:
+            common = {
+                "run_id": self._run.run_id,
+                "source_id": self.source_id,
+                "last_page_id": data.get("page_id") or self._turn.previous_page_id,
+            }
+            present = {k: v for k, v in (data | common).items() if v or k in _ALWAYS.get(kind, ())}
+            request.nodes.add(
+                node_id=node_id, type=kind, data_json=json.dumps(present, ensure_ascii=False)
+            )
+            if parent_id:
+                request.edges.add(source_node_id=parent_id, target_node_id=node_id)
+            parent_id = node_id
         await self._peers.graphstore.SaveChanges(request)
-        return node_id

@@ -19,6 +19,8 @@ class Turn:
     # Empty means the server's default.
     source_id: str
     previous_page_id: str
+    review: bool = False
+    explain: bool = False
     # Set when the message picks an option of a question that no run waits on any more: the
     # request that was asked about, and the option's label.
     earlier_request: str = ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tallytree_orchestrator.language.words import without, words_of
+from tallytree_orchestrator.language.words import ordinal, without, words_of
 
 
 def pick_option(text: str, options: Sequence[str]) -> int | None:
@@ -16,4 +16,6 @@ def pick_option(text: str, options: Sequence[str]) -> int | None:
     if telling in numbers and "-" not in text:
         return numbers.index(telling)
     fitting = [index for index, label in enumerate(labels) if set(telling) <= set(label)]
+    if not fitting and (index := ordinal(telling)) is not None and index < len(options):
+        return index
     return fitting[0] if telling and len(fitting) == 1 else None

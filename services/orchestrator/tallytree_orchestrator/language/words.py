@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 from importlib import resources
+from itertools import islice
 
 import yaml
 
@@ -33,6 +34,24 @@ def without(words: Words, *groups: str) -> Words:
 
 def has(words: Words, group: str) -> bool:
     return without(words, group) != words
+
+
+def after_phrase(text: str, *groups: str) -> str | None:
+    """The rest of a message, as it was written, if it begins with a phrase of these groups."""
+    phrases, rest = _phrases(groups), None
+    for word in islice(_WORD.finditer(text), max(map(len, phrases))):
+        if words_of(text[: word.end()]) in phrases:
+            rest = text[word.end() :].strip()
+    return rest
+
+
+def ordinal(words: Words) -> int | None:
+    """The index that a word such as "second" stands for."""
+    for language in _languages().values():
+        for index, spellings in enumerate(language["ordinals"]):
+            if words in map(words_of, spellings.split("|")):
+                return index
+    return None
 
 
 @cache

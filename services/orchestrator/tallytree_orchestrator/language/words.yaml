@@ -21,6 +21,17 @@ en:
     tell, said, say, about, of, in, on, at, to, for, from, it]
   # These may surround the choice of an option.
   choosing: [by, use, option, number, i mean, i meant]
+  # These say which option, from the first on. A | separates spellings.
+  ordinals: [first|first one, second|second one, third|third one, fourth|fourth one,
+    fifth|fifth one, sixth|sixth one]
+  # These begin the answer to an approval.
+  approving: [approve]
+  rejecting: [reject]
+  editing: [edit]
+  # These answer one too, but only by themselves or, for a refusal, before a comma.
+  agreeing: ["yes", "y", ok, okay, go ahead, approved]
+  refusing: ["no", "n", cancel]
+  politeness: [please, thanks, thank you, it]
 ru:
   greetings: [привет, здравствуй, здравствуйте, добрый день, доброе утро, добрый вечер, помощь,
     что ты умеешь, что ты можешь, что вы умеете, кто ты]
@@ -34,6 +45,14 @@ ru:
   questions: [что, какой, какая, какое, какие, кто, где, когда, как, напомни]
   grammar: [у, о, в, на, ли, ты, вы, знаешь, знаете, помнишь]
   choosing: [по, вариант, номер]
+  ordinals: [первый|первое|первая, второй|второе|вторая, третий|третье|третья,
+    четвёртый|четвертый|четвёртое|четвертое, пятый|пятое, шестой|шестое]
+  approving: [одобрить, одобряю, подтвердить, подтверждаю]
+  rejecting: [отклонить, отклоняю]
+  editing: [изменить, исправить]
+  agreeing: [да, ок, хорошо, давай]
+  refusing: [нет, отмена]
+  politeness: [пожалуйста, спасибо]
 zh:
   greetings: [你好, 您好, 嗨, 早上好, 晚上好, 帮助, 你能做什么, 你会做什么, 你可以做什么, 你是谁]
   thanks: [谢谢你, 谢谢, 多谢, 再见]
@@ -43,4 +62,11 @@ zh:
   first_person: [我们, 我]
   questions: [什么, 哪里, 哪个, 哪, 谁, 几月, 什么时候, 吗]
   grammar: [的, 是, 在, 呢, 你, 知道, 记得, 关于]
-  choosing: [按, 选, 用]
+  choosing: [按, 选, 用, 选项, 第, 个, 项]
+  ordinals: [一, 二, 三, 四, 五, 六]
+  approving: [批准, 同意, 确认]
+  rejecting: [拒绝, 驳回, 不同意, 不批准]
+  editing: [修改, 编辑]
+  agreeing: [是, 是的, 好, 好的, 可以]
+  refusing: [不, 不要, 不行, 否, 取消]
+  politeness: [请, 谢谢, 吧]

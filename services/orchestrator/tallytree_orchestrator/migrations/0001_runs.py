@@ -1,4 +1,4 @@
-"""Runs, their events and inputs, and the receipts of writes."""
+"""Runs, their events, inputs and actions, and the receipts of writes."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -71,6 +71,15 @@ def upgrade() -> None:
         sa.Column("input_id", sa.String(32), primary_key=True),
         sa.Column("request", sa.LargeBinary, nullable=False),
         sa.Column("response", sa.Text),
+        sa.Column("node_id", sa.String(32), nullable=False),
+        sa.Column("sequence", sa.BigInteger, nullable=False),
+        _belongs_to_run(),
+    )
+    op.create_table(
+        "orchestrator_actions",
+        *_run_key(),
+        sa.Column("action_id", sa.String(32), primary_key=True),
+        sa.Column("result", sa.Text),
         _belongs_to_run(),
     )
     op.create_table(

@@ -1,11 +1,12 @@
 """One worker's go at a run, and what a kind of run has to provide."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from tallytree.errors import TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.runs import event_log, inputs
+from tallytree_orchestrator.runs import actions, event_log, inputs
 from tallytree_orchestrator.runs.model import Input, Run, State
 from tallytree_orchestrator.runs.wakeups import Wakeups
 from tallytree_runtime.clock import now_micros, to_timestamp
@@ -49,9 +50,8 @@ class Attempt:
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.send)
 
-    def stage(self, name: str, text: str, narration: str) -> None:
+    def stage(self, name: str, text: str) -> None:
         self.emit(pb.RunEvent(progress=pb.Progress(stage=name, text=text)))
-        self.narrate(narration)
 
     def narrate(self, text: str) -> None:
         self.emit(pb.RunEvent(reasoning_delta=pb.TextDelta(text=f"{text}\n")))
@@ -69,6 +69,19 @@ class Attempt:
         self.said = text
         self._batch = [event for event in self._batch if not event.HasField("content_delta")]
         self.emit(pb.RunEvent(content_delta=pb.TextDelta(text=text, replace=True)))
+
+    async def once(
+        self, action_id: str, action: Callable[[], Awaitable[str]], *, repeatable: bool
+    ) -> str | None:
+        """The action's result, from an earlier attempt if that got so far.
+
+        None if an earlier attempt was cut off in the middle of an action that can't be repeated.
+        """
+        had_begun, result = await self._database.write(actions.begin, self.run, action_id)
+        if result is None and (repeatable or not had_begun):
+            result = await action()
+            await asyncio.shield(self._database.write(actions.finish, self.run, action_id, result))
+        return result
 
     def send(self) -> None:
         """Begin to store the events so far, without waiting for more."""

@@ -1,7 +1,7 @@
 """What callers can do with runs of any kind."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from tallytree.errors import InvalidArgument, Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import event_log, inputs, leases, rows, store
-from tallytree_orchestrator.runs.model import NewRun, Position, Run, State, StopReason
+from tallytree_orchestrator.runs.model import Input, NewRun, Position, Run, State, StopReason
 from tallytree_orchestrator.runs.tables import receipts
 from tallytree_orchestrator.runs.wakeups import Wakeups
 from tallytree_orchestrator.runs.worker import Worker
@@ -33,12 +33,40 @@ class Runs:
     async def start(self, new: NewRun, key: RequestKey | None) -> Position:
         return await self._set_going(new.principal, key, lambda c: store.create(c, new))
 
+    async def find_pending(
+        self, principal: Principal, run_id: str, input_id: str
+    ) -> tuple[Run, pb.PendingInput]:
+        return await self._database.read(inputs.find_pending, principal, run_id, input_id)
+
     async def respond(
-        self, principal: Principal, run_id: str, input_id: str, text: str, key: RequestKey | None
+        self,
+        principal: Principal,
+        run_id: str,
+        input_id: str,
+        response: Mapping[str, Any],
+        key: RequestKey | None,
     ) -> Position:
-        return await self._set_going(
-            principal, key, lambda c: inputs.respond(c, principal, run_id, input_id, text)
-        )
+        """Responses to several open inputs take turns, so that each has its own place."""
+        while True:
+            try:
+                return await self._set_going(
+                    principal,
+                    key,
+                    lambda c: inputs.respond(c, principal, run_id, input_id, response),
+                )
+            except inputs.NotWaitingYet:
+                await self.wait(principal, run_id, lambda run: run.state.settled)
+
+    async def wait_until_asked(self, run: Run, input_id: str) -> Input | None:
+        """An input's node is saved a moment before its run begins to wait."""
+        with self._wakeups.following(run.run_id) as changed:
+            while True:
+                run = await self.get(run.principal, run.run_id)
+                asked = (await self._database.read(inputs.of, run)).get(input_id)
+                if asked or run.state.settled:
+                    return asked
+                await self._worker.take_up(run)
+                await changed()
 
     async def get(self, principal: Principal, run_id: str) -> Run:
         return await self._database.read(store.get, principal, run_id)

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from tallytree.errors import OutOfRange
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.runs import inputs, leases, store
+from tallytree_orchestrator.runs import actions, inputs, leases, store
 from tallytree_orchestrator.runs.model import Run, State
 from tallytree_orchestrator.runs.tables import events, of_run, runs
 from tallytree_runtime.clock import now_micros
@@ -50,7 +50,9 @@ def settle(
 ) -> None:
     """Store the last events together with the state that they announce, and give up the lease."""
     run = append(connection, held, batch)
-    inputs.add(connection, run, answer.pending_inputs)
+    inputs.add(connection, run, answer)
+    if state.ended:
+        actions.forget(connection, run)
     store.update(
         connection,
         run,

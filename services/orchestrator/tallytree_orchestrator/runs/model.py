@@ -78,6 +78,10 @@ class Input:
 
     request: pb.PendingInput
     response: Mapping[str, Any] | None
+    # Where the run stood when it last waited for this: the node that a response follows, and a
+    # number that orders its pauses.
+    node_id: str
+    sequence: int
 
 
 class LeaseLost(Exception):

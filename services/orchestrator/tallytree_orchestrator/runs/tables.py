@@ -76,6 +76,19 @@ inputs = sa.Table(
     sa.Column("request", sa.LargeBinary, nullable=False),
     # JSON. Null until someone responds.
     sa.Column("response", sa.Text),
+    sa.Column("node_id", sa.String(32), nullable=False),
+    sa.Column("sequence", sa.BigInteger, nullable=False),
+    _belongs_to_run(),
+)
+
+# A row is written before its action begins, and goes when the run ends.
+actions = sa.Table(
+    "orchestrator_actions",
+    metadata,
+    *_run_key(),
+    sa.Column("action_id", sa.String(32), primary_key=True),
+    # Null until the action has ended.
+    sa.Column("result", sa.Text),
     _belongs_to_run(),
 )
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from tallytree.errors import Unavailable
+from tallytree.errors import TallytreeError, Unavailable
 
 POLL_SECONDS = 0.25
 
@@ -13,11 +13,23 @@ POLL_SECONDS = 0.25
 class Wakeups:
     def __init__(self) -> None:
         self._followers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+        self._failures: dict[asyncio.Event, TallytreeError] = {}
         self._closed = False
 
     def wake(self, run_id: str) -> None:
         for follower in self._followers.get(run_id, ()):
             follower.set()
+
+    def fail(self, run_id: str, cause: TallytreeError) -> None:
+        """The store takes no more of this run, so its followers would wait in vain."""
+        for follower in self._followers.get(run_id, ()):
+            self._failures[follower] = Unavailable(
+                "RUN_NOT_STORED",
+                f"Run {run_id} can't go on, because its progress can't be stored. {cause.message} "
+                "It is taken up again once the store works: follow it then with WatchRun.",
+                run_id=run_id,
+            )
+        self.wake(run_id)
 
     def close(self) -> None:
         """Let each follower look once more, and then fail it."""
@@ -31,6 +43,8 @@ class Wakeups:
         changed = asyncio.Event()
 
         async def wait() -> None:
+            if failure := self._failures.get(changed):
+                raise failure
             if self._closed and not changed.is_set():
                 raise Unavailable(
                     "SHUTTING_DOWN",
@@ -47,6 +61,7 @@ class Wakeups:
         try:
             yield wait
         finally:
+            self._failures.pop(changed, None)
             self._followers[run_id].remove(changed)
             if not self._followers[run_id]:
                 del self._followers[run_id]

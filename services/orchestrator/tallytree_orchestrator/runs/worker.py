@@ -68,8 +68,11 @@ class Worker:
             return
 
         async def take() -> None:
-            if held := await self._database.write(leases.take, run, self.lease_seconds):
-                await self.launch(held)
+            try:
+                if held := await self._database.write(leases.take, run, self.lease_seconds):
+                    await self.launch(held)
+            except Exception as failure:
+                self._report_unstored(run, failure)
 
         await asyncio.shield(take())
 
@@ -137,7 +140,12 @@ class Worker:
             log.warning("run taken by another worker")
         except Exception as failure:
             # The store itself is failing. The lease lapses, and the run is tried again.
-            log.error("run not stored", reason=as_tallytree_error(failure).reason)
+            self._report_unstored(run, failure)
+
+    def _report_unstored(self, run: Run, failure: Exception) -> None:
+        error = as_tallytree_error(failure)
+        log.error("run not stored", run_id=run.run_id, reason=error.reason)
+        self._wakeups.fail(run.run_id, error)
 
     async def _outcome(self, job: _Job, runner: Runner) -> tuple[State, pb.Answer]:
         try:

@@ -1,94 +1,139 @@
 """What the model is told, fitted to the configured number of input tokens."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cache
-from importlib import resources
-from string import Template
+from typing import Any, TypeVar
 
+from tallytree import tools as public
 from tallytree.errors import ResourceExhausted
-from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.branch import Branch
-from tallytree_runtime.model.messages import Message, Tool, estimate_tokens
+from tallytree_orchestrator.agent.chat.rounds import Round
+from tallytree_orchestrator.agent.chat.wording import describe_tools, template
+from tallytree_orchestrator.agent.state import TurnState
+from tallytree_orchestrator.tools.skills import find_skills
+from tallytree_runtime.model.messages import Message, Tool, ToolCall, estimate_tokens
+from tallytree_runtime.settings import Settings
 
 _MESSAGE_OVERHEAD_TOKENS = 6
 _LEAST_RESULT_TOKENS = 20
+_SHORTENED_CHARACTERS = 120
 
-
-@cache
-def load_prompt(name: str) -> Template:
-    path = resources.files(__package__).joinpath("prompts", f"{name}.txt")
-    return Template(path.read_text(encoding="utf-8").strip())
+Item = TypeVar("Item")
 
 
 class Prompt:
-    """The message is never cut. Then come facts, tools' results, and history from the newest."""
+    """The message is never cut. Then come tools, skills, facts, results, and recent history.
+
+    Making one reads files, so do it in a thread.
+    """
 
     def __init__(
         self,
+        settings: Settings,
         text: str,
         branch: Branch,
-        facts: Mapping[str, str],
-        planned: sqlgen_pb2.PlanResponse,
-        tools: Sequence[Tool],
-        budget: int,
+        state: TurnState,
+        tool_names: Sequence[str],
+        custom_tools: Mapping[str, public.Tool[Any]],
     ) -> None:
-        self._limit = budget
-        self._budget = budget - sum(estimate_tokens(json.dumps(asdict(tool))) for tool in tools)
+        def fill(name: str, **fields: str) -> str:
+            return template(settings, name).safe_substitute(fields)
+
+        self._limit = settings.model_input_tokens
         self._history = _history(branch)
-        self._turn = [Message("user", text)]
-        source = load_prompt("source" if planned.source_id else "no_source")
-        parts = [
-            load_prompt("chat").substitute(),
-            source.substitute(suggestions=_as_json(list(planned.suggestions))),
-        ]
-        room = (self._budget - _tokens(Message("system", "\n\n".join(parts)), *self._turn)) // 2
-        kept = dict(facts)
-        while kept and estimate_tokens(_facts(kept)) > room:
-            kept.popitem()
-        self.memory_ids = list(kept)
-        self._system = Message("system", "\n\n".join([*parts, _facts(kept)] if kept else parts))
+        self._message = Message("user", text)
+        self._cut_mark = fill("chat_cut")
+        source = "chat_source" if state["source_id"] else "chat_no_source"
+        parts = [fill("chat"), fill(source, suggestions=_as_json(state["suggestions"]))]
+        self.tools: list[Tool] = []
 
-    def add_round(self, said: Message, results: Sequence[str]) -> None:
-        self._turn.append(said)
-        for call, result in zip(said.tool_calls, results, strict=True):
-            self._turn.append(Message("tool", result, tool_call_id=call.id))
+        def room() -> int:
+            fixed = _tokens(Message("system", "\n\n".join(parts)), self._message)
+            return self._limit - fixed - sum(map(_tool_tokens, self.tools))
 
-    def messages(self) -> list[Message]:
-        turn = self._fit_turn(self._budget - _tokens(self._system))
-        room = self._budget - _tokens(self._system, *turn)
+        described = describe_tools(settings, tool_names, custom_tools)
+        self.tools = _fitting(described, room() // 2, _tool_tokens)
+        if any(tool.name == "load_skill" for tool in self.tools):
+            skills = [f"- {s.name}: {s.description}\n" for s in find_skills(settings).values()]
+            spare = room() // 4 - estimate_tokens(fill("chat_skills"))
+            if listed := _fitting(skills, spare, estimate_tokens):
+                parts.append(fill("chat_skills", skills="".join(listed).strip()))
+        facts, spare = state["recalled"], room() // 2 - estimate_tokens(fill("chat_facts"))
+        self.memory_ids = _fitting(
+            list(facts), spare, lambda id_: estimate_tokens(_as_json([facts[id_]]))
+        )
+        if self.memory_ids:
+            parts.append(fill("chat_facts", facts=_as_json([facts[i] for i in self.memory_ids])))
+        self._system = Message("system", "\n\n".join(parts))
+        self._room = room()
+
+    def messages(self, rounds: Sequence[Round]) -> list[Message]:
+        turn = self._fit_rounds(rounds)
+        room = self._room - _tokens(*turn)
         start = len(self._history)
         while start and (room := room - _tokens(self._history[start - 1])) >= 0:
             start -= 1
         history = self._history[start:]
         if history and history[0].role == "assistant":
             history = history[1:]
-        return _alternating([self._system, *history, *turn])
+        return _alternating([self._system, *history, self._message, *turn])
 
-    def _fit_turn(self, room: int) -> list[Message]:
+    def _fit_rounds(self, rounds: Sequence[Round]) -> list[Message]:
         """Tools' results share the room that is left, and short ones leave theirs to the rest."""
-        turn = list(self._turn)
+        turn = [message for each in rounds for message in _as_messages(each)]
+        if _tokens(*(message for message in turn if message.role != "tool")) > self._room // 2:
+            turn = [m if m.role == "tool" else self._shortened(m) for m in turn]
         results = sorted((_tokens(m), i) for i, m in enumerate(turn) if m.role == "tool")
-        room -= _tokens(*(message for message in turn if message.role != "tool"))
-        if room < _LEAST_RESULT_TOKENS * len(results):
+        room = self._room - _tokens(*(message for message in turn if message.role != "tool"))
+        least = _LEAST_RESULT_TOKENS + estimate_tokens(self._cut_mark)
+        if room < least * len(results):
+            if len(rounds) > 1:
+                return self._fit_rounds(rounds[1:])
             raise ResourceExhausted(
                 "PROMPT_TOO_LONG",
                 f"This turn does not fit the model's {self._limit:,} input tokens. "
                 "Shorten the message, or raise TALLYTREE_MODEL_INPUT_TOKENS.",
             )
         for done, (_, index) in enumerate(results):
-            turn[index] = _clip(turn[index], room // (len(results) - done))
+            turn[index] = self._clipped(turn[index], room // (len(results) - done))
             room -= _tokens(turn[index])
         return turn
+
+    def _shortened(self, said: Message) -> Message:
+        """The model's own long words and arguments, such as a file's content, go first."""
+
+        def short(value: Any) -> Any:
+            text = value if isinstance(value, str) else _as_json(value)
+            is_long = len(text) > _SHORTENED_CHARACTERS
+            return f"{text[:_SHORTENED_CHARACTERS]} {self._cut_mark}" if is_long else value
+
+        calls = tuple(
+            replace(call, arguments={name: short(v) for name, v in call.arguments.items()})
+            for call in said.tool_calls
+        )
+        return replace(said, content=short(said.content), tool_calls=calls)
+
+    def _clipped(self, message: Message, tokens: int) -> Message:
+        text = message.content
+        while text and (size := _tokens(message)) > tokens:
+            text = text[: len(text) * tokens // (size + 1)]
+            message = replace(message, content=f"{text} {self._cut_mark}")
+        return message
+
+
+def _as_messages(each: Round) -> list[Message]:
+    calls = tuple(ToolCall(call.id, call.name, call.arguments) for call in each.calls)
+    results = (Message("tool", call.result or "", tool_call_id=call.id) for call in each.calls)
+    return [Message("assistant", each.text, calls), *results]
 
 
 def _history(branch: Branch) -> list[Message]:
     messages = []
     for node in branch.nodes:
-        if node.type == "user":
+        if node.type in ("user", "decision"):
             messages.append(Message("user", node.field("text")))
-        elif node.type in ("assistant", "question"):
+        elif node.type in ("assistant", "question", "approval"):
             messages.append(Message("assistant", "\n".join([node.field("text"), *node.options])))
     return _alternating([message for message in messages if message.content])
 
@@ -103,26 +148,23 @@ def _alternating(messages: Sequence[Message]) -> list[Message]:
     return joined
 
 
-def _facts(facts: Mapping[str, str]) -> str:
-    return load_prompt("facts").substitute(facts=_as_json(list(facts.values())))
+def _fitting(items: Sequence[Item], room: int, size: Callable[[Item], int]) -> list[Item]:
+    """As many as fit, from the first."""
+    return [item for item in items if (room := room - size(item)) >= 0]
 
 
-def _as_json(texts: Sequence[str]) -> str:
-    return json.dumps(texts, ensure_ascii=False)
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
-def _clip(message: Message, tokens: int) -> Message:
-    text, mark = message.content, load_prompt("cut").substitute()
-    while text and (size := _tokens(message)) > tokens:
-        text = text[: len(text) * tokens // (size + 1)]
-        message = replace(message, content=f"{text} {mark}")
-    return message
+def _tool_tokens(tool: Tool) -> int:
+    return estimate_tokens(_as_json({"type": "function", "function": asdict(tool)}))
 
 
 def _tokens(*messages: Message) -> int:
     return sum(
         _MESSAGE_OVERHEAD_TOKENS
         + estimate_tokens(message.content)
-        + sum(estimate_tokens(json.dumps(asdict(call))) for call in message.tool_calls)
+        + sum(estimate_tokens(_as_json(asdict(call))) for call in message.tool_calls)
         for message in messages
     )

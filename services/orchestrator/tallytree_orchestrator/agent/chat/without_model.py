@@ -1,34 +1,33 @@
 """Replies that need no model. Only what was really served is ANSWERED."""
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree.sqlgen.v1 import sqlgen_pb2
-from tallytree_orchestrator.agent import replies
 from tallytree_orchestrator.agent.state import TurnState, answered, declined
 from tallytree_orchestrator.language import intent
+from tallytree_orchestrator.language.phrasebook import Phrasebook, paragraphs
 
 
-def reply_without_model(state: TurnState, planned: sqlgen_pb2.PlanResponse) -> pb.Answer:
-    text, recalled, has_source = state["request"], state["recalled"], bool(planned.source_id)
-    suggestions = replies.listing(replies.SUGGESTIONS, planned.suggestions)
-    advice = suggestions if has_source else replies.NO_SOURCE
+def reply_without_model(state: TurnState, phrase: Phrasebook) -> pb.Answer:
+    text, recalled, has_source = state["request"], state["recalled"], bool(state["source_id"])
+    suggestions = phrase.listing("suggestions", state["suggestions"])
+    advice = suggestions if has_source else phrase("no_source")
     if intent.is_thanks(text):
-        return answered(replies.WELCOME)
+        return answered(phrase("welcome"))
     if intent.is_small_talk(text):
-        return answered(replies.paragraphs(replies.GREETING, advice))
+        return answered(paragraphs(phrase("greeting"), advice))
 
     about_user = intent.asks_about_user(text)
     exact = {id_: fact for id_, fact in recalled.items() if intent.is_answered_by(text, fact)}
     if facts := exact or (recalled if about_user else {}):
-        return answered(replies.listing(replies.KNOWN, list(facts.values())), list(facts))
+        return answered(phrase.listing("known", facts.values()), list(facts))
     if about_user:
         if state["memory_down"]:
-            return declined("MEMORY_UNAVAILABLE", replies.CANNOT_RECALL)
-        return declined("NOT_KNOWN", replies.NOT_KNOWN, advice)
+            return declined("MEMORY_UNAVAILABLE", phrase("cannot_recall"))
+        return declined("NOT_KNOWN", phrase("not_known"), advice)
 
-    quoted = replies.listing(replies.KNOWN, list(recalled.values()))
+    quoted = phrase.listing("known", recalled.values())
     if has_source:
-        answer = declined("NOT_ABOUT_DATA", replies.NOT_ABOUT_DATA, quoted, suggestions)
+        answer = declined("NOT_ABOUT_DATA", phrase("not_about_data"), quoted, suggestions)
     else:
-        answer = declined("NO_SOURCE", replies.NO_SOURCE, quoted)
+        answer = declined("NO_SOURCE", phrase("no_source"), quoted)
     answer.used_memory_ids.extend(recalled)
     return answer

@@ -1,86 +1,103 @@
-"""The steps that read a request, and ask which reading is meant."""
-
-from langgraph.types import interrupt
+"""The first two stages: pick out what is asked for, and settle on a theme."""
 
 from tallytree.errors import FailedPrecondition
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
-from tallytree_orchestrator.agent import replies
-from tallytree_orchestrator.agent.state import Context, Step, TurnState, declined
-from tallytree_orchestrator.agent.steps.recording import with_notes
+from tallytree_orchestrator.agent.chat import rounds
+from tallytree_orchestrator.agent.state import Context, TurnState, declined, planned_in, replying
+from tallytree_orchestrator.agent.steps.confirming import choose, confirm
+from tallytree_orchestrator.agent.steps.pausing import asking
 from tallytree_orchestrator.language import intent
+from tallytree_orchestrator.language.phrasebook import Phrasebook
 
 
 async def plan(state: TurnState, context: Context) -> TurnState:
-    context.begin("plan")
-    turn = context.turn
-    request = sqlgen_pb2.PlanRequest(
-        text=state["request"],
-        source=turn.source_id,
-        clock=turn.clock,
-        previous_page_id=turn.previous_page_id,
+    context.begin("extract")
+    wishes = state["wishes"]
+    is_first = len(wishes) == 1 and not rounds.is_calling(state)
+    try:
+        with context.saying_if_slow("extract", "slow_planning"):
+            planned = await context.peers.sqlgen.Plan(_request(state, context))
+    except FailedPrecondition as failure:
+        if failure.reason != "NO_SOURCE" or not is_first:
+            raise
+        context.attempt.narrate(context.phrase("no_page"))
+        return {"next": "chat", "source_id": "", "suggestions": []}
+
+    context.transcript.source_id = planned.source_id
+    labels = [choice.label for choice in planned.clarification.choices]
+    if is_first and context.turn.chosen_option in labels:
+        choose(planned, labels.index(context.turn.chosen_option))
+    update = TurnState(planned=planned.SerializeToString(), source_id=planned.source_id)
+    if is_first:
+        # Later words are a reason or the model's, and need not be in the user's language.
+        context.phrase = Phrasebook(planned.language or state["language"])
+        update |= {"language": context.phrase.language, "suggestions": list(planned.suggestions)}
+    state = state | update
+
+    match planned.WhichOneof("outcome"):
+        case "proposal":
+            _narrate_reading(planned, context)
+            return update | await confirm(state, context)
+        case "clarification":
+            return update | _ask_which(planned.clarification, state, context)
+    context.attempt.narrate(context.phrase("no_page"))
+    return update | _without_page(planned, state, context.phrase)
+
+
+def _request(state: TurnState, context: Context) -> sqlgen_pb2.PlanRequest:
+    return sqlgen_pb2.PlanRequest(
+        text=state["wishes"][-1],
+        source=state.get("source_id") or context.turn.source_id,
+        clock=context.turn.clock,
+        previous_page_id=context.turn.previous_page_id,
         facts=[
             sqlgen_pb2.Fact(memory_id=id_, text=text) for id_, text in state["recalled"].items()
         ],
+        rejected=planned_in(state).proposal if len(state["wishes"]) > 1 else None,
     )
-    try:
-        planned = await context.peers.sqlgen.Plan(request)
-    except FailedPrecondition as failure:
-        if failure.reason != "NO_SOURCE":
-            raise
-        return {"next": "chat", "planned": b"", "source_id": ""}
-    context.transcript.source_id = planned.source_id
-    labels = [choice.label for choice in planned.clarification.choices]
-    if turn.chosen_option in labels:
-        _choose(planned, labels.index(turn.chosen_option))
-
-    step = _step_after(planned, state)
-    update = TurnState(next=step, planned=planned.SerializeToString(), source_id=planned.source_id)
-    if step == "record":
-        advice = replies.listing(replies.SUGGESTIONS, planned.suggestions)
-        refusal = declined(planned.refusal.reason, planned.refusal.message, advice)
-        update["answer"] = refusal.SerializeToString()
-    return update
 
 
-async def pose(state: TurnState, context: Context) -> TurnState:
-    """Save the question. Waiting is a step of its own, because that one runs again on resume."""
-    clarification = sqlgen_pb2.PlanResponse.FromString(state["planned"]).clarification
+def _narrate_reading(planned: sqlgen_pb2.PlanResponse, context: Context) -> None:
+    found, phrase = planned.extraction, context.phrase
+    titles = found.components or [component.title for component in planned.proposal.components]
+    sentences = (
+        phrase.naming("times", found.times),
+        phrase.naming("places", found.places),
+        phrase.naming("measures", found.measures),
+        phrase.naming("components", titles),
+    )
+    context.attempt.narrate(" ".join(filter(None, sentences)))
+    theme = phrase("template_theme", theme=found.theme) if found.theme else phrase("free_theme")
+    context.begin("theme", theme)
+
+
+def _ask_which(
+    clarification: sqlgen_pb2.Clarification, state: TurnState, context: Context
+) -> TurnState:
     options = [choice.label for choice in clarification.choices]
-    question = pb.Question(text=clarification.question, options=options)
-    context.attempt.cancellable = False
-    answer = pb.Answer(
-        status=pb.ANSWER_STATUS_ASKED,
-        reply=with_notes(replies.question(question.text, options), state),
-        node_id=await context.transcript.save_question(question),
-        pending_inputs=[pb.PendingInput(input_id=context.transcript.input_id, question=question)],
-    )
-    return {"answer": answer.SerializeToString()}
+    context.attempt.narrate(context.phrase("several_readings", count=len(options)))
+    context.begin("theme", context.phrase("open_theme"))
+    context.begin("confirm", context.phrase("will_ask"))
+    question = pb.PendingInput(question=pb.Question(text=clarification.question, options=options))
+    return asking(state, context, [question], then="heed_choice")
 
 
-async def wait(state: TurnState, context: Context) -> TurnState:
-    response = interrupt(context.transcript.input_id)
-    context.attempt.cancellable = True
-    planned = sqlgen_pb2.PlanResponse.FromString(state["planned"])
-    _choose(planned, response["option"])
-    return {"planned": planned.SerializeToString(), "answer": b"", "stated": []}
-
-
-def _choose(planned: sqlgen_pb2.PlanResponse, option: int) -> None:
-    chosen = planned.clarification.choices[option].proposal.SerializeToString()
-    planned.proposal.ParseFromString(chosen)
-
-
-def _step_after(planned: sqlgen_pb2.PlanResponse, state: TurnState) -> Step:
-    match planned.WhichOneof("outcome"):
-        case "proposal":
-            return "preview"
-        case "clarification":
-            return "pose"
-        case "refusal" if planned.refusal.reason == "READ_ONLY" or not _is_conversation(state):
-            return "record"
-        case _:
-            return "chat"
+def _without_page(
+    planned: sqlgen_pb2.PlanResponse, state: TurnState, phrase: Phrasebook
+) -> TurnState:
+    refusal, is_revision = planned.refusal, len(state["wishes"]) > 1
+    if rounds.is_calling(state):
+        why = {"error": refusal.message or phrase("no_page"), "try": list(planned.suggestions)}
+        rejection = {"user_rejected_because": state["wishes"][-1]} if is_revision else {}
+        return rounds.returning(state, rejection | why)
+    advice = phrase.listing("suggestions", planned.suggestions)
+    if is_revision:
+        message = phrase("reason_not_understood")
+        return replying(declined(refusal.reason or "NOT_UNDERSTOOD", message, refusal.message))
+    if refusal.reason == "READ_ONLY" or (refusal.reason and not _is_conversation(state)):
+        return replying(declined(refusal.reason, refusal.message, advice))
+    return {"next": "chat"}
 
 
 def _is_conversation(state: TurnState) -> bool:

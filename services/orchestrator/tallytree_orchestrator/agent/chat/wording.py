@@ -1,0 +1,57 @@
+"""The prompt files, as the operator may have replaced them."""
+
+from collections.abc import Mapping, Sequence
+from importlib import resources
+from string import Template
+from typing import Any
+
+import yaml
+
+from tallytree import tools as public
+from tallytree.errors import FailedPrecondition
+from tallytree_orchestrator.tools.arguments import BUILT_IN
+from tallytree_runtime.model.messages import Tool
+from tallytree_runtime.prompts import load_prompt
+from tallytree_runtime.settings import Settings
+
+_FOLDER = resources.files("tallytree_orchestrator") / "prompts"
+_TOOLS = _FOLDER / "chat_tools.yaml"
+
+
+def template(settings: Settings, name: str) -> Template:
+    return Template(load_prompt(settings, _FOLDER / f"{name}.txt").strip())
+
+
+def describe_tools(
+    settings: Settings, names: Sequence[str], custom: Mapping[str, public.Tool[Any]]
+) -> list[Tool]:
+    """The operator's file need hold only the tools that it describes differently."""
+    texts = _read(_TOOLS.read_text(encoding="utf-8"))
+    for name, own in _read(load_prompt(settings, _TOOLS)).items():
+        texts[name] = texts.get(name, {}) | own
+    described = []
+    for name in names:
+        tool, text = custom.get(name), texts.get(name, {})
+        schema = (tool.arguments if tool else BUILT_IN[name]).model_json_schema()
+        schema.pop("title", None)
+        for argument, field in schema.setdefault("properties", {}).items():
+            field.pop("title", None)
+            if not tool:
+                field.pop("default", None)
+            if argument in text and argument != "description":
+                field["description"] = text[argument]
+        description = text.get("description", tool.description if tool else "")
+        described.append(Tool(name, description, schema))
+    return described
+
+
+def _read(source: str) -> dict[str, dict[str, str]]:
+    try:
+        entries = yaml.load(source, yaml.BaseLoader) or {}
+        return {name: {k: v.strip() for k, v in text.items()} for name, text in entries.items()}
+    except (yaml.YAMLError, AttributeError):
+        raise FailedPrecondition(
+            "PROMPT_UNREADABLE",
+            f"Can't read the prompt {_TOOLS.name}: under each tool's name, it must map "
+            "`description` and the tool's arguments to text. Mend or remove it.",
+        ) from None
