@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 
 import pydantic
 from sqlglot import exp
@@ -11,23 +12,26 @@ from sqlglot import exp
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.compiler.compiling import compile_plan
-from tallytree_sqlgen.guard import division
+from tallytree_sqlgen.guard import blanks, days, division, origins
 from tallytree_sqlgen.guard.fan_out import refuse_fan_out
-from tallytree_sqlgen.guard.gate import admit, write_sql
+from tallytree_sqlgen.guard.gate import admit, check_tree, write_sql
 from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
 from tallytree_sqlgen.guard.refusal import too_deep
+from tallytree_sqlgen.guard.stars import spell_out_columns
 from tallytree_sqlgen.plans.model import Plan
 
 
 @dataclass(frozen=True)
 class Query:
-    # With :named parameters.
+    # With named parameters in the driver's own style. Always pass them, even if there are none.
     sql: str
     parameters: Mapping[str, object]
     # With the values written in, so that it runs as shown in the database's own shell.
     shown_sql: str
     # What a reader of the result should know, such as that its groups overlap.
     notes: tuple[str, ...] = ()
+    # A plan's own names for the result's columns, which a server may have cut short.
+    columns: tuple[str, ...] = ()
 
 
 def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
@@ -77,14 +81,30 @@ def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
     compiled = compile_plan(plan, catalog, now)
     sql = admit(compiled.tree, compiled.parameters, catalog).sql
     for placeholder in list(compiled.tree.find_all(exp.Placeholder)):
-        placeholder.replace(exp.convert(compiled.parameters[placeholder.name]))
-    shown_sql = write_sql(compiled.tree, catalog) if compiled.parameters else sql
-    return Query(sql, compiled.parameters, shown_sql, compiled.notes)
+        value = compiled.parameters[placeholder.name]
+        is_exact = isinstance(value, Decimal)
+        placeholder.replace(exp.Literal.number(f"{value:f}") if is_exact else exp.convert(value))
+    shown_sql, columns = write_sql(compiled.tree, catalog), tuple(compiled.tree.named_selects)
+    return Query(sql, compiled.parameters, shown_sql, compiled.notes, columns)
 
 
 def _prepare_sql(sql: str, catalog: Catalog) -> Query:
     tree = parse_select(sql, catalog)
-    notes = (division.NOTE,) if division.keep_fractions(tree) else ()
-    admitted = admit(tree, {}, catalog)
-    refuse_fan_out(resolve_columns(tree, admitted.tables, catalog), catalog)
-    return Query(admitted.sql, {}, admitted.sql, notes)
+    tables = admit(tree, {}, catalog).tables
+    columns = origins.number_columns(tree)
+    resolved = resolve_columns(tree, tables, catalog)
+    refuse_fan_out(resolved, catalog)
+    origins.note_origins(columns, resolved, catalog)
+    rewrites = {
+        days.NOTE: days.cover_whole_days(tree),
+        blanks.NOTE: blanks.read_as_nulls(tree),
+        division.NOTE: division.keep_fractions(tree, catalog.dialect),
+    }
+    division.null_for_zero(tree, catalog.dialect)
+    spell_out_columns(tree, catalog)
+    shown_sql = write_sql(tree, catalog)
+    if catalog.dialect != "sqlite":
+        # With no database to rehearse on, at least read the text as it was written out.
+        check_tree(parse_select(shown_sql, catalog, is_ours=True), {}, catalog)
+    notes = tuple(note for note, applies in rewrites.items() if applies)
+    return Query(admit(tree, {}, catalog).sql, {}, shown_sql, notes)

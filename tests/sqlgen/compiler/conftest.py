@@ -1,8 +1,32 @@
+from functools import cache, partial
+
 import pytest
 
 from tests.sqlgen.compiler.database import Database
+from tests.support.databases import DIALECTS, databases  # noqa: F401
+
+
+@pytest.fixture(scope="session", params=DIALECTS)
+def dialect(request):
+    return request.param
 
 
 @pytest.fixture(scope="session")
-def shop_database(tmp_path_factory):
-    return Database(tmp_path_factory.mktemp("shop"))
+def shared(databases):  # noqa: F811
+    """Makes a database of a dialect and a script once, for all the tests that only read it."""
+    return cache(partial(Database, databases))
+
+
+@pytest.fixture
+def make(shared, dialect):
+    return partial(shared, dialect)
+
+
+@pytest.fixture
+def shop_database(make):
+    return make()
+
+
+@pytest.fixture
+def sqlite_shop(shared):
+    return shared("sqlite")

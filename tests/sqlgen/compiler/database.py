@@ -12,22 +12,35 @@ Anything with a `kind` is in the plan's own format.
 """
 
 import json
-import sqlite3
-from contextlib import closing
-from datetime import UTC, datetime
+import re
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from decimal import Decimal
 
-from tallytree_sqlgen.catalog.reading import read_sqlite_catalog
 from tallytree_sqlgen.queries import parse_plan, prepare
-from tests.support.shop import SCHEMA, make_database, reference_rows
+from tests.support.shop import SCHEMA
 
 NOW = datetime(2024, 3, 31, 12, tzinfo=UTC)
 FUNCTIONS = {"count", "count_distinct", "sum", "avg", "min", "max"}
 
 
 class Database:
-    def __init__(self, folder, script=SCHEMA):
-        self.path = make_database(folder / "data.sqlite", script)
-        self.catalog = read_sqlite_catalog(self.path)
+    """Scripts are written for SQLite. The other engines get their own types, and its foreign keys
+    in the catalog alone, so that keys may dangle."""
+
+    def __init__(self, databases, dialect, script=SCHEMA, *, native=False):
+        self.dialect = dialect
+        if native or dialect == "sqlite":
+            self.stored = self._twin = databases.create(dialect, script)
+            self.catalog = self.stored.catalog()
+            return
+        self._twin = databases.create("sqlite", script)
+        script = re.sub(r",\s*FOREIGN KEY \(.*?\)| REFERENCES (\w+|\".*?\")", "", script)
+        script = script.replace(" REAL", " DOUBLE PRECISION")
+        script = script.replace(" DATETIME", " DATETIME(6)" if dialect == "mysql" else " TIMESTAMP")
+        self.stored = databases.create(dialect, script)
+        relationships = self._twin.catalog().relationships
+        self.catalog = replace(self.stored.catalog(), relationships=relationships)
 
     def plan(self, source, **parts):
         return parse_plan(json.dumps(self._plan(source, **parts), default=str))
@@ -49,17 +62,20 @@ class Database:
 
     def run(self, query):
         """Column names and rows, on which the bound and the shown SQL must agree."""
-        with closing(sqlite3.connect(self.path)) as database:
-            cursor = database.execute(query.sql, query.parameters)
-            rows = cursor.fetchall()
-            assert database.execute(query.shown_sql).fetchall() == rows
-            return [column[0] for column in cursor.description], rows
+        result = self.stored.run(query)
+        rows = plain(result.rows)
+        assert plain(self.stored.rows(query.shown_sql)) == rows
+        return list(result.columns), rows
+
+    def written(self, sql):
+        return self.run(prepare(sql, self.catalog, NOW))[1]
 
     def rows(self, now=NOW, **plan):
         return self.run(self.prepare(now, **plan))[1]
 
     def reference(self, sql):
-        return reference_rows(self.path, sql)
+        """The rows that SQLite gives for `sql` on the same data."""
+        return self._twin.rows(sql)
 
     def hops(self, source, tables):
         path = ()
@@ -119,5 +135,13 @@ class Database:
         return self._children(source, aggregate)
 
 
+def plain(rows):
+    """Times as the text that SQLite gives."""
+    return [tuple(str(v) if isinstance(v, date) else v for v in row) for row in rows]
+
+
 def rounded(rows):
-    return [tuple(round(v, 9) if isinstance(v, float) else v for v in row) for row in rows]
+    return [
+        tuple(round(float(v), 9) if isinstance(v, float | Decimal) else v for v in row)
+        for row in rows
+    ]

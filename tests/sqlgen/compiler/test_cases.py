@@ -4,8 +4,7 @@ import pytest
 import yaml
 
 from tallytree.errors import InvalidArgument
-from tallytree_sqlgen.queries import prepare
-from tests.sqlgen.compiler.database import NOW, rounded
+from tests.sqlgen.compiler.database import rounded
 from tests.support.errors import fails_with
 
 
@@ -31,24 +30,18 @@ def test_rows_match_reference_sql(case, shop_database):
         if "hidden" not in column
     ]
     assert [case.get("notes", "?") in note for note in query.notes] == [True] * ("notes" in case)
-
-
-@pytest.mark.parametrize("case", ANSWERED, ids=lambda case: case["name"])
-def test_shown_sql_can_be_sent_back_as_sql(case, shop_database):
-    query = shop_database.prepare(**case["plan"])
-    again = prepare(query.shown_sql, shop_database.catalog, NOW)
-
-    assert shop_database.run(again) == shop_database.run(query)
+    # The shown SQL can also be sent back, as a reviewer would.
+    assert rounded(shop_database.written(query.shown_sql)) == rounded(rows)
 
 
 @pytest.mark.parametrize("case", load("refused"), ids=lambda case: case["saying"])
-def test_a_plan_with_no_right_answer_is_refused(case, shop_database):
+def test_a_plan_with_no_right_answer_is_refused(case, sqlite_shop):
     with fails_with(InvalidArgument, case.get("reason", "INVALID_PLAN"), case["saying"]):
-        shop_database.prepare(**case["plan"])
+        sqlite_shop.prepare(**case["plan"])
 
 
-def test_the_usual_plan_reads_as_a_person_would_write_it(shop_database):
-    query = shop_database.prepare(
+def test_the_usual_plan_reads_as_a_person_would_write_it(sqlite_shop):
+    query = sqlite_shop.prepare(
         source="orders",
         dimensions={"city": "$customers.city"},
         measures={"revenue": {"sum": "$total"}},

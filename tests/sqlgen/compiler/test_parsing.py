@@ -33,11 +33,11 @@ def test_a_mistake_is_named_with_its_place(text, saying):
         parse_plan(text)
 
 
-def test_the_documented_plan_compiles_to_the_documented_sql(shop_database):
+def test_the_documented_plan_compiles_to_the_documented_sql(sqlite_shop):
     page = (Path(__file__).parents[3] / "docs" / "plans.md").read_text("utf-8")
     blocks = dict(re.findall(r"```(json|sql)\n(.*?)```", page, re.DOTALL))
 
-    query = prepare(parse_plan(blocks["json"]), shop_database.catalog, NOW)
+    query = prepare(parse_plan(blocks["json"]), sqlite_shop.catalog, NOW)
 
     assert query.shown_sql.split() == blocks["sql"].split()
-    assert shop_database.run(query)[1] == [("北京", 20)]
+    assert sqlite_shop.run(query)[1] == [("北京", 20)]

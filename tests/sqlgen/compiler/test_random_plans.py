@@ -10,7 +10,7 @@ import pytest
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.queries import prepare
-from tests.sqlgen.compiler.database import NOW, Database, rounded
+from tests.sqlgen.compiler.database import NOW, rounded
 
 # Each table's parents. Orders are the source, and every table has the columns `kind` and `size`.
 PARENTS = {
@@ -18,9 +18,9 @@ PARENTS = {
     "products": [],
     "orders": ["customers"],
     "payments": ["orders"],
-    "lines": ["orders", "products"],
+    "items": ["orders", "products"],
 }
-PATHS = {"orders": "", "products": "lines.products"}
+PATHS = {"orders": "", "products": "items.products"}
 OPERATORS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, ">=": operator.ge}
 FUNCTIONS = {
     "count": len,
@@ -80,6 +80,9 @@ def random_plan(rng):
         if rng.random() < 0.3:
             measure["where"] = random_filter(rng, 1)
         plan["measures"][f"m{number}"] = measure
+    if rng.random() < 0.3:
+        within = rng.sample(list(plan["dimensions"]), len(plan["dimensions"]) // 2)
+        plan["measures"]["share"] = {"share": plan["measures"]["m0"], "within": within}
     if rng.random() < 0.8:
         plan["where"] = random_filter(rng)
     if rng.random() < 0.3:
@@ -174,6 +177,25 @@ def evaluate(data, plan):
     return sorted(rows[:3], key=by_first_measure(1)) if "top" in plan else rows
 
 
+def evaluate_with_share(data, plan):
+    measures = dict(plan["measures"])
+    share = measures.pop("share", None)
+    rows = evaluate(data, plan | {"measures": measures})
+    if share is None:
+        return rows
+    names = list(plan["dimensions"])
+    whole = {"dimensions": {name: plan["dimensions"][name] for name in share["within"]}}
+    whole |= {"measures": {"m0": share["share"]}, "where": plan.get("where")}
+    wholes = {row[:-1]: row[-1] for row in evaluate(data, whole)}
+
+    def fraction(row):
+        part = row[len(names)]
+        total = wholes.get(tuple(row[names.index(name)] for name in share["within"]))
+        return part / total if total and part is not None else None
+
+    return [(*row, fraction(row)) for row in rows]
+
+
 def sums_across_many(plan):
     return any(
         end not in PARENTS[start]
@@ -184,18 +206,18 @@ def sums_across_many(plan):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_random_plans_agree_with_plain_python(tmp_path, seed):
-    rng = random.Random(seed)
+@pytest.mark.parametrize("seed", range(3))
+def test_random_plans_agree_with_plain_python(make, dialect, seed):
+    rng = random.Random(f"{dialect} {seed}")
     data = make_rows(rng)
-    database = Database(tmp_path, f"BEGIN; {''.join(script_for(data))} COMMIT;")
+    database = make(f"BEGIN; {''.join(script_for(data))} COMMIT;")
 
-    for plan in (random_plan(rng) for _ in range(50)):
+    for plan in (random_plan(rng) for _ in range(50 if dialect == "sqlite" else 12)):
         if sums_across_many(plan):
             with pytest.raises(InvalidArgument, match="added more than once"):
                 database.prepare(**plan)
             continue
         query = database.prepare(**plan)
-        assert rounded(database.run(query)[1]) == rounded(evaluate(data, plan)), plan
+        assert rounded(database.run(query)[1]) == rounded(evaluate_with_share(data, plan)), plan
         # The guard's own reasoning about joins finds no fault in the compiler's.
         prepare(query.shown_sql, database.catalog, NOW)

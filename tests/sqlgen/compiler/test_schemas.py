@@ -1,40 +1,38 @@
 """Names, values and keys that the shop does not have."""
 
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from tallytree_sqlgen.queries import prepare
-from tests.sqlgen.compiler.database import NOW, Database
+from tests.sqlgen.compiler.database import NOW
 
 COUNT = {"n": {"count": ""}}
 
 
-def test_awkward_names_survive_every_rewrite(tmp_path):
-    database = Database(
-        tmp_path,
+def test_awkward_names_survive_every_rewrite(make):
+    database = make(
         """CREATE TABLE "order" ("index" INTEGER PRIMARY KEY, "a""b" TEXT);
         CREATE TABLE "Order Items" (
-            "order" REFERENCES "order", "createdAt" DATE, "group" TEXT, "销售额" REAL, ":p1" TEXT);
+            "order" INTEGER REFERENCES "order", "createdAt" DATE, "group" TEXT, "销售额" REAL,
+            "%(p1)s :p1" TEXT);
         INSERT INTO "order" VALUES (1, 'x'), (2, 'y');
         INSERT INTO "Order Items" VALUES
-            (1, '2024-01-05', 'g', 2, 'v'), (1, '2024-01-06', 'g', 3, 'v'),
-            (2, '2024-02-01', 'h', 4, 'v')""",
+            (1, '2024-01-05', 'g', 2, 'v%'), (1, '2024-01-06', 'g', 3, 'v%'),
+            (2, '2024-02-01', 'h', 4, 'v%')""",
     )
     query = database.prepare(
         source="Order Items",
         dimensions={
             'a"b': '$order.a"b',
             "select": "$group",
-            "月\n份": {"of": "$createdAt", "grain": "month"},
+            "月\n份 %s": {"of": "$createdAt", "grain": "month"},
         },
         measures={"销售额": {"sum": "$销售额"}, "order": {"count": "order"}},
-        where=["$:p1", "=", "v"],
+        where=["$%(p1)s :p1", "=", "v%"],
         top={"count": 1, "by": "销售额"},
         order=[{"by": "select"}],
     )
-    expected = (['a"b', "select", "月\n份", "销售额", "order"], [("x", "g", "2024-01", 5, 1)])
+    expected = (['a"b', "select", "月\n份 %s", "销售额", "order"], [("x", "g", "2024-01", 5, 1)])
 
     assert database.run(query) == expected
     assert database.run(prepare(query.shown_sql, database.catalog, NOW)) == expected
@@ -53,13 +51,13 @@ set table temp temporary then ties to transaction trigger true unbounded union u
 vacuum values view virtual when where window with without"""
 
 
-def test_every_sql_keyword_can_be_a_name(tmp_path):
+def test_every_sql_keyword_can_be_a_name(shared):
     words = KEYWORDS.split()
     script = "".join(
         f'CREATE TABLE "{word}" ("{word}" INTEGER); INSERT INTO "{word}" VALUES (2), (1), (NULL);'
         for word in words
     )
-    database = Database(tmp_path, f"BEGIN; {script} COMMIT;")
+    database = shared("sqlite", f"BEGIN; {script} COMMIT;")
 
     for word in words:
         where = {"not": [f"${word}", "=", 5]}
@@ -71,19 +69,18 @@ def test_every_sql_keyword_can_be_a_name(tmp_path):
     ("text", "found"),
     [("мОСК", ["Москва", "МОСКВА [*]"]), ("а [*", ["МОСКВА [*]"]), ("а?", []), ("!", ["hi!"])],
 )
-def test_like_ignores_case_beyond_ascii(tmp_path, text, found):
+def test_like_ignores_case_beyond_ascii(make, text, found):
     script = "CREATE TABLE t (name TEXT); INSERT INTO t VALUES ('Москва'), ('МОСКВА [*]'), ('hi!')"
     where = {"like": "$name", "text": text}
 
-    rows = Database(tmp_path, script).rows(source="t", details={"name": "$name"}, where=where)
+    rows = make(script).rows(source="t", details={"name": "$name"}, where=where)
 
     assert sorted(name for (name,) in rows) == sorted(found)
 
 
-def test_large_numbers_are_matched_exactly(tmp_path):
-    database = Database(
-        tmp_path,
-        """CREATE TABLE t (id INTEGER PRIMARY KEY, amount TEXT); INSERT INTO t VALUES
+def test_large_numbers_are_matched_exactly(make):
+    database = make(
+        """CREATE TABLE t (id BIGINT PRIMARY KEY, amount TEXT); INSERT INTO t VALUES
         (9007199254740992, '12345678901234567.88'), (9007199254740993, '12345678901234567.89')""",
     )
     exact = {"kind": "constant", "value": "12345678901234567.89", "type": "decimal"}
@@ -95,10 +92,9 @@ def test_large_numbers_are_matched_exactly(tmp_path):
     assert database.rows(source="t", measures=COUNT, where=["$id", "<", 10**30]) == [(2,)]
 
 
-def test_a_table_can_be_joined_to_itself(tmp_path):
-    database = Database(
-        tmp_path,
-        """CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, boss_id REFERENCES staff);
+def test_a_table_can_be_joined_to_itself(make):
+    database = make(
+        """CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, boss_id INTEGER REFERENCES staff);
         INSERT INTO staff VALUES (1, 'ann', NULL), (2, 'bob', 1), (3, 'cy', 1), (4, 'di', 99)""",
     )
     up = {"relationship": "staff(boss_id)->staff"}
@@ -110,11 +106,10 @@ def test_a_table_can_be_joined_to_itself(tmp_path):
     assert database.rows(source="staff", details={"name": "$name"}, where=leads) == [("ann",)]
 
 
-def test_equal_rows_of_a_table_with_no_key_each_count(tmp_path):
-    database = Database(
-        tmp_path,
+def test_equal_rows_of_a_table_with_no_key_each_count(make):
+    database = make(
         """CREATE TABLE shelves (aisle INTEGER, bay INTEGER, PRIMARY KEY (aisle, bay));
-        CREATE TABLE visits (aisle INTEGER, bay INTEGER, row_number INTEGER,
+        CREATE TABLE visits (aisle INTEGER, bay INTEGER, "row_number" INTEGER,
             FOREIGN KEY (aisle, bay) REFERENCES shelves);
         CREATE TABLE items (aisle INTEGER, bay INTEGER, kind TEXT,
             FOREIGN KEY (aisle, bay) REFERENCES shelves);
@@ -129,9 +124,8 @@ def test_equal_rows_of_a_table_with_no_key_each_count(tmp_path):
     assert database.rows(source="visits", measures=COUNT, where=[kind, "=", "tea"]) == [(2,)]
 
 
-def test_a_table_that_shares_its_parents_key_is_to_one(tmp_path):
-    database = Database(
-        tmp_path,
+def test_a_table_that_shares_its_parents_key_is_to_one(make):
+    database = make(
         """CREATE TABLE users (id INTEGER PRIMARY KEY, credit REAL);
         CREATE TABLE profiles (user_id INTEGER PRIMARY KEY REFERENCES users, plan TEXT);
         INSERT INTO users VALUES (1, 5), (2, 3); INSERT INTO profiles VALUES (1, 'pro')""",
@@ -141,12 +135,11 @@ def test_a_table_that_shares_its_parents_key_is_to_one(tmp_path):
     assert database.rows(source="users", **plan) == [("pro", 5), (None, 3)]
 
 
-def test_a_to_many_filter_reads_an_unindexed_table_once(shop_database):
+def test_a_to_many_filter_reads_an_unindexed_table_once(sqlite_shop):
     where = {"not": ["$orders.order_lines.quantity", ">", 2]}
-    query = shop_database.prepare(source="customers", measures=COUNT, where=where)
+    query = sqlite_shop.prepare(source="customers", measures=COUNT, where=where)
 
-    with closing(sqlite3.connect(shop_database.path)) as database:
-        steps = str(database.execute(f"EXPLAIN QUERY PLAN {query.shown_sql}").fetchall())
+    steps = str(sqlite_shop.reference(f"EXPLAIN QUERY PLAN {query.shown_sql}"))
 
     assert "SUBQUERY" in steps
     assert "CORRELATED" not in steps

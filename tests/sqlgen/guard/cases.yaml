@@ -43,8 +43,20 @@ allowed:
   - WITH RECURSIVE days(d) AS (SELECT '2024-03-24' UNION ALL SELECT date(d, '+1 day') FROM days WHERE d < '2024-03-26') SELECT d, SUM(total) FROM days LEFT JOIN orders ON date(ordered_at) = d GROUP BY d
   - WITH bands(low, high) AS (VALUES (0, 99), (100, 999)) SELECT low, SUM(total) FROM bands JOIN orders ON total BETWEEN low AND high GROUP BY low
   - SELECT (CAST(strftime('%m', ordered_at) AS INTEGER) + 2) / 3, (id / 5) * 5, CAST(id / 3 AS INTEGER) FROM orders
+  - SELECT COUNT(*) FROM order_lines a JOIN order_lines b ON a.order_id = b.order_id AND a.id < b.id
+  - SELECT tag_id, COUNT(*) FROM order_lines JOIN product_tags USING (product_id) GROUP BY tag_id
+  - SELECT COUNT(DISTINCT order_id) FROM order_lines JOIN payments USING (order_id)
+  - SELECT id FROM orders WHERE ordered_at <= '2024-03-31 00:00:00' AND date(ordered_at) <= '2024-03-24'
+  - SELECT id FROM customers WHERE signed_up BETWEEN '2023-01-01' AND '2024-02-29'
 
 double_counting:
+  - SELECT COUNT(*) FROM orders o JOIN order_lines l ON l.order_id = o.id JOIN payments p ON p.order_id = o.id
+  - SELECT o.id, COUNT(1) FROM orders o LEFT JOIN order_lines l ON l.order_id = o.id LEFT JOIN payments p ON p.order_id = o.id GROUP BY 1
+  - SELECT SUM(CASE WHEN method = 'card' THEN 1 ELSE 0 END) FROM order_lines JOIN payments USING (order_id)
+  - SELECT COUNT(*) FROM (SELECT method FROM order_lines JOIN payments USING (order_id))
+  - SELECT SUM(o.shipping + l.quantity) FROM orders o JOIN order_lines l ON l.order_id = o.id
+  - SELECT SUM(quantity * unit_price - shipping) FROM orders o JOIN order_lines l ON l.order_id = o.id
+  - SELECT SUM(quantity + amount) FROM order_lines JOIN payments USING (order_id)
   - SELECT SUM(total) FROM orders o JOIN order_lines l ON l.order_id = o.id
   - SELECT AVG(o.total) FROM orders o, payments p WHERE p.order_id = o.id
   - SELECT TOTAL(o.total) FROM orders o JOIN payments p ON p.order_id = o.id

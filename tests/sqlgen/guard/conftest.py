@@ -1,8 +1,8 @@
-import pytest
-
-from tests.sqlgen.compiler.database import Database
-
-
-@pytest.fixture(scope="session")
-def shop_database(tmp_path_factory):
-    return Database(tmp_path_factory.mktemp("shop"))
+from tests.sqlgen.compiler.conftest import (  # noqa: F401
+    databases,
+    dialect,
+    make,
+    shared,
+    shop_database,
+    sqlite_shop,
+)

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Table
 from tallytree_sqlgen.compiler.checks import CHECKS
-from tallytree_sqlgen.compiler.context import Context, Nested, invalid
+from tallytree_sqlgen.compiler.context import Context, Nested, invalid, shortened
 from tallytree_sqlgen.compiler.dialects import DIALECTS
 from tallytree_sqlgen.compiler.dialects.base import Value
 from tallytree_sqlgen.compiler.expressions import exact, kind_of, sortable, write
@@ -167,9 +167,9 @@ class _Result:
         """The name of the result column that shows `term`, where sorting by that is the same."""
         value, dialect = self._sortable(term), self._context.dialect
         if dialect.sorts_by_name and term.grain not in NAMES and value == self._value(term):
-            folded = [name.casefold() for name in self._visible]
+            folded = [shortened(name).casefold() for name in self._visible]
             for name, shown in self._visible.items():
-                if shown == term and folded.count(name.casefold()) == 1:
+                if shown == term and folded.count(shortened(name).casefold()) == 1:
                     return exp.Column(this=dialect.identifier(name))
         return value
 

@@ -19,6 +19,10 @@ def invalid(message: str) -> InvalidArgument:
     return InvalidArgument("INVALID_PLAN", message)
 
 
+def shortened(name: str) -> str:
+    return name.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip() or "_"
+
+
 class Names:
     """Hands out names that differ in more than case, which SQL may ignore."""
 
@@ -26,7 +30,7 @@ class Names:
         self._taken: set[str] = set()
 
     def take(self, wanted: str) -> str:
-        wanted = wanted.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip() or "_"
+        wanted = shortened(wanted)
         name, number = wanted, 1
         while name.casefold() in self._taken:
             number += 1

@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from tallytree_sqlgen.catalog.model import Column
 from tallytree_sqlgen.compiler.context import Context, invalid
-from tallytree_sqlgen.compiler.dialects.base import operand
+from tallytree_sqlgen.compiler.dialects.base import is_whole, operand
 from tallytree_sqlgen.compiler.joins import Rows
 from tallytree_sqlgen.plans.model import (
     Aggregate,
@@ -169,6 +169,14 @@ def _arithmetic(context: Context, node: Arithmetic, leaves: Leaves) -> exp.Expr:
         context.dialect.widened(value) if _is_integer(context, side) else operand(value)
         for side, value in zip(sides, (left, right), strict=True)
     )
+    first, second = sides
+    if (
+        isinstance(first, Constant)
+        and isinstance(second, Constant)
+        and is_whole(read_number(first))
+    ):
+        # A parameter gets the narrowest type that holds it.
+        left = context.dialect.widened(left)
     return _OPERATORS[node.operator](this=left, expression=right)
 
 

@@ -124,9 +124,9 @@ def _some(
     rows: Rows, step: Step, condition: Callable[[Rows], exp.Expr | None], *, afresh: bool = False
 ) -> exp.Expr:
     """IN, because SQLite runs it once, and would scan an unindexed table per row for EXISTS."""
-    ours = rows.columns(step.origin, step.origin_columns)
+    ours = rows.key(step, step.origin)
     inner = Rows(rows.context, step.target, rows, afresh=afresh)
-    theirs = inner.columns(step.target, step.target_columns)
+    theirs = inner.key(step, step.target)
     select = inner.select(condition(inner)).select(*theirs, copy=False)
     key = exp.Tuple(expressions=ours) if ours[1:] else ours[0]
     return exp.In(this=key, query=exp.Subquery(this=select))

@@ -19,6 +19,7 @@ class Step:
     origin_columns: tuple[str, ...]
     target_columns: tuple[str, ...]
     to_many: bool
+    inferred: bool
 
 
 def steps(context: Context, origin: Path, target: Path) -> list[Step]:
@@ -30,9 +31,20 @@ def steps(context: Context, origin: Path, target: Path) -> list[Step]:
         if hop.reverse:
             key = context.catalog.table(link.table).primary_key
             one_to_one = bool(key) and set(key) <= set(link.columns)
-            found.append(Step(origin, reached, link.target_columns, link.columns, not one_to_one))
+            found.append(
+                Step(
+                    origin,
+                    reached,
+                    link.target_columns,
+                    link.columns,
+                    not one_to_one,
+                    link.inferred,
+                )
+            )
         else:
-            found.append(Step(origin, reached, link.columns, link.target_columns, False))
+            found.append(
+                Step(origin, reached, link.columns, link.target_columns, False, link.inferred)
+            )
         origin = reached
     return found
 
@@ -81,9 +93,22 @@ class Rows:
         stored = self.columns(field.path, (field.column,))[0]
         if field.as_number and column is not self.context.table(field.path).column(field.column):
             return dialect.text_as_number(stored)
-        if column.has_blanks:
-            return dialect.sql("CASE WHEN TRIM(x) <> '' THEN x END", x=stored)
-        return stored
+        return dialect.unless_blank(stored) if column.has_blanks else stored
+
+    def key(self, step: Step, path: Path) -> list[exp.Expr]:
+        """What the rows at one end of `step` are matched by.
+
+        A declared key means what the database takes it to, but an inferred one is matched exactly.
+        """
+        names = step.origin_columns if path == step.origin else step.target_columns
+        columns, dialect = self.columns(path, names), self.context.dialect
+        origin = self.context.table(step.origin)
+        exact = (
+            dialect.exact(dialect.text(column.copy()))
+            for column, name in zip(columns, step.origin_columns, strict=True)
+            if step.inferred and origin.column(name).type == "text"
+        )
+        return [*columns, *filter(None, exact)]
 
     def columns(self, path: Path, names: tuple[str, ...]) -> list[exp.Column]:
         alias = self._reach(path)._aliases[path]
@@ -143,11 +168,7 @@ class Rows:
     def _join(self, step: Step) -> None:
         table = self._add(step.target)
         self._arrivals[step.target] = step
-        pairs = zip(
-            self.columns(step.target, step.target_columns),
-            self.columns(step.origin, step.origin_columns),
-            strict=True,
-        )
+        pairs = zip(self.key(step, step.target), self.key(step, step.origin), strict=True)
         on = exp.and_(*(exp.EQ(this=theirs, expression=ours) for theirs, ours in pairs), copy=False)
         self._joins.append(exp.Join(this=table, side="LEFT", on=on))
 

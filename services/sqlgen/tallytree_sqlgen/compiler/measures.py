@@ -139,13 +139,10 @@ class Measures:
         other = nest(context, [combined], "earlier" if bucket else "whole")
         tests = []
         for ours, theirs in grouping.matches or ():
-            left, right = groups.value(ours), other.value(theirs)
-            if ours.back:
-                tests.append(left.eq(right))
-            else:
-                tests.append(
-                    context.dialect.same(exact(context, left, kind_of(context, ours.of)), right)
-                )
+            sides = (groups.value(ours), other.value(theirs))
+            # Both sides, or MariaDB may look one up by the other's collation.
+            left, right = (exact(context, side, kind_of(context, ours.of)) for side in sides)
+            tests.append(left.eq(right) if ours.back else context.dialect.same(left, right))
         table = other.select.args["from_"].this
         on = exp.and_(*tests, copy=False) if tests else None
         join = (

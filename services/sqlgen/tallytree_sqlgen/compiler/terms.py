@@ -66,15 +66,16 @@ def write_term(rows: Rows, term: Term) -> exp.Expr:
             raise invalid(f"Can't group {describe(of)} into ranges: it is not a number.")
         return _lower_end(context, write_in_row(rows, of), Fraction(str(term.bin_width)))
     if term.grain is None:
-        is_truth = isinstance(of, Field) and context.column(of).type == "boolean"
-        return rows.column(of) if isinstance(of, Field) and is_truth else write_in_row(rows, of)
+        if isinstance(of, Field) and context.column(of).type == "boolean":
+            return rows.column(of)
+        return write_in_row(rows, of)
     if not isinstance(of, Field) or kind_of(context, of) != "time":
         raise invalid(f"Can't group {describe(of)} by {term.grain}: it is not a date column.")
     if len(context.column(of).parts) == 2 and term.grain in _NEED_A_DAY:
         raise invalid(f"Can't group {describe(of)} by {term.grain}: it holds only months.")
     time = write_in_row(rows, of)
     if term.back:
-        time = context.dialect.earlier(time, *term.back)
+        time = context.dialect.earlier(time, term.grain, *term.back)
     return context.dialect.bucket(time, term.grain)
 
 
@@ -86,8 +87,7 @@ def as_column(context: Context, name: str, term: Term) -> Column:
     if term.grain in NAMES or term.kind(context) == "text":
         return Column(name, "text", "category")
     if term.kind(context) == "number":
-        is_plain = isinstance(of, Field) and not term.bin_width
-        if is_plain and isinstance(of, Field) and context.column(of).type == "boolean":
+        if isinstance(of, Field) and not term.bin_width and context.column(of).type == "boolean":
             return Column(name, "boolean", "category")
         return Column(name, "real", "measure")
     field = next((node for node in walk(of) if isinstance(node, Field)), None)

@@ -6,7 +6,7 @@ NOTE = "Division here keeps fractions. For a whole number, write CAST(a / b AS I
 _CALENDAR_PARTS = ("%Y", "%m", "%d", "%j", "%W", "%w", "%H", "%M")
 
 
-def keep_fractions(tree: exp.Expr) -> bool:
+def keep_fractions(tree: exp.Expr, dialect: str) -> bool:
     """Rewrites each division that could truncate by accident. Returns whether there was one."""
     divisions = [
         division
@@ -14,10 +14,23 @@ def keep_fractions(tree: exp.Expr) -> bool:
         if division.args.get("typed") and not _is_real(division) and not _means_whole(division)
     ]
     for division in reversed(divisions):
-        if not _is_real(division):
+        if _is_real(division):
+            continue
+        if dialect == "postgres":
+            # This leaves decimals exact, and fit for ROUND.
+            division.set("this", exp.Mul(this=division.this, expression=exp.Literal.number("1.0")))
+        else:
             real = exp.DataType.build("DOUBLE")
             division.set("this", exp.Cast(this=division.this.unnest(), to=real))
     return bool(divisions)
+
+
+def null_for_zero(tree: exp.Expr, dialect: str) -> None:
+    """PostgreSQL would fail on a zero divisor, and DuckDB give infinity."""
+    for division in list(tree.find_all(exp.Div)) if dialect in ("postgres", "duckdb") else ():
+        divisor = division.expression.unnest()
+        if not (isinstance(divisor, exp.Nullif) or (divisor.is_number and divisor.to_py())):
+            division.set("expression", exp.Nullif(this=divisor, expression=exp.convert(0)))
 
 
 def _is_real(value: exp.Expr) -> bool:

@@ -5,6 +5,7 @@ equalities leave at most one row of every other table? If so, nothing is repeate
 """
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, traverse_scope, walk_in_scope
@@ -13,6 +14,7 @@ from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.guard.keys import Keys
 from tallytree_sqlgen.guard.selects import (
+    branches,
     grain_of,
     group_by,
     is_grouped,
@@ -34,8 +36,7 @@ def refuse_fan_out(resolved: exp.Expr, catalog: Catalog) -> None:
             if window and is_grouped(select):
                 continue
             fixed = window.args.get("partition_by") or [] if window else group_by(select)
-            values = list(_values(total.expressions[0] if is_total(total) else total.this))
-            if culprit := _repeater(keys, scope, values, fixed):
+            if culprit := _culprit(keys, scope, total, fixed):
                 raise InvalidArgument(
                     "DOUBLE_COUNTING",
                     f"{total.sql(catalog.dialect)} would count some rows more than once, because "
@@ -43,6 +44,50 @@ def refuse_fan_out(resolved: exp.Expr, catalog: Catalog) -> None:
                     "its own subquery before joining, filter with EXISTS or IN, or count DISTINCT "
                     "ids.",
                 )
+
+
+def _culprit(keys: Keys, scope: Scope, total: exp.Expr, fixed: list[exp.Expr]) -> str | None:
+    argument = total.expressions[0] if is_total(total) else total.this
+    if isinstance(argument, exp.Distinct):
+        return None
+    if not any(_values(argument)):
+        return None if argument.find(exp.AggFunc) else _multiplier(keys, scope, fixed)
+    terms = [argument] if isinstance(total, exp.Avg | exp.Count) else _summands(argument)
+    found = (_repeater(keys, scope, list(_values(term)), fixed) for term in terms)
+    return next(filter(None, found), None)
+
+
+def _summands(term: exp.Expr) -> list[exp.Expr]:
+    """The parts that are each a sum of their own. One column less another is a row's margin."""
+    term = term.unnest()
+    if not isinstance(term, exp.Add | exp.Sub):
+        return [term]
+    sides = (term.this, term.expression)
+    if isinstance(term, exp.Sub) and all(isinstance(side, exp.Column) for side in sides):
+        return [term]
+    return [part for side in sides for part in _summands(side)]
+
+
+def _multiplier(keys: Keys, scope: Scope, fixed: list[exp.Expr]) -> str | None:
+    """One of two tables that are each joined to many rows of the other, through a shared parent.
+
+    Such rows stand for nothing, so counting them is a mistake. A table paired with itself is meant.
+    """
+    sources = sources_of(scope)
+    settled = {alias: keys.deduce(scope, fixed, {alias}).settled for alias in sources}
+    for (a, link, ours), (b, other, theirs) in combinations(keys.references(scope), 2):
+        is_apart = not any({a, b} <= aliases for aliases in settled.values())
+        is_pair = is_apart and link.target == other.target and link.table != other.table
+        if is_pair and all(map(keys.deduce(scope, ours, set()).knows, theirs)):
+            return other.table
+    facts = keys.deduce(scope, fixed, set())
+    for alias, source in sources.items():
+        for branch, outputs in branches(source) if isinstance(source, Scope) else ():
+            if len(sources) == 1 and grain_of(branch.expression) is None:
+                held = [outputs[name] for name in facts.columns_of(alias) & outputs.keys()]
+                if culprit := _multiplier(keys, branch, held):
+                    return culprit
+    return None
 
 
 def _repeater(
@@ -74,7 +119,7 @@ def _repeater_within(
         others = {value.table for value in values} - {alias}
         if others and alias in keys.deduce(scope, fixed, others).settled:
             continue
-        for branch, outputs in _branches(source):
+        for branch, outputs in branches(source):
             behind = [v for name in names & outputs.keys() for v in _values(outputs[name])]
             held = [outputs[name] for name in facts.columns_of(alias) & outputs.keys()]
             if culprit := _repeater_in_output(keys, branch, behind, held):
@@ -91,19 +136,6 @@ def _repeater_in_output(
         # Whatever its joins repeated, its grouping has merged again.
         return None
     return _repeater(keys, scope, values, fixed)
-
-
-def _branches(scope: Scope) -> Iterator[tuple[Scope, dict[str, exp.Expr]]]:
-    """Each SELECT of a subquery, with what it gives for each of the subquery's columns."""
-    query = scope.expression
-    names = query.named_selects if isinstance(query, exp.Query) else []
-    pending = [scope]
-    while pending:
-        branch = pending.pop()
-        pending += branch.set_operation_scopes
-        if isinstance(branch.expression, exp.Select):
-            values = (column.unalias() for column in branch.expression.selects)
-            yield branch, dict(zip(names, values, strict=False))
 
 
 def _adds_rows(node: exp.Expr) -> bool:

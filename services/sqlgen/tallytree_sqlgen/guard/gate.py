@@ -1,33 +1,87 @@
 """Checks a SQL tree, and writes from that tree the only text that may run."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlglot import Dialect, ErrorLevel, exp
+from sqlglot import ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
+from tallytree_sqlgen.guard.functions import check_calls
+from tallytree_sqlgen.guard.names import function_as_table, table_references
 from tallytree_sqlgen.guard.refusal import refused, too_deep
-from tallytree_sqlgen.guard.rehearsal import REHEARSALS
+from tallytree_sqlgen.guard.rehearsal import rehearse_on_sqlite
+
+__all__ = ["Admitted", "admit", "check_tree", "table_references", "write_sql"]
 
 _MOST_NODES = 200_000
 _MOST_DEPTH = 200
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into, exp.Lock, exp.Pragma)
+_REFUSED: dict[tuple[type[exp.Expr], ...], str] = {
+    (
+        exp.SessionParameter,
+        exp.PropertyEQ,
+        exp.NextValueFor,
+        exp.CurrentUser,
+        exp.SessionUser,
+        exp.CurrentSchema,
+        exp.CurrentCatalog,
+        exp.CurrentRole,
+    ): "The server's variables and settings can't be read or set here. Do without them.",
+    (
+        exp.Describe,
+        exp.Summarize,
+        exp.Show,
+        exp.Pivot,
+        exp.Columns,
+        exp.PositionalColumn,
+        exp.Dot,
+    ): "Select each column by its own name, as column or table.column.",
+    (
+        exp.Hint,
+        exp.Operator,
+        exp.ObjectIdentifier,
+        exp.PseudoType,
+        exp.ByteString,
+        exp.UnicodeString,
+    ): "Hints, custom operators, system types and escaped strings can't run here. Use plain SQL.",
+}
+# Each driver's way to name a parameter.
+_PARAMETERS = {"sqlite": r":\1", "duckdb": r"$\1", "postgres": r"%(\1)s", "mysql": r"%(\1)s"}
 
 
 @dataclass(frozen=True)
 class Admitted:
+    # For the driver, which must be given the parameters even if there are none.
     sql: str
     # The catalog's tables that it reads.
     tables: list[Table]
 
 
 def admit(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> Admitted:
-    _check_nodes(tree, parameters)
-    tables = list({table.name: table for _, table in table_references(tree, catalog)}.values())
-    sql = write_sql(tree, catalog)
-    REHEARSALS[catalog.dialect](sql, parameters, tables)
+    tables = check_tree(tree, parameters, catalog)
+    sql = _write_for_driver(tree, catalog)
+    if catalog.dialect == "sqlite":
+        rehearse_on_sqlite(sql, parameters, tables)
+    else:
+        check_calls(tree, catalog.dialect)
     return Admitted(sql, tables)
+
+
+def check_tree(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> list[Table]:
+    """Refuses anything but reading the catalog's tables, and returns those that are read."""
+    pending, count = [(tree, 0)], 0
+    while pending:
+        node, depth = pending.pop()
+        count += 1
+        if count > _MOST_NODES:
+            raise refused("The query is too large. Ask for less at once.")
+        if depth > _MOST_DEPTH:
+            raise too_deep()
+        _check_node(node, parameters)
+        pending += [(child, depth + 1) for child in node.iter_expressions()]
+    return list({table.name: table for _, table in table_references(tree, catalog)}.values())
 
 
 def write_sql(tree: exp.Expr, catalog: Catalog) -> str:
@@ -39,55 +93,35 @@ def write_sql(tree: exp.Expr, catalog: Catalog) -> str:
         raise refused(f"The SQL uses something that this database lacks: {error}") from None
 
 
-def table_references(tree: exp.Expr, catalog: Catalog) -> list[tuple[exp.Table, Table]]:
-    """Every place where the query reads stored rows, at any depth.
-
-    No other way to read them is admitted, so a rule about who sees which rows belongs on these.
-    """
-    dialect = Dialect.get_or_raise(catalog.dialect)
-
-    def folded(name: str) -> str:
-        return dialect.normalize_identifier(exp.Identifier(this=name, quoted=True)).name
-
-    known = {folded(table.name): table for table in catalog.tables}
-    references = []
-    for node in tree.find_all(exp.Table):
-        if not isinstance(node.this, exp.Identifier):
-            raise refused("A function can't be used as a table here. Select from the data's own.")
-        if node.db:
-            raise refused(f'Name the table "{node.name}" alone, with no database before it.')
-        if folded(node.name) in map(folded, _cte_names(node)):
-            continue
-        if folded(node.name) not in known:
-            raise refused(f'The data has no table "{node.name}". Check its name.')
-        references.append((node, known[folded(node.name)]))
-    return references
+def _write_for_driver(tree: exp.Expr, catalog: Catalog) -> str:
+    """Parameters are first set between null characters, which no name or text can hold."""
+    marked = tree.transform(
+        lambda node: exp.var(f"\0{node.name}\0") if isinstance(node, exp.Placeholder) else node
+    )
+    sql, style = write_sql(marked, catalog), _PARAMETERS[catalog.dialect]
+    return re.sub(r"\0(\w+)\0", style, sql.replace("%", "%%") if "%" in style else sql)
 
 
-def _cte_names(node: exp.Expr | None) -> list[str]:
-    """In SQLite, all of a WITH's names hide tables throughout it, its own definitions included."""
-    names = []
-    while node:
-        if isinstance(node, exp.Query):
-            names += [cte.alias for cte in node.ctes]
-        node = node.parent
-    return names
-
-
-def _check_nodes(tree: exp.Expr, parameters: Mapping[str, object]) -> None:
-    pending, count = [(tree, 0)], 0
-    while pending:
-        node, depth = pending.pop()
-        count += 1
-        if count > _MOST_NODES:
-            raise refused("The query is too large. Ask for less at once.")
-        if depth > _MOST_DEPTH:
-            raise too_deep()
-        is_statement = node is tree or (node.arg_key == "this" and isinstance(node.parent, exp.CTE))
-        if isinstance(node, _WRITES) or (is_statement and not isinstance(node, exp.Query)):
-            raise refused("Only a SELECT can run here: Tallytree never changes your data.")
-        if isinstance(node, exp.Placeholder | exp.Parameter) and node.name not in parameters:
-            raise refused("The SQL has a parameter with no value. Write the value in its place.")
-        if isinstance(node, exp.In) and node.args.get("field"):
-            raise refused("IN needs a list or a SELECT, in parentheses.")
-        pending += [(child, depth + 1) for child in node.iter_expressions()]
+def _check_node(node: exp.Expr, parameters: Mapping[str, object]) -> None:
+    parent = node.parent
+    is_statement = parent is None or (node.arg_key == "this" and isinstance(parent, exp.CTE))
+    if isinstance(node, _WRITES) or (is_statement and not isinstance(node, exp.Query)):
+        raise refused("Only a SELECT can run here: Tallytree never changes your data.")
+    for kinds, message in _REFUSED.items():
+        if isinstance(node, kinds):
+            raise refused(message)
+    if isinstance(node, exp.Placeholder | exp.Parameter) and node.name not in parameters:
+        raise refused("The SQL has a parameter with no value. Write the value in its place.")
+    if isinstance(node, exp.In) and node.args.get("field"):
+        raise refused("IN needs a list or a SELECT, in parentheses.")
+    is_source = node.arg_key == "this" and isinstance(parent, exp.From | exp.Join | exp.Lateral)
+    if is_source and not isinstance(node, exp.Table | exp.Subquery | exp.Values | exp.Lateral):
+        raise function_as_table()
+    if isinstance(node, exp.Column) and node.db:
+        raise refused(f'Name the column "{node.name}" with no database before it.')
+    if isinstance(node, exp.DataType) and node.this == exp.DType.USERDEFINED:
+        raise refused("Only the database's built-in types are allowed here. Cast to one of those.")
+    if isinstance(node, exp.Star):
+        user = parent.parent if isinstance(parent, exp.Column) else parent
+        if not (isinstance(user, exp.Select) or isinstance(parent, exp.Count)):
+            raise refused("A whole row can't be used as a value. Name its columns.")

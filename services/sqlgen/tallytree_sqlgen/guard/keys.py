@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from sqlglot import Dialect, exp
+from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, find_all_in_scope
 
-from tallytree_sqlgen.catalog.model import Catalog, Table
+from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
+from tallytree_sqlgen.guard.names import naming
 from tallytree_sqlgen.guard.selects import grain_of, sources_of
+
+_LOSSLESS = (exp.DType.TEXT, exp.DType.BINARY, exp.DType.CHARACTER_SET)
 
 
 class Facts:
@@ -22,6 +25,10 @@ class Facts:
         self.known.add(term)
         if isinstance(term, exp.Coalesce):
             # A column of USING, or a label given to the null group.
+            self.learn(term.this)
+        elif isinstance(term, exp.Collate) or (
+            isinstance(term, exp.Cast) and term.to.is_type(*_LOSSLESS)
+        ):
             self.learn(term.this)
 
     def knows(self, term: exp.Expr) -> bool:
@@ -44,13 +51,27 @@ class Facts:
 class Keys:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._dialect = Dialect.get_or_raise(catalog.dialect)
+        self._dialect = naming(catalog)
         self._tables = {self._folded(table.name): table for table in catalog.tables}
         # Subqueries that build on each other would be judged an exponential number of times.
         self._judged: dict[tuple[Scope, frozenset[str]], bool] = {}
 
     def table(self, source: exp.Table | Scope) -> Table | None:
         return self._tables.get(source.name) if isinstance(source, exp.Table) else None
+
+    def column(self, source: exp.Table, name: str) -> Column | None:
+        table = self.table(source)
+        columns = table.columns if table else ()
+        return next((column for column in columns if self._folded(column.name) == name), None)
+
+    def references(self, scope: Scope) -> Iterator[tuple[str, Relationship, list[exp.Column]]]:
+        """Each foreign key of each table that `scope` selects from, with the table's alias."""
+        for alias, source in sources_of(scope).items():
+            table = self.table(source)
+            for link in self._catalog.relationships:
+                if table and link.table == table.name:
+                    names = map(self._folded, link.columns)
+                    yield alias, link, [exp.column(name, alias, quoted=True) for name in names]
 
     def deduce(self, scope: Scope, fixed: Iterable[exp.Expr], settled: set[str]) -> Facts:
         """What else has a single value, given the `fixed` terms and a row of each `settled`."""
@@ -146,5 +167,8 @@ def _equalities(select: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr]]:
     for condition in _conjuncts(select.args.get("where"), *joins):
         if isinstance(condition, exp.EQ | exp.NullSafeEQ):
             yield condition.this, condition.expression
+        elif isinstance(condition, exp.Is) and isinstance(condition.expression, exp.Column):
+            if not condition.args.get("negate"):
+                yield condition.this, condition.expression
         elif isinstance(condition, exp.In) and len(condition.expressions) == 1:
             yield condition.this, condition.expressions[0]

@@ -9,6 +9,7 @@ from sqlglot.schema import MappingSchema
 from sqlglot.tokens import TokenType
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
+from tallytree_sqlgen.guard.names import naming, stored_columns
 from tallytree_sqlgen.guard.refusal import refused, too_deep
 
 _LONGEST_SQL = 50_000
@@ -16,8 +17,9 @@ _MOST_PARENTHESES = 30
 _NESTING = {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}
 
 
-def parse_select(sql: str, catalog: Catalog) -> exp.Expr:
-    if len(sql) > _LONGEST_SQL:
+def parse_select(sql: str, catalog: Catalog, *, is_ours: bool = False) -> exp.Expr:
+    """What we wrote out ourselves may have grown beyond the limit on length."""
+    if len(sql) > _LONGEST_SQL and not is_ours:
         raise refused(f"The SQL is longer than {_LONGEST_SQL} characters. Shorten it.")
     if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in sql):
         raise refused("The SQL holds a null character or broken Unicode. Remove it.")
@@ -39,30 +41,29 @@ def parse_select(sql: str, catalog: Catalog) -> exp.Expr:
         place = error.errors[0] if error.errors else {}
         near = f' near "{place["highlight"]}" on line {place["line"]}' if place.get("line") else ""
         raise refused(f"The SQL has a syntax error{near}. Correct it.") from None
-    except (SqlglotError, ValueError):
+    except (SqlglotError, ValueError, TypeError, AttributeError, IndexError):
         raise refused("The SQL can't be read. Look for a quote or a comment left open.") from None
     assert tree
     return tree
 
 
 def resolve_columns(tree: exp.Expr, tables: list[Table], catalog: Catalog) -> exp.Expr:
-    """A copy in which names are in lower case and each column says which table it is from."""
-    schema = MappingSchema(dialect=catalog.dialect)
+    """A copy in which the case of names is folded, and each column says which table it is from."""
+    dialect = naming(catalog)
+    schema = MappingSchema(dialect=dialect)
     for table in tables:
-        columns = {
-            _quoted(column.name, catalog): "unknown" for column in table.columns if not column.parts
-        }
+        columns = {_quoted(name, catalog): "unknown" for name in stored_columns(table)}
         schema.add_table(exp.Table(this=exp.to_identifier(table.name, quoted=True)), columns)
     tree = tree.copy()
-    for clause in tree.find_all(exp.With):
+    for clause in tree.find_all(exp.With) if catalog.dialect == "sqlite" else ():
         # SQLite lets a CTE refer to itself without this word.
         clause.set("recursive", True)
     try:
-        resolved = qualify(
-            tree, dialect=catalog.dialect, schema=schema, validate_qualify_columns=False
-        )
+        resolved = qualify(tree, dialect=dialect, schema=schema, validate_qualify_columns=False)
     except SqlglotError as error:
         raise refused(f"The SQL's names can't be matched to the data. {error}.") from None
+    if resolved.find(exp.TableColumn):
+        raise refused("A whole row can't be used as a value. Name its columns.")
     for column in resolved.find_all(exp.Column):
         if not column.table and not _names_a_result(column):
             # SQLite would take an unknown "name" for a string, and answer without complaint.
@@ -78,7 +79,7 @@ def _quoted(name: str, catalog: Catalog) -> str:
 
 
 def _names_a_result(column: exp.Column) -> bool:
-    clause = column.find_ancestor(exp.Order, exp.Having, exp.Group, exp.Query)
+    clause = column.find_ancestor(exp.Order, exp.Having, exp.Group, exp.Distinct, exp.Query)
     query = clause.parent if clause and not isinstance(clause, exp.Query) else None
     if isinstance(query, exp.SetOperation):
         # The database itself insists that these match a result column.

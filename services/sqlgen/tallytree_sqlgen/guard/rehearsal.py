@@ -5,24 +5,9 @@ from collections.abc import Mapping
 from contextlib import closing
 
 from tallytree_sqlgen.catalog.model import Table
+from tallytree_sqlgen.guard.functions import FUNCTIONS, not_allowed
+from tallytree_sqlgen.guard.names import stored_columns
 from tallytree_sqlgen.guard.refusal import refused
-
-# Those that only calculate from their arguments or the clock.
-_FUNCTION_NAMES = """
-    avg count group_concat max min string_agg sum total
-    cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank
-    row_number
-    coalesce if ifnull iif nullif typeof
-    char concat concat_ws format glob hex instr length like lower ltrim octet_length printf quote
-    replace rtrim substr substring trim unicode upper
-    abs acos asin atan atan2 ceil ceiling cos degrees exp floor ln log log10 log2 mod pi pow power
-    radians random round sign sin sqrt tan trunc
-    current_date current_time current_timestamp date datetime julianday strftime time timediff
-    unixepoch
-    -> ->> json json_array json_array_length json_extract json_group_array json_group_object
-    json_object json_type json_valid
-"""
-_FUNCTIONS = frozenset(_FUNCTION_NAMES.split())
 
 
 def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[Table]) -> None:
@@ -35,16 +20,14 @@ def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[
             # A CTE whose rows are only counted is reported as a table read with no column.
             allowed = table in names or not detail
         elif action == sqlite3.SQLITE_FUNCTION:
-            allowed = (detail or "").lower() in _FUNCTIONS
+            allowed = (detail or "").lower() in FUNCTIONS["sqlite"]
             if not allowed:
-                objections.append(f"The function {detail}() is not allowed here. Do without it.")
+                objections.append(not_allowed(detail or ""))
         return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
     with closing(sqlite3.connect(":memory:")) as database:
         for table in tables:
-            columns = ", ".join(
-                _quoted(column.name) for column in table.columns if not column.parts
-            )
+            columns = ", ".join(map(_quoted, stored_columns(table)))
             database.execute(f"CREATE TABLE {_quoted(table.name)} ({columns})")
         database.set_authorizer(authorize)
         try:
@@ -58,6 +41,3 @@ def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
-
-
-REHEARSALS = {"sqlite": rehearse_on_sqlite}

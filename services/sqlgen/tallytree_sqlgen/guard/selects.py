@@ -1,5 +1,7 @@
 """Questions about the shape of one SELECT."""
 
+from collections.abc import Iterator
+
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, walk_in_scope
 
@@ -34,6 +36,20 @@ def grain_of(select: exp.Expr) -> list[exp.Expr] | None:
     """What tells a SELECT's rows apart, if it merges any."""
     if is_grouped(select):
         return group_by(select)
-    return (
-        [column.unalias() for column in select.expressions] if select.args.get("distinct") else None
-    )
+    distinct = select.args.get("distinct")
+    if distinct and (chosen := distinct.args.get("on")):
+        return list(chosen.expressions)
+    return [column.unalias() for column in select.expressions] if distinct else None
+
+
+def branches(scope: Scope) -> Iterator[tuple[Scope, dict[str, exp.Expr]]]:
+    """Each SELECT of a subquery, with what it gives for each of the subquery's columns."""
+    query = scope.expression
+    names = query.named_selects if isinstance(query, exp.Query) else []
+    pending = [scope]
+    while pending:
+        branch = pending.pop()
+        pending += reversed(branch.set_operation_scopes)
+        if isinstance(branch.expression, exp.Select):
+            values = (column.unalias() for column in branch.expression.selects)
+            yield branch, dict(zip(names, values, strict=False))

@@ -80,3 +80,34 @@
 - name: a total over no rows is one row
   plan: {source: orders, measures: {n: {count: ""}, paid: {sum: $payments.amount}}, where: [$id, "<", 0]}
   same_rows_as: SELECT 0, NULL
+
+- name: a dimension may hold constants, a joined name and a difference of dates
+  plan:
+    source: orders
+    dimensions:
+      who: {kind: concat, parts: [$customers.first_name, $customers.regions.name, $customers.id]}
+      taxed: [[$total, "*", 1.25], "-", -2]
+    measures: {days: {avg: [$ordered_at, "-", {kind: constant, type: date, value: 2024-03-24}]}}
+    where: {all: [{in: $id, values: [5, 8]}, [$total, ">", [300, "*", [200, "/", 60000]]]]}
+    having: [[{count: ""}, "*", [30000, "*", 30000]], ">", 0]
+  same_rows_as: VALUES ('Dana 4', 389.5, 8), (NULL, 14.5, 16.75 / 24)
+
+- name: the times and texts of three tables stand side by side
+  plan:
+    source: orders
+    measures: {last: {max: $ordered_at}, method: {min: $payments.method}, day: {min: $customers.signed_up}, units: {sum: $order_lines.quantity}}
+  same_rows_as: SELECT '2024-04-01 00:00:00', 'card', '2022-05-01', 31
+
+- name: a grouped column can be measured against one value
+  plan:
+    source: products
+    dimensions: {over: {of: [$price, "-", {scalar: {source: products, measures: {m: {avg: $price}}}}], bin_width: 20}}
+    measures: {n: {count: ""}}
+  same_rows_as: VALUES (-20, 3), (0, 1), (20, 1)
+
+- name: a time is among days if its day is
+  plan:
+    source: orders
+    details: {id: $id}
+    where: {among: $ordered_at, plan: {source: customers, details: {day: $signed_up}}}
+  same_rows_as: SELECT 3

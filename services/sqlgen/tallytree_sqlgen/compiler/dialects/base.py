@@ -56,6 +56,9 @@ class Dialect(ABC):
         """What to compare and group by, where the database takes different texts for equal."""
         return None
 
+    def unless_blank(self, stored: exp.Expr) -> exp.Expr:
+        return self.sql("CASE WHEN TRIM(x) <> '' THEN x END", x=stored)
+
     def sortable(self, text: exp.Expr) -> exp.Expr:
         """Text that sorts by code point."""
         return text
@@ -112,8 +115,8 @@ class Dialect(ABC):
         """Text that sorts by time, or a number: an hour, a month from 1 or a weekday from 0."""
 
     @abstractmethod
-    def earlier(self, time: exp.Expr, months: int, hours: int) -> exp.Expr:
-        """Goes back by one of the two. A day that the month lacks becomes its last."""
+    def earlier(self, time: exp.Expr, grain: Grain, months: int, hours: int) -> exp.Expr:
+        """Goes back by months or hours, exact to `grain`. A day that a month lacks is its last."""
 
     @abstractmethod
     def during(

@@ -68,7 +68,7 @@ class Native(Dialect):
     def bucket(self, time: exp.Expr, grain: Grain) -> exp.Expr:
         return self.sql(self.buckets[grain], t=time)
 
-    def earlier(self, time: exp.Expr, months: int, hours: int) -> exp.Expr:
+    def earlier(self, time: exp.Expr, grain: Grain, months: int, hours: int) -> exp.Expr:
         template = self.months_earlier if months else self.hours_earlier
         return self.sql(template, t=time, n=months or hours)
 

@@ -116,9 +116,7 @@ class Sqlite(Dialect):
         )
 
     def bucket(self, time: exp.Expr, grain: Grain) -> exp.Expr:
-        if isinstance(time, exp.Anonymous) and time.name == "REPLACE":
-            # The date functions read a T as well as a space.
-            time = time.expressions[0]
+        time = _as_stored(time)
         if grain in _NUMBERS:
             return _integer(_call("STRFTIME", _NUMBERS[grain], time))
         if grain in _FORMATS:
@@ -130,10 +128,13 @@ class Sqlite(Dialect):
             return _call("DATE", self.day(time), "-6 days", "weekday 1")
         return (_integer(_call("STRFTIME", "%w", self.day(time))) + 6) % 7
 
-    def earlier(self, time: exp.Expr, months: int, hours: int) -> exp.Expr:
+    def earlier(self, time: exp.Expr, grain: Grain, months: int, hours: int) -> exp.Expr:
+        time = _as_stored(time)
         if hours:
             return _call("DATETIME", _call("SUBSTR", time, 1, 19), f"-{hours} hours")
         day = _call("SUBSTR", time, 1, 10)
+        if grain not in ("day", "hour"):
+            return _call("DATE", day, "start of month", f"-{months} months")
         last = _call("DATE", day, "start of month", f"{1 - months} months", "-1 day")
         moved = _call("MIN", _call("DATE", day, f"-{months} months"), last)
         return _joined(moved, _call("SUBSTR", time, 11))
@@ -172,6 +173,12 @@ class Sqlite(Dialect):
 
     def days_between(self, start: exp.Expr, end: exp.Expr) -> exp.Expr:
         return exp.Sub(this=_call("JULIANDAY", end), expression=_call("JULIANDAY", start))
+
+
+def _as_stored(time: exp.Expr) -> exp.Expr:
+    """Drops what `wall_clock` adds to a local time: the date functions read a T as a space."""
+    is_respelled = isinstance(time, exp.Anonymous) and time.name == "REPLACE"
+    return time.expressions[0] if is_respelled else time
 
 
 def _seconds(stored: exp.Expr, ticks: int) -> exp.Expr:

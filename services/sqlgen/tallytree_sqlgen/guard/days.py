@@ -1,0 +1,80 @@
+"""Keeps 18:00 on the 31st inside a range that written SQL ends at "the 31st"."""
+
+import re
+from datetime import date, timedelta
+
+from sqlglot import exp
+
+from tallytree_sqlgen.guard.origins import time_storage_of
+from tallytree_sqlgen.guard.refusal import refused
+
+NOTE = "A range that ends at a date covers that whole day. For its midnight, write the time too."
+
+
+def cover_whole_days(tree: exp.Expr) -> bool:
+    """Rewrites each test that stops a timestamp at a date. Returns whether there was one."""
+    found = False
+    # Innermost first, because a rewrite copies what is inside it.
+    for test in reversed(
+        list(tree.find_all(exp.LT, exp.LTE, exp.GT, exp.GTE, exp.EQ, exp.Between))
+    ):
+        for time, end in _ends(test):
+            storage = time_storage_of(time) if _is_day(end) else None
+            if storage in ("unix_seconds", "unix_milliseconds"):
+                raise refused(
+                    f"{time.sql()} holds Unix times, which can't be compared with a date. "
+                    "Convert the column to a date first."
+                )
+            if storage in ("local", "zoned") and _is_last(test, end):
+                _rewrite(test, time, end)
+                found = True
+    return found
+
+
+def _ends(test: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:
+    """Each way to read the test as a time and a day."""
+    if isinstance(test, exp.Between):
+        return [(test.this, test.args["high"])]
+    return [(test.this, test.expression), (test.expression, test.this)]
+
+
+def _is_last(test: exp.Expr, day: exp.Expr) -> bool:
+    """Whether `day` is the last that the test lets in."""
+    at_most = exp.GTE if day is test.this else exp.LTE
+    return isinstance(test, exp.Between | exp.EQ | at_most)
+
+
+def _written_day(value: exp.Expr) -> date | None:
+    if value.is_string and re.fullmatch(r"\d{4}-\d\d-\d\d", value.name):
+        try:
+            return date.fromisoformat(value.name)
+        except ValueError:
+            pass
+    return None
+
+
+def _is_day(value: exp.Expr) -> bool:
+    value = value.unnest()
+    if isinstance(value, exp.Cast):
+        return value.to.is_type("date")
+    if isinstance(value, exp.Add | exp.Sub | exp.DateAdd | exp.DateSub):
+        step = value.expression
+        in_days = not re.search("hour|min|sec|:", f"{step} {value.text('unit')}", re.IGNORECASE)
+        return in_days and _is_day(value.this)
+    is_call = isinstance(value, exp.CurrentDate | exp.Date | exp.TsOrDsToDate | exp.LastDay)
+    return is_call or _written_day(value) is not None
+
+
+def _rewrite(test: exp.Expr, time: exp.Expr, end: exp.Expr) -> None:
+    last = _written_day(end)
+    upper: exp.Expr
+    if last and last < date.max:
+        upper = exp.LT(this=time.copy(), expression=exp.convert(str(last + timedelta(days=1))))
+    else:
+        day = exp.Anonymous(this="DATE", expressions=[time.copy()])
+        upper = exp.LTE(this=day, expression=end.copy())
+    start = end if isinstance(test, exp.EQ) else test.args.get("low")
+    if start:
+        lower = exp.GTE(this=time.copy(), expression=start.copy())
+        upper = exp.Paren(this=exp.And(this=lower, expression=upper))
+    test.replace(upper)
