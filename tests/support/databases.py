@@ -143,7 +143,7 @@ class Databases:
         served = f"-D data -h 127.0.0.1 -p {port} -k {folder} -F -c TimeZone=America/Lima"
         command = [programs / "postgres", *served.split()]
         self._stack.enter_context(
-            _serving(command, signal.SIGINT, lambda: _postgres(port, "postgres"), **options)
+            _serving(command, signal.SIGQUIT, lambda: _postgres(port, "postgres"), **options)
         )
         return port
 

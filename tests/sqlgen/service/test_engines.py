@@ -9,6 +9,7 @@ from tallytree.errors import DeadlineExceeded, FailedPrecondition, InvalidArgume
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_sqlgen.plans import model as m
 from tests.sqlgen.service.calls import CHANNEL, add, orders, preview, refresh, rows_of
+from tests.support import needs
 from tests.support.databases import DIALECTS, SERVER_DIALECTS
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
@@ -145,3 +146,15 @@ async def test_no_sql_reaches_a_hidden_column(databases, operator, dialect):
     database.execute("ALTER TABLE orders RENAME COLUMN cost TO outlay")
     with fails_with(FailedPrecondition, "SEMANTIC_LAYER_UNUSABLE", "cost"):
         await preview(operator, "SELECT * FROM orders", source="sales")
+
+
+async def test_a_real_database_without_keys_shows_them_as_inferred(operator):
+    await add(operator, needs.shared("data/flights.sqlite").resolve())
+    tables = {table.name: table for table in (await catalog_of(operator, source="flights")).tables}
+    links = tables["flights"].relationships
+    assert {(link.columns[0], link.target_table, link.inferred) for link in links} == {
+        ("carrier", "airlines", True),
+        ("tailnum", "planes", True),
+        ("origin", "airports", True),
+        ("dest", "airports", True),
+    }

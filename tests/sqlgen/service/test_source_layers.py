@@ -88,3 +88,17 @@ async def test_a_layer_that_no_longer_fits_can_be_fetched_and_mended(operator, s
         await columns(operator)
     await set_layer(operator, (await layer(operator))[0].replace("price", "cost"))
     assert await columns(operator) == ALL[:3]
+
+
+async def test_what_the_operator_has_set_up_is_shared_with_the_data(home, tmp_path):
+    file = tmp_path / "products.csv"
+    file.write_text("name,added,price\nKite,01/02/2024,10\n")
+    async with hosted(home, "sqlgen") as server:
+        operator = server.caller("olga", operator=True).sqlgen
+        await add(operator, file, file_options=pb.FileOptions(date_order="dmy"))
+        await set_layer(operator, hiding("price"), "products")
+    async with hosted(home, "sqlgen", data=(str(file),)) as server:
+        ann = server.caller("ann").sqlgen
+        assert await columns(ann) == ["name", "added"]
+        await set_layer(server.caller("olga", operator=True).sqlgen, hiding("added"), "products")
+        assert await columns(ann) == ["name", "price"]

@@ -62,12 +62,15 @@ class Access:
         return SetupKey(principal.tenant, principal.subject, source.source_id)
 
     def _original_of(self, principal: Principal, source: Source) -> Source | None:
-        """The shared source that gives the right to this one, and so decides what it hides."""
+        """The shared source that this one only stands for, and which decides what it hides."""
+        shared = self.shared_with(principal)
         if source.shared:
             return source
-        if source.by_operator or source.secret_url or self._locations.is_allowed(source.place):
+        if source.by_operator:
+            return next((s for s in shared if s.source_id == source.source_id), None)
+        if source.secret_url or self._locations.is_allowed(source.place):
             return None
-        return next((s for s in self.shared_with(principal) if s.location == source.location), None)
+        return next((s for s in shared if s.location == source.location), None)
 
 
 def _is_trusted(principal: Principal, source: Source) -> bool:

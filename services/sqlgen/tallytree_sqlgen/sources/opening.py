@@ -15,7 +15,7 @@ from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.access import Access
 from tallytree_sqlgen.sources.copies import Copies, Progress
 from tallytree_sqlgen.sources.layers import catalog_in_force, layer_file, read_layer_file
-from tallytree_sqlgen.sources.model import Setup, Source
+from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
 
 
 class Opener:
@@ -78,9 +78,8 @@ class Opener:
         return replace(source, notes=await asyncio.to_thread(self._copies.notes, key))
 
     async def discard_copy(self, principal: Principal, source: Source) -> None:
-        key = self._access.setup_key(principal, source)
-        if key.subject:
-            await asyncio.shield(self._copies.discard(key))
+        key = SetupKey(principal.tenant, principal.subject, source.source_id)
+        await asyncio.shield(self._copies.discard(key))
 
     async def _copy(
         self,

@@ -52,6 +52,8 @@ class Sources:
                 source = _new_source(place, entry, "", {source.name for source in shared})
                 source = replace(source, shared=True, is_default=not shared)
                 source = await self._opener.recognise(_SERVER, source)
+                setup = self._access.setup_key(_SERVER, source)
+                await self._database.write(store.adopt_operators_setup, setup)
                 await self._opener.read(_SERVER, source)
                 self._access.share(source)
 

@@ -59,6 +59,22 @@ def save_semantic_layer(connection: sa.Connection, key: SetupKey, text: str) -> 
     _save(connection, key, {"semantic_layer": text})
 
 
+def adopt_operators_setup(connection: sa.Connection, key: SetupKey) -> None:
+    """A shared source without a setup starts from the one that the operator made for themselves."""
+    if connection.execute(source_setups.select().where(_setup(key))).first():
+        return
+    same = (source_setups.c[name] == sources.c[name] for name in asdict(key))
+    own = connection.execute(
+        sa.select(source_setups)
+        .join(sources, sa.and_(*same))
+        .where(sources.c.tenant == key.tenant, sources.c.source_id == key.source_id)
+        .where(sources.c.by_operator)
+        .order_by(sources.c.created_at)
+    ).first()
+    if own:
+        connection.execute(source_setups.insert(), own._asdict() | asdict(key))
+
+
 def _save(connection: sa.Connection, key: SetupKey, changes: dict[str, str]) -> None:
     if not connection.execute(source_setups.update().where(_setup(key)).values(changes)).rowcount:
         empty = {"file_options_json": "{}", "semantic_layer": ""}

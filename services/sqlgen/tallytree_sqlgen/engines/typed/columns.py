@@ -110,7 +110,7 @@ class TableReader:
         return [replace(c, unique=unique.get(c.name, c.unique)) for c in columns]
 
     def _complete(self, columns: list[ColumnProfile], scan: Read) -> list[ColumnProfile]:
-        completed = []
+        completed: list[ColumnProfile] = []
         for start in range(0, len(columns), _COLUMNS_PER_SCAN):
             batch = columns[start : start + _COLUMNS_PER_SCAN]
             totals = ", ".join(map(self._totals, batch))

@@ -1,5 +1,6 @@
 """A DuckDB file as an engine. It is open only while a statement runs, and nothing else can be."""
 
+import os
 import re
 import tempfile
 import time
@@ -27,7 +28,7 @@ from tallytree_sqlgen.queries import Query
 
 # Beyond this a query sorts and groups on disk.
 _MEMORY_LIMIT = "512MB"
-_THREADS = 4
+_THREADS = min(4, os.cpu_count() or 1)
 _RESERVED_NAMES = ("memory", "main", "system", "temp", "information_schema", "pg_catalog")
 _TYPES: dict[str, TypeMeaning] = {
     r"BOOLEAN": ("boolean", None),

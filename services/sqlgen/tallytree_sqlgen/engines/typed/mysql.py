@@ -1,5 +1,6 @@
 """A MySQL or MariaDB database as an engine."""
 
+import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -36,14 +37,8 @@ _TYPES: dict[str, TypeMeaning] = {
     **dict.fromkeys(("bit", "binary", "varbinary", "geometry", "point"), ("binary", None)),
     **dict.fromkeys(("linestring", "polygon", "multipolygon", "vector"), ("binary", None)),
 }
-_SSL_MODES: dict[str, dict[str, Any]] = {
-    "prefer": {},
-    "disable": {"ssl_disabled": True},
-    "require": {"ssl": {"verify_mode": "none"}},
-    "verify-ca": {"ssl_verify_cert": True},
-    "verify-full": {"ssl_verify_cert": True, "ssl_verify_identity": True},
-}
-_FILE_OPTIONS = {"unix_socket", "ssl_ca", "ssl_cert", "ssl_key"}
+_SSL_MODES = ("disable", "prefer", "require", "verify-ca", "verify-full")
+_OPTIONS = ("sslmode", "ssl_ca", "ssl_cert", "ssl_key", "unix_socket")
 _LOGIN_REFUSED = (1044, 1045, 1130, 1698, 1820, 1862, 3118, 4151)
 _NO_DATABASE = 1049
 _ACCESS_DENIED = (1044, 1045, 1142, 1143, 1227, 1370, 1449)
@@ -90,11 +85,12 @@ class Mysql(TypedEngine):
 def _connect(url: ServerUrl, patience: float) -> "pymysql.Connection[Any]":
     options = dict(url.options)
     options.pop("charset", None)
-    security = _SSL_MODES.get(options.pop("sslmode", "prefer"))
-    if security is None or options.keys() - _FILE_OPTIONS:
+    has_certificate = "ssl_ca" in options or "ssl_cert" in options
+    mode = options.get("sslmode", "verify-ca" if has_certificate else "prefer")
+    if mode not in _SSL_MODES or options.keys() - _OPTIONS:
         raise invalid_url(
-            f"MySQL takes the options sslmode ({', '.join(_SSL_MODES)}), "
-            f"{', '.join(sorted(_FILE_OPTIONS))}."
+            f"MySQL takes the options {', '.join(_OPTIONS)}, and sslmode is one of "
+            f"{', '.join(_SSL_MODES)}."
         )
     try:
         return pymysql.Connection(
@@ -110,7 +106,9 @@ def _connect(url: ServerUrl, patience: float) -> "pymysql.Connection[Any]":
             connect_timeout=CONNECT_SECONDS,
             read_timeout=patience,
             write_timeout=patience,
-            **security | options,
+            unix_socket=options.get("unix_socket"),
+            ssl_disabled=mode == "disable",
+            ssl=_required_tls(mode, options),
         )
     except (pymysql.Error, OSError, UnicodeError, RuntimeError) as error:
         # The driver's own words name the user, so they are never passed on.
@@ -121,6 +119,21 @@ def _connect(url: ServerUrl, patience: float) -> "pymysql.Connection[Any]":
         if "SSL" in str(error):
             raise url.unreachable("no secure connection could be agreed") from None
         raise url.unreachable("it did not accept the connection") from None
+
+
+def _required_tls(mode: str, options: dict[str, str]) -> ssl.SSLContext | None:
+    """The driver's own settings check a host's name only against a given authority."""
+    if mode in ("disable", "prefer"):
+        return None
+    context = ssl.create_default_context(cafile=options.get("ssl_ca"))
+    # The certificates that MySQL makes for itself fail the strict rules.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    context.check_hostname = mode == "verify-full"
+    if mode == "require":
+        context.verify_mode = ssl.CERT_NONE
+    if "ssl_cert" in options:
+        context.load_cert_chain(options["ssl_cert"], options.get("ssl_key"))
+    return context
 
 
 class _MysqlSession(Session):
@@ -142,10 +155,11 @@ class _MysqlSession(Session):
             " div_precision_increment = 30, group_concat_max_len = 4000000"
         )
         self.rows("SET SESSION TRANSACTION READ ONLY")
+        self._id = int(self.rows("SELECT connection_id()")[0][0])
 
     def layouts(self) -> Layouts:
-        views = dict(self.rows(_VIEWS))
-        kinds = dict(self.rows(_TABLES))
+        views: dict[str, str] = dict(self.rows(_VIEWS))
+        kinds: dict[str, str] = dict(self.rows(_TABLES))
         tables: dict[str, TableLayout] = {}
         for name, column, kind, declared, nullable, collation in self.rows(_COLUMNS):
             if kinds.get(name, "SEQUENCE") == "SEQUENCE":
@@ -200,7 +214,7 @@ class _MysqlSession(Session):
             suppress(pymysql.Error, TallytreeError),
             closing(_connect(self._url, CONNECT_SECONDS)) as other,
         ):
-            other.cursor().execute(f"KILL QUERY {int(self._connection.thread_id())}")
+            other.cursor().execute(f"KILL QUERY {self._id}")
 
     def quote(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"
