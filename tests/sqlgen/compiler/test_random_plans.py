@@ -11,6 +11,7 @@ import pytest
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.queries import prepare
 from tests.sqlgen.compiler.database import NOW, rounded
+from tests.support.databases import DIALECTS
 
 # Each table's parents. Orders are the source, and every table has the columns `kind` and `size`.
 PARENTS = {
@@ -206,13 +207,15 @@ def sums_across_many(plan):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("dialect", "seed"), [*((d, 0) for d in DIALECTS), ("sqlite", 1), ("sqlite", 2)]
+)
 def test_random_plans_agree_with_plain_python(make, dialect, seed):
     rng = random.Random(f"{dialect} {seed}")
     data = make_rows(rng)
     database = make(f"BEGIN; {''.join(script_for(data))} COMMIT;")
 
-    for plan in (random_plan(rng) for _ in range(50 if dialect == "sqlite" else 12)):
+    for plan in (random_plan(rng) for _ in range(50 if dialect == "sqlite" else 25)):
         if sums_across_many(plan):
             with pytest.raises(InvalidArgument, match="added more than once"):
                 database.prepare(**plan)

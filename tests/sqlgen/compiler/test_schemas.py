@@ -1,6 +1,5 @@
 """Names, values and keys that the shop does not have."""
 
-
 import pytest
 
 from tallytree_sqlgen.queries import prepare

@@ -22,7 +22,7 @@ allowed:
     - SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY total), string_agg(status, ',' ORDER BY id) FROM ORDERS
     - SELECT DISTINCT ON (channel) channel, (ordered_at + INTERVAL '1 day')::date FROM orders ORDER BY channel, id
   mysql:
-    - SELECT DATE_FORMAT(ordered_at, '%Y-%m'), GROUP_CONCAT(id ORDER BY id), IF(SUM(`TOTAL`) > 99, "y", "n") FROM orders GROUP BY 1
+    - SELECT DATE_FORMAT(ordered_at, '%Y-%m'), GROUP_CONCAT(id ORDER BY id), IF(SUM(`TOTAL`) > 99, 'y', 'n') FROM orders GROUP BY 1
     - SELECT YEAR(signed_up), DATEDIFF('2024-04-01', signed_up), DATE_SUB(signed_up, INTERVAL 1 MONTH) FROM customers ORDER BY id
 
 # Each with what its refusal says.
@@ -76,9 +76,11 @@ refused:
     "SELECT * FROM orders, LATERAL pg_ls_dir('.')": as a table
     "SELECT * FROM orders FOR KEY SHARE": Only a SELECT
     "SELECT 1259::regclass": system types
+    "SELECT id FROM orders WHERE ordered_at BETWEEN SYMMETRIC '2024-03-31' AND '2024-03-01'": the day after
     "SELECT CURRENT_USER": variables
     "SELECT $1": parameter
   mysql:
+    'SELECT "channel" FROM orders': backticks
     "SELECT SLEEP(1)": not allowed
     "SELECT BENCHMARK(9, 1)": not allowed
     "SELECT LOAD_FILE('notes.txt')": not allowed

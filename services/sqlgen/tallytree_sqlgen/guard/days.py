@@ -66,6 +66,8 @@ def _is_day(value: exp.Expr) -> bool:
 
 
 def _rewrite(test: exp.Expr, time: exp.Expr, end: exp.Expr) -> None:
+    if test.args.get("symmetric"):
+        raise refused("Write the range as time >= its first day AND time < the day after its last.")
     last = _written_day(end)
     upper: exp.Expr
     if last and last < date.max:

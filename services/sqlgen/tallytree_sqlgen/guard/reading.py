@@ -34,6 +34,9 @@ def parse_select(sql: str, catalog: Catalog, *, is_ours: bool = False) -> exp.Ex
             raise refused("The SQL holds more than one statement. Send a single SELECT.")
         if not kinds or kinds[0] not in (TokenType.SELECT, TokenType.WITH):
             raise refused("Only a SELECT can run here: Tallytree never changes your data.")
+        if any(t.token_type == TokenType.STRING and sql[t.start] == '"' for t in tokens):
+            # MySQL would take a quoted name for a string, and answer without complaint.
+            raise refused("Put names in backticks here, and text values in single quotes.")
         if max(accumulate(_NESTING.get(kind, 0) for kind in kinds)) > _MOST_PARENTHESES:
             raise too_deep()
         (tree,) = dialect.parser().parse(tokens, sql)
