@@ -2,7 +2,7 @@
 
     uv run python benchmarks/memory/search_speed.py [--users 100] [--facts 1000] [--large 10000]
 
-Every fact is really embedded, so the full size takes many minutes to set up.
+The users hold the same facts, so that each is embedded once while the index is filled.
 """
 
 import argparse
@@ -11,16 +11,23 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
 from tallytree import AsyncClient
 from tallytree.memory.v1 import memory_pb2 as pb
-from tallytree_memory.embedding.model import embedding_model
-from tallytree_memory.service import open_service
+from tallytree_memory.embedding.model import EmbeddingModel, embedding_model
+from tallytree_memory.embedding.vectors import Vectors
+from tallytree_memory.index.indexer import Indexer
+from tallytree_memory.memories import Draft
+from tallytree_memory.service import MIGRATIONS, open_service
+from tallytree_memory.store import reading, writing
+from tallytree_runtime.identity import DEFAULT_TENANT, Principal
 from tallytree_runtime.logs import configure_logging
 from tallytree_runtime.server import host
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.storage.database import open_database
 
 THINGS = [
     "report",
@@ -50,16 +57,33 @@ VERBS = [
 QUERIES = [f"when was the {thing} in {place} approved?" for thing, place in product(THINGS, PLACES)]
 
 
-async def fill(client: AsyncClient, count: int, chance: random.Random) -> None:
-    for start in range(0, count, 1000):
-        texts = (
-            f"{chance.choice(PLACES)} {chance.choice(THINGS)} {n} {chance.choice(VERBS)}"
-            for n in range(start, min(count, start + 1000))
-        )
-        facts = [pb.Memory(text=text) for text in texts]
-        await client.memory.AddMemories(pb.AddMemoriesRequest(memories=facts))
-    async for _ in client.memory.IndexMemories(pb.IndexMemoriesRequest(), timeout=None):
-        pass
+class RememberingModel(EmbeddingModel):
+    """Embeds each text once, however many users hold it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._known: dict[str, Vectors] = {}
+
+    async def embed(self, texts: Sequence[str]) -> list[Vectors]:
+        new = [text for text in texts if text not in self._known]
+        self._known.update(zip(new, await embedding_model(self.name).embed(new), strict=True))
+        return [self._known[text] for text in texts]
+
+
+async def fill(settings: Settings, counts: dict[str, int]) -> None:
+    chance = random.Random(0)
+    facts = [
+        Draft(f"{chance.choice(PLACES)} {chance.choice(THINGS)} {n} {chance.choice(VERBS)}")
+        for n in range(max(counts.values()))
+    ]
+    async with open_database(settings.home, "memory", MIGRATIONS) as database:
+        indexer = Indexer(database, RememberingModel(settings.embedding_model), settings)
+        for user, count in counts.items():
+            owner = Principal(DEFAULT_TENANT, user)
+            for start in range(0, count, 1000):
+                await database.write(writing.insert, owner, facts[start : min(count, start + 1000)])
+            await indexer.vectors(owner, await database.read(reading.revision, owner))
+        await indexer.close()
 
 
 async def compare(label: str, client: AsyncClient, settings: Settings) -> None:
@@ -79,14 +103,11 @@ async def compare(label: str, client: AsyncClient, settings: Settings) -> None:
 
 
 async def main(users: int, facts: int, large: int) -> None:
-    chance = random.Random(0)
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(home=Path(home))
         configure_logging(settings, "error")
+        await fill(settings, {f"user{n}": facts for n in range(users)} | {"large": large})
         async with host({"memory": open_service}, settings, 0, long_lived=False) as address:
-            for name, count in [*((f"user{n}", facts) for n in range(users)), ("large", large)]:
-                async with AsyncClient(address, user=name) as client:
-                    await fill(client, count, chance)
             print(f"{users * facts + large:,} facts of {users + 1} users")
             for name, count in (("user0", facts), ("large", large)):
                 async with AsyncClient(address, user=name) as client:
