@@ -51,6 +51,17 @@ class Settings(BaseSettings):
     model_timeout_seconds: Seconds = 120
     model_input_tokens: Count = 6000
     model_output_tokens: Count = 1024
+    vision_model: str | None = None
+    image_model: str | None = None
+    # Unset means the language model's.
+    image_url: str | None = None
+    image_api_key: SecretStr | None = None
+
+    # A user's own, which the command line sends with /meet and /teams. No server reads them.
+    meet_token: SecretStr | None = None
+    teams_token: SecretStr | None = None
+    meet_url: str = "https://meet.googleapis.com/v2"
+    teams_url: str = "https://graph.microsoft.com/v1.0"
 
     max_message_characters: Count = 8000
     run_lease_seconds: Seconds = 30

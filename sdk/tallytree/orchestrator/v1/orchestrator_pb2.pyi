@@ -97,6 +97,8 @@ class AskRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     REVIEW_FIELD_NUMBER: _builtins.int
     EXPLAIN_FIELD_NUMBER: _builtins.int
+    ATTACHMENTS_FIELD_NUMBER: _builtins.int
+    MEETING_TOKEN_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Required. Fails with INVALID_ARGUMENT (EMPTY_MESSAGE), or (MESSAGE_TOO_LONG) beyond the server's
     limit, 8000 characters by default.
@@ -125,9 +127,17 @@ class AskRequest(_message.Message):
     """Pauses for approval of the plan and of its SQL, besides what the server's policy pauses for."""
     explain: _builtins.bool
     """Asks for `Answer.explanation`."""
+    meeting_token: _builtins.str
+    """The user's own access token for /meet or /teams. It is never stored or logged."""
     @_builtins.property
     def clock(self) -> _common_pb2.Clock:
         """Pinned when the run starts."""
+
+    @_builtins.property
+    def attachments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attachment]:
+        """Files for a command such as /analyze or /meet: at most 8, and 12 MiB in all. Fails with
+        INVALID_ARGUMENT (ATTACHMENT_TOO_LARGE).
+        """
 
     def __init__(
         self,
@@ -144,14 +154,102 @@ class AskRequest(_message.Message):
         request_id: _builtins.str = ...,
         review: _builtins.bool = ...,
         explain: _builtins.bool = ...,
+        attachments: _abc.Iterable[Global___Attachment] | None = ...,
+        meeting_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "conversation_alias", b"conversation_alias", "conversation_id", b"conversation_id", "explain", b"explain", "from_start", b"from_start", "max_rows", b"max_rows", "parent_node_id", b"parent_node_id", "request_id", b"request_id", "review", b"review", "skip_memory", b"skip_memory", "source", b"source", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "clock", b"clock", "conversation_alias", b"conversation_alias", "conversation_id", b"conversation_id", "explain", b"explain", "from_start", b"from_start", "max_rows", b"max_rows", "meeting_token", b"meeting_token", "parent_node_id", b"parent_node_id", "request_id", b"request_id", "review", b"review", "skip_memory", b"skip_memory", "source", b"source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AskRequest: _TypeAlias = AskRequest  # noqa: Y015
+
+@_typing.final
+class Attachment(_message.Message):
+    """A file in a conversation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ATTACHMENT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    MEDIA_TYPE_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    SIZE_BYTES_FIELD_NUMBER: _builtins.int
+    attachment_id: _builtins.str
+    """Output only."""
+    name: _builtins.str
+    """The file's name, without a folder."""
+    media_type: _builtins.str
+    """Output only: what the content turned out to be, such as "image/png"."""
+    content: _builtins.bytes
+    """Input only. GetAttachment returns it."""
+    size_bytes: _builtins.int
+    """Output only."""
+    def __init__(
+        self,
+        *,
+        attachment_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        media_type: _builtins.str = ...,
+        content: _builtins.bytes = ...,
+        size_bytes: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachment_id", b"attachment_id", "content", b"content", "media_type", b"media_type", "name", b"name", "size_bytes", b"size_bytes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Attachment: _TypeAlias = Attachment  # noqa: Y015
+
+@_typing.final
+class GetAttachmentRequest(_message.Message):
+    """Names an attachment. An unknown one fails with NOT_FOUND (ATTACHMENT_NOT_FOUND)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ATTACHMENT_ID_FIELD_NUMBER: _builtins.int
+    attachment_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        attachment_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachment_id", b"attachment_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAttachmentRequest: _TypeAlias = GetAttachmentRequest  # noqa: Y015
+
+@_typing.final
+class GetAttachmentResponse(_message.Message):
+    """One part of an attachment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ATTACHMENT_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    @_builtins.property
+    def attachment(self) -> Global___Attachment:
+        """In the first part only."""
+
+    def __init__(
+        self,
+        *,
+        attachment: Global___Attachment | None = ...,
+        content: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attachment", b"attachment"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachment", b"attachment", "content", b"content"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAttachmentResponse: _TypeAlias = GetAttachmentResponse  # noqa: Y015
 
 @_typing.final
 class Run(_message.Message):
@@ -226,6 +324,7 @@ class Answer(_message.Message):
     USED_MEMORY_IDS_FIELD_NUMBER: _builtins.int
     PLANNER_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
+    ATTACHMENTS_FIELD_NUMBER: _builtins.int
     status: Global___AnswerStatus.ValueType
     reply: _builtins.str
     """Plain text, for people."""
@@ -259,6 +358,10 @@ class Answer(_message.Message):
     def explanation(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """If it was asked for: which words were linked to what, and the plans that came next."""
 
+    @_builtins.property
+    def attachments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attachment]:
+        """Files that the run made, such as the pictures of /image."""
+
     def __init__(
         self,
         *,
@@ -274,10 +377,11 @@ class Answer(_message.Message):
         used_memory_ids: _abc.Iterable[_builtins.str] | None = ...,
         planner: _builtins.str = ...,
         explanation: _abc.Iterable[_builtins.str] | None = ...,
+        attachments: _abc.Iterable[Global___Attachment] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "explanation", b"explanation", "node_id", b"node_id", "page_id", b"page_id", "page_json", b"page_json", "pending_inputs", b"pending_inputs", "planner", b"planner", "problem", b"problem", "reply", b"reply", "results", b"results", "status", b"status", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "conversation_id", b"conversation_id", "explanation", b"explanation", "node_id", b"node_id", "page_id", b"page_id", "page_json", b"page_json", "pending_inputs", b"pending_inputs", "planner", b"planner", "problem", b"problem", "reply", b"reply", "results", b"results", "status", b"status", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -455,7 +559,9 @@ class Progress(_message.Message):
     STAGE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     stage: _builtins.str
-    """Such as "recall", "plan", "preview", "build" or "chat". More may be added."""
+    """"recall", "remember", "extract", "theme", "confirm", "preview", "build", "chat", "tool" or
+    "command". More may be added.
+    """
     text: _builtins.str
     def __init__(
         self,

@@ -80,6 +80,11 @@ class OrchestratorServiceStub:
                 request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunRequest.SerializeToString,
                 response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunResponse.FromString,
                 _registered_method=True)
+        self.GetAttachment = channel.unary_stream(
+                '/tallytree.orchestrator.v1.OrchestratorService/GetAttachment',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentResponse.FromString,
+                _registered_method=True)
 
 
 class OrchestratorServiceServicer:
@@ -147,6 +152,13 @@ class OrchestratorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetAttachment(self, request, context):
+        """Streams a file that a user attached or a command made.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OrchestratorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -189,6 +201,11 @@ def add_OrchestratorServiceServicer_to_server(servicer, server):
                     servicer.CancelRun,
                     request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunRequest.FromString,
                     response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunResponse.SerializeToString,
+            ),
+            'GetAttachment': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetAttachment,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -413,6 +430,33 @@ class OrchestratorService:
             '/tallytree.orchestrator.v1.OrchestratorService/CancelRun',
             tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunRequest.SerializeToString,
             tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAttachment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/GetAttachment',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -55,6 +55,8 @@ class OrchestratorServiceStub:
     """Gives a waiting run its input, and returns as the run resumes."""
     CancelRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.CancelRunRequest, _orchestrator_pb2.CancelRunResponse]
     """Stops a run, with its model call or query. A run that has ended is returned unchanged."""
+    GetAttachment: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.GetAttachmentRequest, _orchestrator_pb2.GetAttachmentResponse]
+    """Streams a file that a user attached or a command made."""
 
 @_typing.type_check_only
 class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
@@ -83,6 +85,8 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """Gives a waiting run its input, and returns as the run resumes."""
     CancelRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.CancelRunRequest, _orchestrator_pb2.CancelRunResponse]  # type: ignore[assignment]
     """Stops a run, with its model call or query. A run that has ended is returned unchanged."""
+    GetAttachment: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.GetAttachmentRequest, _orchestrator_pb2.GetAttachmentResponse]  # type: ignore[assignment]
+    """Streams a file that a user attached or a command made."""
 
 class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Answers messages. Each message starts a run: a stored resource that outlives its stream.
@@ -156,5 +160,13 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_orchestrator_pb2.CancelRunResponse, _abc.Awaitable[_orchestrator_pb2.CancelRunResponse]]:
         """Stops a run, with its model call or query. A run that has ended is returned unchanged."""
+
+    @_abc_1.abstractmethod
+    def GetAttachment(
+        self,
+        request: _orchestrator_pb2.GetAttachmentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_orchestrator_pb2.GetAttachmentResponse], _abc.AsyncIterator[_orchestrator_pb2.GetAttachmentResponse]]:
+        """Streams a file that a user attached or a command made."""
 
 def add_OrchestratorServiceServicer_to_server(servicer: OrchestratorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
