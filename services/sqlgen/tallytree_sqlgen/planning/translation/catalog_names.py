@@ -16,6 +16,7 @@ from tallytree_sqlgen.planning.translation.spelling import HAN, Phrases, is_nati
 Bag = frozenset[str]
 
 _JOINING = frozenset(["of", "the", "in", "per", "a", "for"])
+_PEOPLE = ("customer", "client", "user", "member", "patient", "student", "employee", "person")
 _MAX_READINGS = 48
 _MAX_NAME_WORDS = 6
 _KINDS = {"measure": "amount", "time": "time"}
@@ -35,6 +36,8 @@ class Name:
 class _Piece:
     text: str
     meanings: tuple[str, ...]
+    # The words that it may be the start of.
+    completions: tuple[str, ...] = ()
 
 
 class CatalogNames:
@@ -49,6 +52,16 @@ class CatalogNames:
                 self._add((column.name, *column.synonyms), kind, table.name)
         for metric in catalog.metrics:
             self._add((metric.name, *metric.synonyms), "amount", metric.table)
+        self._catalog = catalog
+
+    def people_behind(self, table: str | None) -> Name | None:
+        """The people whom a table's rows belong to, unless the rows are people themselves."""
+        found = (name for person in _PEOPLE for name in self.find(person))
+        people = [name for name in found if name.kind == "table" and name.cost == 0]
+        if any(name.table == table for name in people):
+            return None
+        linked = (p for p in people if not table or self._catalog.links_between(table, p.table))
+        return next(linked, None)
 
     def find(self, *phrases: str) -> list[Name]:
         return self._by_bag.get(frozenset().union(*map(bag_of, phrases)), [])
@@ -79,7 +92,10 @@ def bag_of(phrase: str) -> Bag:
 
 @lru_cache(maxsize=50_000)
 def _bags(pieces: tuple[_Piece, ...]) -> frozenset[Bag]:
-    readings = islice(product(*(piece.meanings for piece in pieces)), _MAX_READINGS)
+    # "Cust" is a customer, but three letters alone could start anything.
+    completes = len(pieces) > 1 or any(len(piece.text) > 3 for piece in pieces)
+    meanings = (piece.meanings + piece.completions * completes for piece in pieces)
+    readings = islice(product(*meanings), _MAX_READINGS)
     bags: set[Bag] = {frozenset().union(*map(bag_of, reading)) for reading in readings}
     # "Horse power" is horsepower.
     bags.add(bag_of("".join(piece.text for piece in pieces)))
@@ -100,8 +116,7 @@ def _pieces(name: str) -> tuple[_Piece, ...]:
         if is_native(word):
             pieces += _native_pieces(word)
         else:
-            spoken = " ".join(english().words_of(word))
-            pieces.append(_Piece(word, tuple(dict.fromkeys([spoken, word, *_expansions(word)]))))
+            pieces.append(_english_piece(word))
     return tuple(pieces)
 
 
@@ -125,14 +140,15 @@ def _native_pieces(word: str) -> Iterator[_Piece]:
         yield _Piece(skipped, (skipped,))
 
 
-def _expansions(word: str) -> list[str]:
-    """What a word that is not English may stand for: "descr" and "unitcost"."""
+def _english_piece(word: str) -> _Piece:
+    """A word that is not English may be two words, or the start of one: "unitcost", "descr"."""
     known = _english_words()
-    if len(word) < 3 or bag_of(word) <= known:
-        return []
+    meanings = tuple(dict.fromkeys([" ".join(english().words_of(word)), word]))
+    if len(word) < 3 or len(meanings) > 1 or bag_of(word) <= known:
+        return _Piece(word, meanings)
     halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
     compounds = [f"{a} {b}" for a, b in halves if bag_of(a) and bag_of(f"{a} {b}") <= known]
-    return compounds or _beginnings().get(word, [])
+    return _Piece(word, (word, *compounds), tuple(_beginnings().get(word, ())))
 
 
 @cache

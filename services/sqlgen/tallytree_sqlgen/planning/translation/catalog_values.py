@@ -22,7 +22,7 @@ from tallytree_sqlgen.planning.translation.spelling import (
 _MAX_LENGTH = 60
 _MIN_LIKENESS = 66
 # Columns in which "CA" may be Canada. In any other it is as likely California.
-_CODED = re.compile("countr|nation|citizen|lang|locale|currenc|iso|国|语|币|стран|язык|валют")
+_CODED = re.compile("countr|nation|citizen|lang|locale|currenc|iso|day|国|语|币|стран|язык|валют")
 # Letters that Russian and English spellings of one name disagree on.
 _SOUNDS = (
     ("dzh|zh|j|g(?=[eiy])", "g"),

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from tallytree_sqlgen.planning.translation.phrases import (
     by_count,
+    drop_gloss,
     extreme,
     negate_comparison,
     plural,
     singular,
 )
-from tallytree_sqlgen.planning.translation.words import Word, Words, has, phrase, rule
+from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words, has, phrase, rule
 
 _COMPARED = {"higher": "more than", "lower": "less than"}
 _AS_AGGREGATE = {
@@ -18,6 +19,33 @@ _AS_AGGREGATE = {
     "lowest": "minimum",
     "smallest": "minimum",
 }
+
+
+def number_tables(words: Words) -> Words:
+    """Chinese has no plural. A superlative asks for one row, and anything else for several."""
+    is_one = has(words, "superlative") and not any(word.said == "哪些" for word in words)
+    return [
+        (singular if is_one or has(words[n + 1 : n + 2], *NOUNS) else plural)([word])[0]
+        if word.kind == "table"
+        else word
+        for n, word in enumerate(words)
+    ]
+
+
+@rule("(table) (attribute | time)")
+def owned_attribute(table: Words, attribute: Words) -> Words:
+    return phrase(attribute[0].kind, table, attribute)
+
+
+@rule("(?: ^ | (?<= stop | comma | how_many | which | period | of | measure)) (value) of (table)")
+def value_as_adjective(value: Words, table: Words) -> Words:
+    return value + table
+
+
+@rule("(how_many) measure? (term) (table)")
+def people_of_table(asked: Words, term: Words, table: Words) -> Words | None:
+    """多少人入境 is 入境人数, where the data has no people but these."""
+    return asked + table if term[0].english == "people" else None
 
 
 @rule("(comparison) ((?: has | verb)+)")
@@ -75,7 +103,9 @@ def aggregate_first(noun: Words, summaries: Words) -> Words:
     return phrase("amount", summaries, noun)
 
 
-@rule("(aggregate)? (distinct of?)? (value*) (noun) of? (distinct)? (aggregate)? count")
+@rule(
+    "(aggregate)? (distinct of?)? ((?: (?<! from | prep | to | and | or) value+)?) (noun) of? (distinct)? (aggregate)? count"
+)
 def count_first(
     outer: Words, distinct: Words, values: Words, noun: Words, late: Words, inner: Words
 ) -> Words:
@@ -267,16 +297,32 @@ def group_phrase(each: Words, nouns: Words) -> Words:
     return phrase("group", each, *(singular([word]) for word in named if word.kind != "each"))
 
 
-@rule("(?: prep | by | has | verb | becomes)? (chart)")
+@rule("((?: value | noun)+) (?: occupies | prep) (noun) of? (portion)")
+def share_of_whole(part: Words, whole: Words, share: Words) -> Words:
+    """X 占 Y 的比例 is X's share of Y."""
+    return phrase("amount", share, "of", whole, "from", part)
+
+
+@rule("(noun | value) (portion)")
+def portion_first(noun: Words, portion: Words) -> Words:
+    return phrase("amount", portion, "of", plural(noun)[0].english.removeprefix("number of "))
+
+
+@rule("(?: prep | by | has | verb)? (chart)")
 def chart_phrase(chart: Words) -> Words:
     return phrase("drawing", "as a", chart)
 
 
 PHRASE_PASSES = (
+    drop_gloss,
+    people_of_table,
+    number_tables,
+    value_as_adjective,
     verb_before_comparison,
     drop_article,
     drop_measure_word,
     unit_as_noun,
+    owned_attribute,
     bound_first,
     negate_comparison,
     number_range,
@@ -304,5 +350,7 @@ PHRASE_PASSES = (
     direction_last,
     sort_phrase,
     group_phrase,
+    share_of_whole,
+    portion_first,
     chart_phrase,
 )

@@ -11,12 +11,25 @@ _OPENING = ("edit", "only", "how_many", "which")
 # In the order in which they close a clause.
 _CLOSING = ("group", "cadence", "period", "order", "drawing", "instead")
 _HAVING = ("has", "without", "not", "is", "both")
-_HEAD = (*NOUNS, "value", "ranking", "and", "or", "comma", "plain", "count", "aggregate", "summary")
+_HEAD = (
+    *NOUNS,
+    "value",
+    "ranking",
+    "and",
+    "or",
+    "comma",
+    "plain",
+    "count",
+    "aggregate",
+    "summary",
+    "portion",
+    "graph",
+)
 _OF = Word("plain", "of")
 
 
 @rule(
-    "object_marker ((?: noun | value | of | number | period | condition | group | drawing | ranking | plain)+) (edit | becomes)"
+    "object_marker ((?: noun | value | of | number | period | condition | group | drawing | ranking | plain | graph | superlative)+) (edit | becomes)"
 )
 def verb_first(target: Words, verb: Words) -> Words:
     """把 X 删除 is "delete X", and 把 X 改成 Y "change X to Y"."""
@@ -58,9 +71,19 @@ def verb_before_place(prep: Words, place: Words, no: Words, verb: Words) -> Word
     return [*no, *verb, *prep, *place] if has(verb, "verb") else [*prep, *place, *no, *verb]
 
 
+@rule("(prep | from | to) (value (?: (?: and | or) value)*) (?= tally | amount)")
+def place_before_figure(prep: Words, values: Words) -> Words:
+    return phrase("condition", prep, values)
+
+
 @rule("(period | value) (verb) (?= of | or | and | stop | comma | $)")
 def verb_before_adverb(adverb: Words, verb: Words) -> Words:
     return phrase("condition", verb, adverb)
+
+
+@rule("(?: without | not) has* (verb) (?= of | stop | comma | $)")
+def never(verb: Words) -> Words:
+    return phrase("condition", "that never", verb)
 
 
 @rule("not (?: has | verb)+ (?= noun | condition) | without (?: has | verb | prep)*")
@@ -158,7 +181,7 @@ def _invert(words: Words) -> Words:
     described, predicate = _split_head(segments.pop())
     for segment in filter(None, reversed(segments)):
         first, rest = _split_head(segment)
-        joint = "of" if has(first, *NOUNS) else "in" if has(first[:1], "value") else ""
+        joint = "of" if has(first, *NOUNS) else "for" if has(first[:1], "value") else ""
         described += [Word("plain", joint), *first, *rest]
     return described + predicate
 
@@ -191,7 +214,9 @@ CLAUSE_PASSES = (
     condition_needs_no_verb,
     owner_takes_condition,
     verb_before_place,
+    place_before_figure,
     verb_before_adverb,
+    never,
     lacking,
     bare_denial,
     order_clauses,

@@ -38,7 +38,8 @@ def proper_names(language: str) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield name, (_ENGLISH.languages[code], *filter(None, [country]), f"={code}")
     for width in ("wide", "abbreviated"):
         for number, name in locale.days["format"][width].items():
-            yield name, tuple(_ENGLISH.days["format"][w][number] for w in ("wide", "abbreviated"))
+            day = _ENGLISH.days["format"]["wide"][number]
+            yield name, (day, f"={day[:3]}")
     for code in {
         history[-1][0] for history in get_global("territory_currencies").values() if history
     }:

@@ -45,7 +45,7 @@ class _Chooser:
             end, word = next(compounds, None) or (start + 1, self._single(start))
             result.append(word)
             start = end
-        return result
+        return self._with_people(result) if self._head_is_last else result
 
     def _compound(self, start: int, end: int) -> Word | None:
         """Several words that are one name, in whatever order."""
@@ -83,11 +83,32 @@ class _Chooser:
             return word.as_kind(name.kind if name and is_name else "value")
         if word.kind != "term" and not self._stands_alone(position):
             return word
-        cost, name = min(self._names([word]), key=lambda pair: pair[0], default=(9.0, None))
-        if word.kind == "term" and cost > _VALUE:
-            if value := self._holdings.values.translated(word.options):
-                return replace(value_word(value), said=word.said)
+        # What is averaged or compared is a number, if the word can be one.
+        before, after = self._words[:position][-1:], self._words[position + 1 :][:1]
+        is_number = has(before, "aggregate") or has(after, "summary", "comparison")
+        ranked = (
+            (cost - _OTHER_TABLE * (is_number and name.kind == "amount"), name)
+            for cost, name in self._names([word])
+        )
+        cost, name = min(ranked, key=lambda pair: pair[0], default=(9.0, None))
+        value = self._holdings.values.translated(word.options)
+        if value and word.kind == "term" and cost > _VALUE:
+            return replace(value_word(value), said=word.said)
         return replace(word, kind=name.kind, english=name.text) if name else word
+
+    def _with_people(self, words: Words) -> Words:
+        """下单人数 counts customers, and 入境人数 rows, as entries belong to no table of people."""
+        result: Words = []
+        for word in words:
+            done = next((w for w in reversed(result) if w.kind != "of"), Word("stop"))
+            if word.kind == "count" and "people" in word.options and has([done], "table", "verb"):
+                table = self._best(replace(done, options=(done.english,)))
+                named = table.table if table and done.kind == "table" else None
+                if people := self._holdings.names.people_behind(named):
+                    result.insert(result.index(done), Word("has", "with" * bool(named)))
+                    result += [Word("of"), Word("table", people.text)]
+            result.append(word)
+        return result
 
     def _stands_alone(self, position: int) -> bool:
         """Whether a word such as "quantity" has no noun beside it to count or add up."""

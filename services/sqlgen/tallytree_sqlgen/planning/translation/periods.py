@@ -1,9 +1,14 @@
 """Turns Chinese and Russian dates and periods into single words of English."""
 
+import re
+from dataclasses import replace
+
 from tallytree_sqlgen.planning.translation.cldr import month_name
 from tallytree_sqlgen.planning.translation.words import Word, Words, english_of, phrase, rule
 
 _YEARS = range(1000, 2201)
+_YEARS_AWAY = {"next year": 1, "this year": 0, "last year": -1, "2 years ago": -2}
+_MONTH_OF_YEAR = re.compile(rf"([A-Z]\w+) ({'|'.join(_YEARS_AWAY)})")
 
 
 def _whole(word: Word) -> int:
@@ -19,6 +24,14 @@ def relative_period(relative: Words, number: Words, unit: Words) -> Words:
     """ "Past" counts back from today, and "last" alone is the whole period before this one."""
     opening = "last" if number and relative[0].english == "past" else relative
     return phrase("date", opening, _counted(number, unit))
+
+
+@rule("(relative) (and | versus) (date) | (date) (and | versus) prep? (relative)")
+def shared_relative_unit(*groups: Words) -> Words:
+    """Этот год и прошлый names its unit once."""
+    words = [word for group in groups for word in group]
+    unit = next(word.english.split()[-1] for word in words if word.kind == "date")
+    return [Word("date", f"{w.english} {unit}") if w.kind == "relative" else w for w in words]
 
 
 @rule("(top) (number) measure? (unit)")
@@ -144,7 +157,28 @@ def opened_once(period: Words) -> Words:
     return period
 
 
-_OPENING = (relative_period, period_ago, numbered_quarter, numbered_date_part, shared_unit)
+def pin_years(words: Words, year: int) -> Words:
+    """A month of last year is a fixed month, and English has no relative form for it."""
+
+    def pinned(match: re.Match[str]) -> str:
+        return f"{match[1]} {year + _YEARS_AWAY[match[2]]}"
+
+    return [
+        replace(word, english=_MONTH_OF_YEAR.sub(pinned, word.english))
+        if word.kind == "period"
+        else word
+        for word in words
+    ]
+
+
+_OPENING = (
+    relative_period,
+    shared_relative_unit,
+    period_ago,
+    numbered_quarter,
+    numbered_date_part,
+    shared_unit,
+)
 _CLOSING = (lone_date_part, date_range, between_dates, bound_after_date, bound_before_date)
 PERIOD_PASSES = {
     "zh": (leading_days, *_OPENING, year_last, day_first, *_CLOSING, plain_period, opened_once),

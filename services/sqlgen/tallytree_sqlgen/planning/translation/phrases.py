@@ -70,3 +70,34 @@ def percent_first(_sign: Words, number: Words) -> Words:
 def spell_ordinal(ordinal: Words) -> Words:
     names = {"1": "first", "2": "second", "3": "third"}
     return phrase("plain", names.get(ordinal[0].english, f"{ordinal[0].english}th"))
+
+
+@rule("(value) (value)")
+def drop_gloss(value: Words, gloss: Words) -> Words | None:
+    """A value may be given twice: in the user's language, and as the data has it."""
+    return value if value[0].english.lower() == gloss[0].english.lower() else None
+
+
+def compare_periods(words: Words) -> Words:
+    """To compare two periods is "A vs B"."""
+    pairs = [w for w in words if w.kind == "period" and " and " in w.english]
+    if len(pairs) != 1 or not has(words, "compare", "versus") or "between" in pairs[0].english:
+        return words
+    against = Word("period", pairs[0].english.replace(" and ", " vs "))
+    rest = [word for word in words if word.kind not in ("compare", "versus")]
+    return [against if word is pairs[0] else word for word in rest]
+
+
+@rule("(edit) (plain? graph?) plain? (drawing)")
+def edited_chart(edit: Words, chart: Words, drawing: Words) -> Words:
+    name = drawing[0].english.removeprefix("as a ")
+    if edit[0].english.startswith("change"):
+        return (
+            edit
+            + chart
+            + phrase("drawing", "" if edit[0].english.endswith("to") else "to", "a", name)
+        )
+    return edit + chart + phrase("drawing", "a" if edit[0].english == "add" else "the", name)
+
+
+CLOSING_PASSES = (compare_periods, edited_chart)

@@ -4,6 +4,7 @@ import re
 
 from tallytree_sqlgen.planning.translation.phrases import (
     by_count,
+    drop_gloss,
     extreme,
     negate_comparison,
     plural,
@@ -16,6 +17,23 @@ _PLURAL = re.compile("(?:[ыи]|ов|ев|ей|ам|ям|ах|ях)$")
 _BOUNDS = {"more than": "at least", "less than": "at most"}
 _WITH = Word("with", "with")
 _OF = Word("owner", "of")
+
+
+@rule("(term) (?= noun)")
+def adjective_as_value(term: Words) -> Words | None:
+    return [term[0].as_kind("value")] if _ADJECTIVE.search(term[0].said) else None
+
+
+@rule("(how_many | count) (term) (table)")
+def people_of_table(asked: Words, term: Words, table: Words) -> Words | None:
+    """Сколько человек въехало counts entries, where the data has no people but these."""
+    return asked + table if term[0].english == "people" else None
+
+
+@rule("(edit) ((?: noun | value | plain | graph | number | top | period)*) (prep)")
+def change_to(edit: Words, target: Words, prep: Words) -> Words | None:
+    is_change = edit[0].english == "change" and prep[0].said == "на"
+    return [*edit, *target, Word("plain", "to")] if is_change else None
 
 
 @rule("(comparison) comma? than")
@@ -176,7 +194,7 @@ def relative_clause() -> Words:
 
 
 @rule(
-    "(noun) (?= extreme | comparison number noun) | (table) (?= (?: amount | attribute | time) (?: comparison | number))"
+    "(noun) is? (?= extreme | comparison number noun) | (table) (?= (?: amount | attribute | time) (?: comparison | number))"
 )
 def implied_with(*noun: Words) -> Words | None:
     """Russian says "has" with no verb, and "with" by an ending."""
@@ -203,6 +221,10 @@ def theme_last(theme: Words, subject: Words) -> Words:
 
 
 PASSES = (
+    drop_gloss,
+    adjective_as_value,
+    people_of_table,
+    change_to,
     drop_than,
     bound_first,
     negate_comparison,

@@ -32,6 +32,7 @@ class _Cost:
     ABSENT = 1.3
     SOUNDED = 1.6
     UNKNOWN = 3.0
+    LONE_CHARACTER = 0.1
     LETTER = 0.01
 
 
@@ -143,6 +144,7 @@ class Segmenter:
         for end, options in offered.items():
             is_held = any(map(names.find, options)) or self._holdings.values.translated(options)
             cost = _Cost.KNOWN if is_held else _Cost.ABSENT
+            cost += _Cost.LONE_CHARACTER * (len(self._said(start, end)) == 1)
             distance = min(distance for distance, _ in senses[end])
             yield end, cost + (distance + 0.5) * _Cost.LETTER, Word("term", options[0], "", options)
 

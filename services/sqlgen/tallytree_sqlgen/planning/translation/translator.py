@@ -10,7 +10,7 @@ from tallytree_sqlgen.planning.translation.catalog_names import bag_of
 from tallytree_sqlgen.planning.translation.lexicon import lexicon_of
 from tallytree_sqlgen.planning.translation.nouns import choose_nouns
 from tallytree_sqlgen.planning.translation.numerals import count_lone_scales, join_numbers
-from tallytree_sqlgen.planning.translation.periods import PERIOD_PASSES
+from tallytree_sqlgen.planning.translation.periods import PERIOD_PASSES, pin_years
 from tallytree_sqlgen.planning.translation.segmenting import Segmenter, holdings_of
 from tallytree_sqlgen.planning.translation.senses import settle_senses
 from tallytree_sqlgen.planning.translation.spelling import CYRILLIC, HAN, is_native, normalise
@@ -61,11 +61,11 @@ def translate(request: Request) -> Translation:
     if rest := text[_MAX_LENGTH:].strip():
         return Translation(text, language, (rest[:60],))
 
-    words = run_passes(
-        (settle_senses, *_NUMBER_PASSES, *PERIOD_PASSES[language], phrases.drop_fillers), words
-    )
-    words = choose_nouns(phrases.spell_ordinal(words), holdings, head_is_last=language == "zh")
-    ordered = run_passes(_ORDER_PASSES[language], words)
+    words = settle_senses(words, holdings.names)
+    words = run_passes((*_NUMBER_PASSES, *PERIOD_PASSES[language], phrases.drop_fillers), words)
+    words = phrases.spell_ordinal(pin_years(words, request.now.year))
+    words = choose_nouns(words, holdings, head_is_last=language == "zh")
+    ordered = run_passes((*_ORDER_PASSES[language], *phrases.CLOSING_PASSES), words)
     unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
     guesses = (word for word in words if word.is_guess)
     return Translation(
