@@ -22,7 +22,7 @@ def orders_in(*cities):
 async def test_a_page_has_a_chart_and_a_reading_for_each_component(model, plan, data):
     by_channel = COUNT | {"group_by": [{"column": "orders.channel"}], "chart": "pie"}
     model.add(page(COUNT, by_channel | {"title": "渠道"}, title="订单"))
-    proposal = await plan("订单概览")
+    proposal = await plan("订单概览", language="zh")
     assert (proposal.title, proposal.planner, proposal.language) == ("订单", "model", "zh")
     total, split = proposal.components
     assert (total.component_id, total.chart, data.rows(total.query)) == ("c1", "kpi", [(8,)])

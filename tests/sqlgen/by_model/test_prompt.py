@@ -62,3 +62,20 @@ def test_the_last_of_900_tables_is_described_within_the_budget(data, wide, text,
 def test_a_budget_with_no_room_for_the_data_names_its_setting(data):
     with fails_with(ResourceExhausted, "PROMPT_TOO_LONG", "TALLYTREE_MODEL_INPUT_TOKENS"):
         prompt(data, "anything", tokens=500)
+
+
+def test_the_prompt_has_the_dialect_and_what_the_semantic_layer_says(data):
+    net = Column("amt", "real", "measure", synonyms=("takings",), description="Net of tax")
+    table = Table("t1", (net, *numbers("a", "b")), synonyms=("till",), description="One sale")
+    text = prompt(data, "anything", Catalog("postgres", "layered", (table,)))
+    for part in ("PostgreSQL", "takings", "Net of tax", "till", "One sale", "pie for shares"):
+        assert part in text
+
+
+def test_an_operators_file_replaces_the_prompt(data, tmp_path):
+    (tmp_path / "prompts").mkdir()
+    (tmp_path / "prompts" / "prompt.md").write_text("Our rules for $dialect, at $5.")
+    request = Request("anything", data.catalog, data.now)
+    system, _ = write_prompt(request, (), Settings(_env_file=None, home=tmp_path))
+    assert system.content.startswith("Our rules for SQLite, at $5.\n")
+    assert "order_lines" in system.content

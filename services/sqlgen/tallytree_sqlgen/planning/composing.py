@@ -10,6 +10,7 @@ from tallytree_sqlgen.planning.drafts import Declined, Draft
 from tallytree_sqlgen.planning.editing.adding import addition
 from tallytree_sqlgen.planning.editing.changing import change
 from tallytree_sqlgen.planning.editing.page import Page, page_of, untitled
+from tallytree_sqlgen.planning.editing.regraining import regrained
 from tallytree_sqlgen.planning.editing.removing import removal
 from tallytree_sqlgen.planning.finishing import conclude
 from tallytree_sqlgen.planning.localising import local_refusal
@@ -110,7 +111,8 @@ class _Composer:
             for edit in (removal, addition) if is_new else (removal, addition, change):
                 if drafts := edit(text, page, asker):
                     self._is_edit = True
-                    return drafts
+                    today = self._request.now.date()
+                    return [regrained(draft, page, asker.catalog, today) for draft in drafts]
         if _is_read_only(whole.outcome):
             return []
         if found and (drafts := themed_drafts(found, self._text, asker)):

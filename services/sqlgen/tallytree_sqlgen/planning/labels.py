@@ -24,7 +24,7 @@ def subject_name(plan: m.Plan, catalog: Catalog, language: str) -> str:
     if isinstance(first.of, m.Aggregate) and first.of.of is None and language != "en":
         table = table_at(first.of.root, plan, catalog)
         return local_word(table.name if table else plan.source, language)
-    return label_of(first).removeprefix("number of ")
+    return label_of(first).removeprefix("number of ").removesuffix(" records")
 
 
 def relabelled(plan: m.Plan, catalog: Catalog, language: str) -> m.Plan:
@@ -75,6 +75,12 @@ class _Labeller:
         local = (word for word in words if not any("a" <= letter <= "z" for letter in word))
         return next(local, words[0])
 
+    def _number_of(self, function: str, things: str) -> str:
+        declined = self._say.declined(things, "of")
+        if declined is None:
+            return self._say(f"labels.{function}_apart", of=things)
+        return self._say(f"labels.{function}", of=declined)
+
     def _value(self, node: m.Expression) -> str | None:
         say = self._say
         if metric := metric_of(node, self._plan, self._catalog):
@@ -82,10 +88,12 @@ class _Labeller:
         match node:
             case m.Aggregate(of=None, where=None):
                 table = table_at(node.root, self._plan, self._catalog)
-                return say("labels.count", of=self._word(table.name if table else "rows"))
+                return self._number_of("count", self._word(table.name if table else "rows"))
             case m.Aggregate(of=m.Field(column=column), where=None):
                 words = name_words(column)
                 counted = "_".join(words[:-1]) if words[1:] and words[-1] == "id" else column
+                if node.function == "count_distinct":
+                    return self._number_of(node.function, self._word(counted))
                 return say(f"labels.{node.function}", of=self._word(counted))
             case m.Share() if of := self._value(node.of):
                 return say("labels.share", of=of)

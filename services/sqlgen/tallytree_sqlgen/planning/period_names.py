@@ -23,15 +23,14 @@ def period_name(period: m.Period, say: Wording) -> str:
             return say(key, span=say.counted(abs(offset), unit))
         case m.Calendar(unit=unit, offset=offset, count=count):
             key = "periods.last_whole" if offset == -1 else "periods.whole"
-            return say(key, span=say.counted(count, unit))
+            return say(key, span=say.counted(count, unit), count=count, unit=unit)
         case m.Dates(first=first, last=last):
             units: tuple[m.Unit, ...] = ("month", "quarter", "year")
             for unit in units:
                 if first and last and first.year < date.max.year and whole(unit, first) == period:
                     quarter = (first.month + 2) // 3
-                    return say(
-                        f"periods.{unit}", year=first.year, quarter=quarter, month=first.month
-                    )
+                    month = say("periods.months").split()[first.month - 1]
+                    return say(f"periods.{unit}", year=first.year, quarter=quarter, month=month)
             return _days(first, last, say)
 
 

@@ -5,12 +5,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.fields import column_of, is_earlier_value, metric_of, table_at
+from tallytree_sqlgen.planning.fields import (
+    column_of,
+    is_earlier_value,
+    is_timeline,
+    metric_of,
+    table_at,
+)
 from tallytree_sqlgen.planning.period_names import resolved_days
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import walk
-from tallytree_sqlgen.plans.periods import resolve
+from tallytree_sqlgen.plans.paths import conjuncts, walk
+from tallytree_sqlgen.plans.periods import earlier, resolve
 
 _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
 
@@ -38,8 +44,8 @@ class _Describer:
         yield self.subject()
         if plan.where:
             yield say("reading.where", test=self.predicate(plan.where))
-        earlier = (x.of for x in plan.measures if is_earlier_value(x, plan))
-        for when in dict.fromkeys(self.when(x) for x in earlier if isinstance(x, m.Shift)):
+        beside = (x.of for x in plan.measures if is_earlier_value(x, plan))
+        for when in dict.fromkeys(self.when(x) for x in beside if isinstance(x, m.Shift)):
             yield say("reading.compared", when=when)
         if plan.having:
             yield say("reading.having", test=self.predicate(plan.having))
@@ -110,6 +116,14 @@ class _Describer:
         return f" ({self.now.tzinfo})" if is_instant else ""
 
     def when(self, shift: m.Shift) -> str:
+        name, today = self.how_long_ago(shift), self.now.date()
+        periods = [test.period for test in conjuncts(self.plan.where) if isinstance(test, m.During)]
+        if len(periods) != 1 or any(map(is_timeline, self.plan.dimensions)):
+            return name
+        days = resolved_days(earlier(periods[0], today, shift.unit, shift.count), today, self.say)
+        return self.say("periods.resolved", name=name, days=days)
+
+    def how_long_ago(self, shift: m.Shift) -> str:
         if shift.unit:
             return self.say("reading.compared_span", span=self.say.counted(shift.count, shift.unit))
         if shift.count > 1:
@@ -149,7 +163,7 @@ class _Describer:
 
     def operand(self, node: m.Expression) -> str:
         is_compound = isinstance(node, m.Arithmetic | m.Share | m.Shift) or bool(
-            isinstance(node, m.Aggregate) and node.where
+            isinstance(node, m.Aggregate) and (node.where or isinstance(node.of, m.Arithmetic))
         )
         return f"({self.expression(node)})" if is_compound else self.expression(node)
 

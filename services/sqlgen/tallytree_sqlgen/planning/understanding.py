@@ -24,7 +24,7 @@ def understand(request: Request, library: Library) -> Translation:
 
 
 def _around_a_theme(request: Request, library: Library) -> Translation | None:
-    """A theme's words may be in any language, so they are set aside while the rest is translated."""
+    """A theme's words may be in any language, so only the rest is translated."""
     words = [(word, theme) for theme in library.themes.values() for word in theme.words]
     for word, theme in sorted(words, key=lambda pair: -len(pair[0])):
         # Chinese has no spaces between its words.

@@ -112,7 +112,8 @@ def _without_components(what: str, is_gentle: bool, page: Page, asker: Asker) ->
     is_typed = bool(pattern("<charts>").search(what)) and not (names_a_table and "table" in words)
     targets = [page.named(piece) for piece in pattern(",| and ").split(what) if piece.strip()]
     found = page.named(what) or (sorted({n for ns in targets for n in ns}) if all(targets) else [])
-    is_title = bool(pattern("<grouping>|<ranking>|<trend>|<ordinals>|<last>").search(what))
+    title = "<grouping>|<trend>|(?:<ordinals>|<last>)$" + "|<ranking>" * is_gentle
+    is_title = bool(pattern(title).search(what))
     if not found:
         if names_a_component or (is_typed and not names_a_table and is_gentle):
             titles = say.quoted(page.shown, "comma")

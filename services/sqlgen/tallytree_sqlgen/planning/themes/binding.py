@@ -20,7 +20,12 @@ from tallytree_sqlgen.planning.labels import subject_name
 from tallytree_sqlgen.planning.period_names import dated_name, resolved_days
 from tallytree_sqlgen.planning.themes.groups import Group, groups_of
 from tallytree_sqlgen.planning.themes.library import Role, Slot, Theme, Title, in_language
-from tallytree_sqlgen.planning.themes.measures import adds_up, is_average, key_measures
+from tallytree_sqlgen.planning.themes.measures import (
+    adds_up,
+    is_average,
+    key_measures,
+    with_plain_counts,
+)
 from tallytree_sqlgen.planning.themes.timing import period_of, timeline_of
 from tallytree_sqlgen.planning.wording import capitalised
 from tallytree_sqlgen.plans import model as m
@@ -40,7 +45,7 @@ class Binder:
         self._catalog, self._say = asker.catalog, asker.say
         self._today = asker.request.now.date()
         self._notes: list[str] = []
-        plan = self._at_its_own_table(asked.plan)
+        plan = with_plain_counts(self._at_its_own_table(asked.plan), self._catalog)
         self._named = plan.dimensions
         self._subject = m.Plan(
             source=plan.source, measures=plan.measures, where=all_of(filters_of(plan))

@@ -1,6 +1,6 @@
 """Finds what a table's rows can be broken down by, the most telling first."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
@@ -42,7 +42,7 @@ def groups_of(subject: m.Plan, catalog: Catalog) -> list[Group]:
     best: dict[Words, Group] = {}
     for topic, group in found:
         best.setdefault(topic, group)
-    settled = {topic for topic, group in found if group.dimension.of in fixed}
+    settled = {topic for topic, group in found if _is_fixed(group.dimension, fixed)}
     settled_paths = {
         field.path
         for field in fixed
@@ -56,6 +56,10 @@ def groups_of(subject: m.Plan, catalog: Catalog) -> list[Group]:
         and topic not in settled
         and not _lies_within(group.dimension, settled_paths)
     ]
+
+
+def _is_fixed(dimension: m.Dimension, fixed: Collection[m.Expression]) -> bool:
+    return any(field in fixed for field in (dimension.of, *dimension.keys))
 
 
 def _lies_within(dimension: m.Dimension, paths: set[m.Path]) -> bool:
@@ -78,7 +82,7 @@ def _candidates(source: str, catalog: Catalog) -> Iterator[tuple[Words, Group]]:
         if not role or role == one_of(table.name):
             for column in table.columns:
                 if _is_category(column) and column.name not in keys:
-                    yield _category(table, column, path)
+                    yield _category(table, column, path, may_miss=any(x.inferred for x in links))
             if len(path) < _MAX_HOPS and len(paths) < _MAX_TABLES:
                 seen = {source, *(link.target for link in links)}
                 paths += [
@@ -118,19 +122,19 @@ def _named_rows(
     return words, _group(dimension, words, size, cost=0.4 * len(path) - 0.6 + 0.3 * key.has_nulls)
 
 
-def _category(table: Table, column: Column, path: m.Path) -> tuple[Words, Group]:
+def _category(table: Table, column: Column, path: m.Path, may_miss: bool) -> tuple[Words, Group]:
     words = words_of(column.name)
     is_vague = path and words in (("type",), ("name",), ("model",), ("kind",), ("class",))
     shown = (*one_of(table.name), *words) if is_vague else words
     dimension = m.Dimension(**output(shown), of=m.Field(path=path, column=column.name))
-    cost = 0.4 * len(path) + 1.0 * column.has_nulls + 0.5 * bool(is_vague)
+    cost = 0.4 * len(path) + 1.0 * column.has_nulls + 0.4 * may_miss + 0.5 * bool(is_vague)
     group = _group(dimension, words, column.distinct_count, cost)
     return (words[-1:] if group.is_place else shown), group
 
 
 def _group(dimension: m.Dimension, words: Words, size: int, cost: float) -> Group:
     place = rank_in("place", words)
-    cost += -1.0 * has("telling", words) + 0.6 * (size > 300)
+    cost += 0.6 * (size > 300) - 1.0 * has("telling", words) - 0.5 * has("party", words)
     return Group(dimension, size, place is not None, cost + 0.02 * (place or 0))
 
 

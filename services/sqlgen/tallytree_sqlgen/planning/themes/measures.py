@@ -17,6 +17,7 @@ from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import walk
 
 _KEY_FIGURES = 4
+_A_HANDFUL = 6
 
 
 def main_subject(catalog: Catalog) -> m.Plan:
@@ -36,6 +37,13 @@ def key_measures(subject: m.Plan, catalog: Catalog) -> list[m.Measure]:
         if is_new and len(chosen) < _KEY_FIGURES:
             chosen.append(measure)
     return chosen
+
+
+def with_plain_counts(plan: m.Plan, catalog: Catalog) -> m.Plan:
+    """Calls a count of rows by the rows' name, however it was asked for."""
+    rows = _count(catalog.table(plan.source), ())
+    measures = tuple(rows if measure.of == rows.of else measure for measure in plan.measures)
+    return plan.model_copy(update={"measures": measures})
 
 
 def adds_up(measure: m.Measure) -> bool:
@@ -78,7 +86,9 @@ def _parties(catalog: Catalog, event: Table, path: m.Path) -> Iterator[m.Measure
     for hop in catalog.hops_from(event.name):
         link = catalog.relationship(hop.relationship)
         is_only = len(catalog.links_between(link.table, link.target)) == 1
-        if not hop.reverse and is_only and len(link.columns) == 1 and link.target != event.name:
+        if hop.reverse or not is_only or len(link.columns) > 1 or link.target == event.name:
+            continue
+        if event.column(link.columns[0]).distinct_count > _A_HANDFUL:
             key = m.Field(path=path, column=link.columns[0])
             of = m.Aggregate(function="count_distinct", root=path, of=key)
             yield m.Measure(**output(("active", *many_of(link.target))), of=of)

@@ -29,7 +29,7 @@ def one_of(name: str) -> Words:
 
 def many_of(name: str) -> Words:
     *first, last = one_of(name)
-    return (*first, english().plural(last))
+    return (*first, last, "records") if has("mass", (last,)) else (*first, english().plural(last))
 
 
 def rank_in(role: str, words: Words) -> int | None:

@@ -6,12 +6,16 @@ place: >-
   страна регион область город 国家 地区 区域 省份 省 城市 口岸
 # What people like to see a number split by.
 telling: >-
-  category genre channel segment product customer client brand department team store shop
-  supplier vendor nationality plan destination категория канал товар клиент 类别 品类 渠道 产品 商品 客户 国籍
+  category genre channel segment product brand department team store shop supplier vendor
+  nationality plan destination категория канал товар 类别 品类 渠道 产品 商品 国籍
+# Worth a chart too, after those.
+party: customer client salesperson rep agent author клиент 客户
 # True, but seldom worth a chart.
 dull: address email phone fax postal zip url note notes comment description timezone tzone dst password token
 money: revenue sales amount total income profit spend cost выручка сумма продажи 销售额 金额 收入
 # Numbers that make no key figure, added up or averaged.
 no_figure: lat lon lng latitude longitude tz year month day hour minute rank bytes
+# Things that have no plural, whose rows are called records.
+mass: weather data traffic stock inventory feedback history staff equipment telemetry usage
 # Other numbers that add up.
 amount: quantity units count visits views clicks sessions visitors passengers hours количество 数量 人数 销量

@@ -1,5 +1,6 @@
 """The sentences that planning says, from one data file for each language."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
@@ -46,6 +47,9 @@ class Wording:
         endings: Mapping[str, str] = self.section("cases").get(case, {})
         if not endings or label in endings:
             return endings.get(label, label)
+        if remark := re.fullmatch(r"(\S+)( \(.+\))", label):
+            head = self.declined(remark[1], case)
+            return head and head + remark[2]
         known = [end for end in endings if label.endswith(end.removeprefix("-")) and end[0] == "-"]
         if " " in label or not known:
             return None

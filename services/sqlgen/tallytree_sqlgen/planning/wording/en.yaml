@@ -44,10 +44,11 @@ periods:
   last_year: last year
   ago: "{span} ago"
   ahead: in {span}
-  whole: "{span} in full"
-  last_whole: last {span} in full
+  whole: "{count} full {unit}s"
+  last_whole: last {count} full {unit}s
   quarter: Q{quarter} {year}
-  month: "{year}-{month:02}"
+  month: "{month} {year}"
+  months: January February March April May June July August September October November December
   year: "{year}"
   between: "{first} to {last}"
   from: from {first}
@@ -80,7 +81,7 @@ reading:
   share: "{of} as a share of the total"
   share_within: "{of} as a share of the total in each {groups}"
   shift: "{of} {when}"
-  compared: each beside its value {when}
+  compared: compared with the value {when}
   compared_span: "{span} earlier"
   compared_period: in the period before
   compared_periods: "{count} periods before"
@@ -122,6 +123,8 @@ reading:
 labels:
   count: "{of}"
   count_distinct: different {of}
+  count_apart: "{of}"
+  count_distinct_apart: different {of}
   sum: "{of}"
   avg: average {of}
   min: minimum {of}
@@ -162,7 +165,7 @@ roles:
   any: something to group by
 
 notes:
-  default_period: No period was named, so this shows {period}, the latest whole one in the data. Name a period to change it.
+  default_period: "No period was named, so I took the latest whole one in the data: {period}. Name another to change it."
   outside_data: The data runs from {first} to {last}, so it has nothing for {period}.
   partly_compared: The data starts on {first}, so the period before is not covered in full.
   unfiltered: '"{part}" is unchanged, because that filter does not apply to it.'
@@ -178,4 +181,4 @@ suggestions:
   top: top 5 {things} by {what}
   by: "{what} by {group}"
   count: number of {things}
-  overview: overview of {what}
+  overview: "{what} overview"

@@ -48,6 +48,7 @@ periods:
   last_whole: 最近完整的{span}
   quarter: "{year}年第{quarter}季度"
   month: "{year}年{month}月"
+  months: 1 2 3 4 5 6 7 8 9 10 11 12
   year: "{year}年"
   between: "{first}至{last}"
   from: "{first}起"
@@ -122,6 +123,8 @@ reading:
 labels:
   count: "{of}数量"
   count_distinct: "{of}数"
+  count_apart: "{of}数量"
+  count_distinct_apart: "{of}数"
   sum: "{of}"
   avg: 平均{of}
   min: 最小{of}

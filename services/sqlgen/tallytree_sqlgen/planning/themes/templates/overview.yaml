@@ -6,7 +6,7 @@ components:
   - {by: time}
   - {by: place, top: 10}
   - {by: category, chart: pie}
-  - {by: any, top: 10, repeat: 2}
+  - {by: any, top: 10}
   - {by: entity, measure: average, top: 10}
-  - {by: entity, top: 10}
+  - {by: any, top: 10, repeat: 4}
 most_breakdowns: 4
