@@ -1,9 +1,10 @@
-"""A language's words, read from its data file."""
+"""A language's words, read from its data files."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import snowballstemmer
@@ -15,6 +16,14 @@ from tallytree_sqlgen.planning.builtin.tokens import keys_of
 T = TypeVar("T")
 Words = tuple[str, ...]
 
+_DERIVED_ENDINGS = ("er", "or", "ur", "al", "ion", "e")
+_SCALE_WORDS = {
+    "more": ("comparison", True),
+    "less": ("comparison", False),
+    "most": ("superlative", True),
+    "least": ("superlative", False),
+}
+
 
 class Phrases(Generic[T]):
     """Meanings by phrase."""
@@ -25,16 +34,36 @@ class Phrases(Generic[T]):
             for phrase in _phrases(listed):
                 self.meanings[phrase].append(meaning)
         self._longest = max(map(len, self.meanings))
+        self._openers = {phrase[0] for phrase in self.meanings}
 
     def at(self, keys: Sequence[str], start: int) -> Iterator[tuple[int, T]]:
         """Where each phrase that starts here ends, and what it means; the longest first."""
-        for end in range(min(len(keys), start + self._longest), start, -1):
-            for meaning in self.meanings.get(tuple(keys[start:end]), ()):
-                yield end, meaning
+        if start < len(keys) and keys[start] in self._openers:
+            for end in range(min(len(keys), start + self._longest), start, -1):
+                for meaning in self.meanings.get(tuple(keys[start:end]), ()):
+                    yield end, meaning
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An adjective such as "oldest": a kind of keyword, and the columns that it may be about."""
+
+    kind: str
+    # Each column's name, and whether the adjective means high values of it.
+    columns: tuple[tuple[Words, bool], ...]
 
 
 class Language:
     def __init__(self, data: Mapping[str, Any]) -> None:
+        self._plurals: dict[str, str] = data["irregular_plurals"]
+        self._singulars: dict[str, str] = {many: one for one, many in self._plurals.items()}
+        self._verbs: dict[str, str] = data["irregular_verbs"]
+        self._abbreviations = {s: keys_of(full) for s, full in data["abbreviations"].items()}
+        self._read_grammar(data)
+        self._read_meanings(data)
+        self._read_glossary(data)
+
+    def _read_grammar(self, data: Mapping[str, Any]) -> None:
         self.keywords: Phrases[tuple[str, str]] = Phrases(
             ((kind, meaning), listed)
             for kind, entry in data["keywords"].items()
@@ -49,16 +78,37 @@ class Language:
         self.to_date: Phrases[Any] = Phrases(dates["to_date"].items())
         self.date_words: Phrases[str] = Phrases(dates["words"].items())
         self.numbers = {w: n for n, (w,) in enumerate(_phrases(data["numbers"]["words"]), start=1)}
+        self.times = {w: n for n, (w,) in enumerate(_phrases(data["numbers"]["times"]), start=1)}
         self.multipliers: dict[str, int] = data["numbers"]["multipliers"]
-        self.averaged = {word for (word,) in _phrases(data["averaged"])}
-        self.directions = {
-            way: {word for (word,) in _phrases(listed)}
-            for way, listed in data["directions"].items()
-        }
+        tables = (self.keywords, self.months, self.date_words, self.days_ago)
+        self.grammar_words = {w for table in tables for phrase in table.meanings for w in phrase}
+
+    def _read_meanings(self, data: Mapping[str, Any]) -> None:
+        self.name_parts = {part: _words(listed) for part, listed in data["name_parts"].items()}
         self.name_phrases = _phrases(data["name"])
-        self._abbreviations = {s: keys_of(full) for s, full in data["abbreviations"].items()}
-        self._plurals: dict[str, str] = data["irregular_plurals"]
-        self._singulars: dict[str, str] = {many: one for one, many in self._plurals.items()}
+        self.key_phrases = _phrases(data["key"])
+        self.summed, self.averaged = _words(data["summed"]), _words(data["averaged"])
+        self.yes, self.no = _words(data["yes"]), _words(data["no"])
+        self.directions = {way: _words(listed) for way, listed in data["directions"].items()}
+        self.durations: dict[str, float] = data["durations"]
+        self.own_units = Phrases([(None, data["units"])])
+        self.demonym_endings = _words(data["demonym_endings"])
+        self.country_columns = _words(data["country_columns"])
+        self.before_verbs = _words(data["before_verbs"])
+        self.narrowing = set(map(self.stem, _words(data["narrowing"])))
+        self.passable: Phrases[str] = Phrases(
+            (kind, ",".join(map(self.stems, _phrases(listed))))
+            for kind, listed in data["passable"].items()
+        )
+        self.verbs = _words(data["passable"]["verb"])
+        self.scales = Phrases(
+            (Scale(kind, tuple(_scale_columns(scale["of"], is_high))), scale[degree])
+            for scale in data["scales"]
+            for degree, (kind, is_high) in _SCALE_WORDS.items()
+            if degree in scale
+        )
+
+    def _read_glossary(self, data: Mapping[str, Any]) -> None:
         self.synonyms: dict[str, list[Words]] = defaultdict(list)
         self.glossary_words: set[str] = set()
         for line in data["glossary"]:
@@ -66,27 +116,50 @@ class Language:
             for phrase in sought + understood:
                 self.synonyms[self.spelling(phrase)] += [s for s in sought if s != phrase]
                 self.glossary_words.update(phrase)
+        # Other spellings of a value, and the columns that they hold for; none means any.
+        self.value_synonyms: dict[str, tuple[list[Words], set[str]]] = {}
+        for line in data["values"]:
+            columns, _, listed = line.rpartition(":")
+            for phrase in _phrases(listed):
+                self.value_synonyms[self.spelling(phrase)] = _phrases(listed), _words(columns)
 
     def words_of(self, name: str) -> Words:
         """A table's or column's name as a person would say it."""
-        keys = keys_of(" ".join(name_words(name)))
+        words = name_words(name)
+        return self._abbreviations.get("".join(words)) or self.expanded(keys_of(" ".join(words)))
+
+    def is_participle(self, word: str) -> bool:
+        return word.endswith(("ed", "ing")) or (word in self._verbs and word != "payment")
+
+    def expanded(self, keys: Iterable[str]) -> Words:
         return tuple(word for key in keys for word in self._abbreviations.get(key, (key,)))
 
     def spelling(self, words: Iterable[str]) -> str:
         """Equal for "order lines", "order_line" and "OrderLine"."""
         return "".join(map(self.singular, words))
 
+    def stem(self, word: str) -> str:
+        return _stem(self._verbs.get(word) or self.singular(word))
+
     def stems(self, words: Iterable[str]) -> str:
-        return " ".join(map(_stem, words))
+        return " ".join(map(self.stem, words))
+
+    def root(self, word: str) -> str:
+        """Equal for "director" and "directed", and for "arrival" and "arrived"."""
+        stem = self.stem(word)
+        cut = (stem.removesuffix(end) for end in _DERIVED_ENDINGS if stem.endswith(end))
+        return next((root for root in cut if len(root) > 3), stem)
 
     def singular(self, word: str) -> str:
         if word in self._singulars:
             return self._singulars[word]
+        if word == "ids":
+            return "id"
         if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
             return word
         if word.endswith("ies") and len(word) > 4 and not word.endswith(("ovies", "ookies")):
             return word[:-3] + "y"
-        if word.endswith(("sses", "xes", "ches", "shes", "tuses", "nuses", "puses")):
+        if word.endswith(("sses", "xes", "ches", "shes", "tuses", "nuses", "puses", "buses")):
             return word[:-2]
         return word[:-1]
 
@@ -100,12 +173,23 @@ class Language:
 
 @cache
 def english() -> Language:
-    text = (files(__package__) / "languages" / "en.yaml").read_text(encoding="utf-8")
-    return Language(yaml.safe_load(text))
+    data: dict[str, Any] = {}
+    for file in sorted((Path(__file__).parent / "languages" / "en").glob("*.yaml")):
+        data |= yaml.safe_load(file.read_text(encoding="utf-8"))
+    return Language(data)
 
 
 def _phrases(listed: str) -> list[Words]:
     return [keys for phrase in listed.split(",") if (keys := keys_of(phrase))]
+
+
+def _words(listed: str) -> set[str]:
+    return {word for phrase in _phrases(listed) for word in phrase}
+
+
+def _scale_columns(listed: str, is_high: bool) -> Iterator[tuple[Words, bool]]:
+    for name in map(str.strip, listed.split(",")):
+        yield keys_of(name.removeprefix("-")), is_high != name.startswith("-")
 
 
 @lru_cache(maxsize=50_000)

@@ -1,32 +1,10 @@
-"""What a span of a request may mean, and what each kind of doubt costs."""
+"""What a span of a request may mean."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from tallytree_sqlgen.catalog.model import Metric
 from tallytree_sqlgen.plans.model import Function
-
-
-class Cost:
-    """A plan's doubts add up. The best plan is taken only if it leads the next by `LEAD`."""
-
-    LEAD = 0.45
-
-    SPAN = 0.6  # For each span, so that one long match beats two short ones.
-    STEM = 0.3
-    NAME_END = 0.5  # "country" for billing_country.
-    NAME_PART = 0.9  # "billing" for billing_country.
-    SYNONYM = 0.7
-    TYPO = 1.0
-    RARE_VALUE = 0.2  # A name, against a category.
-    SHADOWED = 0.6  # A column called "month", against the word.
-
-    HOP = 1.0
-    HOP_TO_MANY = 1.6
-    # A name that two tables hold is ambiguous, however far apart they are.
-    HOP_TO_VALUE = 0.05
-    WRONG_WAY = 0.6  # "from X", in a column that is no origin.
-    UNMARKED_GROUP = 1.0
 
 
 @dataclass(frozen=True)
@@ -41,22 +19,31 @@ class Target:
     values: tuple[str, ...] = ()
     # The relationship that must lead here, for a role such as "manager".
     via: str | None = None
-    is_key: bool = False
     cost: float = 0.0
 
     def costing(self, extra: float) -> Self:
         return replace(self, cost=self.cost + extra)
 
-    def same_as(self, other: "Target") -> bool:
-        return (self.table, self.column, self.metric) == (other.table, other.column, other.metric)
+    @property
+    def place(self) -> tuple[str, str | None, str | None, str | None]:
+        """Equal for two targets that point to the same thing."""
+        return self.table, self.column, self.metric.name if self.metric else None, self.via
+
+    def __str__(self) -> str:
+        name = ".".join(filter(None, self.place[:3]))
+        values = f" = {' or '.join(self.values)}" if self.values else ""
+        return f"{name}{values}{f' through {self.via}' if self.via else ''}"
 
 
-# Kinds of mention that name a part of the schema. The others are "value", "number", "period" and
-# the language's kinds of keyword.
-NOUNS = ("table", "metric", "amount", "time", "attribute")
+NOWHERE = Target("", ())
+
+COLUMNS = ("amount", "time", "attribute")
+# Kinds of mention that name a part of the schema. The others are "value", "number", "text",
+# "period", "condition", "comma", "stop" and the language's kinds of keyword and passable word.
+NOUNS = ("table", "metric", *COLUMNS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Mention:
     """One meaning of the tokens from `start` up to `end`."""
 
@@ -64,30 +51,53 @@ class Mention:
     end: int
     text: str
     kind: str
-    # A keyword's meaning, a number or a period.
+    # A keyword's meaning, a number, a period or a condition.
     meaning: Any = None
-    targets: tuple[Target, ...] = ()
+    target: Target = NOWHERE
+    # The doubt about the link itself, and about how it fits its neighbours.
     cost: float = 0.0
+    misfit: float = 0.0
     plural: bool = False
-    # Linked by a synonym or in spite of a typo. Says what it was taken for.
+    # Linked loosely, as by a synonym or in spite of a typo. Says what it was taken for.
     taken_for: str = ""
-    # The aggregate that the request applies to it.
+
+    # The rest is filled in by the passes.
     function: Function | None = None
+    # An aggregate of that aggregate: the average in "average number of orders".
+    outer: Function | None = None
+    # Asked for by "how many" or "how much", which a column of numbers answers by itself.
+    is_tally: bool = False
+    # The meaning of the word that groups by it.
+    marker: str = ""
+    grain: str | None = None
+    # A table that is named to say whose columns are meant.
+    is_owner: bool = False
+    # "from" or "to", to choose between two links to one table.
+    way: str = ""
 
     @property
     def is_noun(self) -> bool:
         return self.kind in NOUNS
 
-    def narrowed(self, targets: list[Target]) -> Self:
-        return replace(self, targets=tuple(targets))
+    @property
+    def is_measure(self) -> bool:
+        return bool(self.function) or self.kind == "metric"
 
+    @property
+    def table(self) -> str:
+        return self.target.table
 
-TWO_STEPS = "That takes one aggregate of another, which needs a language model."
+    def same_as(self, other: "Mention") -> bool:
+        return self.target.place == other.target.place
 
 
 class Misfit(Exception):
     """One way of reading a request leads to no plan. A `hint` says why, for the user."""
 
-    def __init__(self, hint: str = "") -> None:
+    def __init__(self, hint: str = "", word: Mention | None = None, is_final: bool = False) -> None:
         super().__init__(hint)
         self.hint = hint
+        # The word that found no role.
+        self.word = word
+        # The reading made sense and was refused, so a dearer one would only dodge the refusal.
+        self.is_final = is_final

@@ -1,15 +1,17 @@
-"""The ways from one table to the others."""
+"""The ways from one table to another."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.builtin.mentions import Cost, Target
+from tallytree_sqlgen.planning.builtin.costs import Cost
+from tallytree_sqlgen.planning.builtin.mentions import Target
 from tallytree_sqlgen.plans.model import Hop, Path
 
+UNREACHABLE = 6
 _MAX_HOPS = 5
-_WAYS_PER_TABLE = 3
+_WAYS_PER_TABLE = 4
 
 
 @dataclass(frozen=True)
@@ -18,45 +20,78 @@ class Route:
     # Every table on the way, the first and last too.
     tables: tuple[str, ...]
     cost: float = 0.0
+    # It goes up to a parent and down to its other children, which may have nothing to do with
+    # the row that it started from.
+    is_sideways: bool = False
 
-    def then(self, hop: Hop, table: str) -> "Route":
-        step = Cost.HOP_TO_MANY if hop.reverse else Cost.HOP
-        return Route((*self.path, hop), (*self.tables, table), self.cost + step)
+    def then(self, hop: Hop, table: str, catalog: Catalog) -> "Route":
+        fans_out = hop.reverse and not is_one_to_one(catalog, hop)
+        has_climbed = any(not step.reverse for step in self.path[-1:])
+        strays = fans_out and has_climbed and not _is_link_table(catalog, table)
+        cost = (Cost.STEP_TO_MANY if fans_out else Cost.STEP) + Cost.SIDEWAYS * strays
+        return Route((*self.path, hop), (*self.tables, table), self.cost + cost, self.is_sideways or strays)
 
 
-_found: WeakKeyDictionary[Catalog, dict[tuple[str, bool], dict[str, list[Route]]]] = (
-    WeakKeyDictionary()
-)
+@dataclass
+class _Known:
+    routes: dict[str, dict[str, list[Route]]] = field(default_factory=dict)
+    distances: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
-def routes_to(catalog: Catalog, source: str, target: Target, sideways: bool = False) -> list[Route]:
-    """The shortest ways from `source` to a target's table.
+_known: WeakKeyDictionary[Catalog, _Known] = WeakKeyDictionary()
 
-    A way that goes up to a parent and down to its other children pairs rows that have nothing to
-    do with each other. It is taken only through a link table, or if `sideways` allows it.
-    """
-    known = _found.setdefault(catalog, {})
-    if (source, sideways) not in known:
-        known[source, sideways] = _explore(catalog, source, sideways)
-    routes = known[source, sideways]
+
+def routes_to(catalog: Catalog, source: str, target: Target) -> list[Route]:
+    """The shortest ways from `source` to a target's table."""
+    known = _known.setdefault(catalog, _Known()).routes
+    if source not in known:
+        known[source] = _explore(catalog, source)
     if target.via is None:
-        return routes.get(target.table, [])
+        return known[source].get(target.table, [])
     hop, holder = Hop(relationship=target.via), catalog.relationship(target.via).table
-    return [route.then(hop, target.table) for route in routes.get(holder, [])]
+    ways = (r for r in known[source].get(holder, []) if target.table not in r.tables[:-1])
+    found = [route.then(hop, target.table, catalog) for route in ways]
+    # A plan that starts at the role's own table is about the rows that play the role.
+    return found or (known[source][source] if source == target.table else [])
 
 
-def _explore(catalog: Catalog, source: str, sideways: bool) -> dict[str, list[Route]]:
+def distance(catalog: Catalog, source: str, table: str) -> int:
+    """How many joins apart two tables are. One through a pure link table counts once."""
+    if source == table:
+        return 0
+    known = _known.setdefault(catalog, _Known()).distances
+    if source not in known:
+        found, frontier = {source: 0}, [source]
+        for here in frontier:
+            step = 0 if here != source and _is_link_table(catalog, here) else 1
+            for hop in catalog.hops_from(here) if found[here] < _MAX_HOPS else ():
+                if (there := catalog.destination(here, (hop,)).name) not in found:
+                    found[there] = found[here] + step
+                    frontier.append(there)
+        known[source] = found
+    return known[source].get(table, UNREACHABLE)
+
+
+def is_one_to_one(catalog: Catalog, hop: Hop) -> bool:
+    link = catalog.relationship(hop.relationship)
+    return set(link.columns) == set(catalog.table(link.table).primary_key)
+
+
+def fans_out(catalog: Catalog, path: Path) -> bool:
+    return any(hop.reverse and not is_one_to_one(catalog, hop) for hop in path)
+
+
+def _explore(catalog: Catalog, source: str) -> dict[str, list[Route]]:
     frontier = [Route((), (source,))]
     routes: dict[str, list[Route]] = defaultdict(list, {source: frontier[:]})
     for _ in range(_MAX_HOPS):
-        longer = []
-        for route in frontier:
-            has_climbed = any(not hop.reverse for hop in route.path)
-            for hop in catalog.hops_from(route.tables[-1]):
-                table = catalog.destination(route.tables[-1], (hop,)).name
-                strays = hop.reverse and has_climbed and not _is_link_table(catalog, table)
-                if table not in route.tables and (sideways or not strays):
-                    longer.append(route.then(hop, table))
+        longer = [
+            route.then(hop, table, catalog)
+            for route in frontier
+            for hop in catalog.hops_from(route.tables[-1])
+            if (table := catalog.destination(route.tables[-1], (hop,)).name) not in route.tables
+            and len(routes[table]) < _WAYS_PER_TABLE
+        ]
         frontier = []
         for route in sorted(longer, key=lambda route: route.cost):
             if len(routes[route.tables[-1]]) < _WAYS_PER_TABLE:

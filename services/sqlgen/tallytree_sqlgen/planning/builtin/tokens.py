@@ -31,6 +31,7 @@ class Token:
     end: int
     # Tokens inside one pair of quotation marks share a number.
     quotation: int | None = None
+    opens_sentence: bool = False
 
 
 def normalise(text: str) -> str:
@@ -40,15 +41,23 @@ def normalise(text: str) -> str:
 
 def tokenize(text: str) -> list[Token]:
     quotations = [match.span() for match in _QUOTED.finditer(text)]
-    tokens = []
+    tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         word, (start, end) = match[0], match.span()
         hyphen = word == "-" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
         if word in _SILENT or hyphen:
             continue
         inside = next((n for n, (a, b) in enumerate(quotations) if a < start < b), None)
-        tokens.append(Token(word, _fold(word).removesuffix("'s"), start, end, inside))
+        opens = bool(tokens) and _ends_sentence(tokens[-1], text[tokens[-1].end : start], inside)
+        tokens.append(Token(word, _fold(word).removesuffix("'s"), start, end, inside, opens))
     return tokens
+
+
+def _ends_sentence(last: Token, gap: str, quotation: int | None) -> bool:
+    if gap == " " or (quotation is not None and quotation == last.quotation):
+        return False
+    is_abbreviation = gap.startswith(".") and last.key in ("v", "s", "vs", "no", "avg")
+    return not is_abbreviation and any(sign in gap for sign in ".?!;:")
 
 
 def keys_of(text: str) -> tuple[str, ...]:

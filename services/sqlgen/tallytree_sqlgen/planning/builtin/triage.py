@@ -1,11 +1,12 @@
 """Tells questions about the data from talk, and from requests to change it."""
 
+from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.language import Language
-from tallytree_sqlgen.planning.builtin.linking import Links
-from tallytree_sqlgen.planning.builtin.mentions import Cost, Mention
+from tallytree_sqlgen.planning.builtin.links.linking import Links
+from tallytree_sqlgen.planning.builtin.mentions import Mention
 
 _ANALYSIS = ("aggregate", "cadence", "chart", "rank")
-_REFINEMENT = ("group", "period", "refine", "sort", "direction", "superlative", "comparison")
+_REFINEMENT = ("group", "period", "refine", "sort", "direction", "superlative", "comparison", "setting", "drop", "share", "growth", "stepwise")
 
 
 def asks_to_write(links: Links, language: Language) -> bool:
@@ -25,7 +26,7 @@ def asks_to_write(links: Links, language: Language) -> bool:
 
 def is_about_data(links: Links, has_page: bool) -> bool:
     kinds = {mention.kind for mention in links.mentions}
-    unknown = links.unknown()
+    unknown = links.unknown(guesses=False)
     has_noun = any(map(_is_firm_noun, links.mentions)) or (
         not unknown and any(m.is_noun for m in links.mentions)
     )
@@ -42,14 +43,14 @@ def is_about_data(links: Links, has_page: bool) -> bool:
         return bool(not unknown and kinds & {"group", "refine"} and kinds & {"grain", "value"})
     if unknown:
         opens = {m.kind for m in links.mentions if m.start == 0}
-        return bool(opens & {"group", "refine"}) and len(unknown) <= 2
+        return bool("group" in opens or "refine" in kinds) and len(unknown) <= 2
     # A greeting can be the title of a song, so a bare value must be a category.
     is_filter = "value" in kinds and (
         bool(kinds & {"and", "not", "preposition"})
-        or any(m.kind == "value" and m.cost <= Cost.SPAN for m in links.mentions)
+        or any(m.kind == "value" and m.cost == 0 for m in links.mentions)
     )
     return is_filter or bool(kinds.intersection(_REFINEMENT))
 
 
 def _is_firm_noun(mention: Mention) -> bool:
-    return mention.is_noun and mention.cost < Cost.SPAN + Cost.NAME_PART
+    return mention.is_noun and mention.cost < Cost.NO_HEAD

@@ -1,134 +1,125 @@
 """An index of everything that a catalog can be asked about, by the words that name it."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from tallytree_sqlgen.catalog.model import Catalog, Column, Table
+from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
+from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.language import Language, Words
-from tallytree_sqlgen.planning.builtin.mentions import Cost, Target
+from tallytree_sqlgen.planning.builtin.links.names import NameIndex
+from tallytree_sqlgen.planning.builtin.links.values import ValueIndex
+from tallytree_sqlgen.planning.builtin.mentions import Target
+from tallytree_sqlgen.planning.builtin.schema import holds_numbers, key_of, labels_of
 from tallytree_sqlgen.planning.builtin.tokens import keys_of
 
 # A kind of mention, and what it points to.
 Entry = tuple[str, Target]
 
-MAX_SPAN = 16
-_KEY_SUFFIXES = ("id", "key", "code", "no", "number", "fk")
-
 
 class Vocabulary:
     def __init__(self, catalog: Catalog, language: Language) -> None:
         self._language = language
-        self._names: dict[str, list[Entry]] = defaultdict(list)
-        self._stems: dict[str, list[Entry]] = defaultdict(list)
-        self._values: dict[Words, dict[tuple[str, str], Target]] = defaultdict(dict)
+        self.names = NameIndex(language)
+        self.values = ValueIndex(language)
         # Whole names, for comparing by meaning, and single words, for mending typos.
         self.phrases: set[Words] = set()
         self.words: set[str] = set()
-        # Text columns with too many values to index, where a quoted value may still be.
-        self.unindexed: list[Target] = []
+        self.times: list[Target] = []
+        self._tables = {language.spelling(language.words_of(t.name)) for t in catalog.tables}
+        self._references = {(r.table, r.columns[0]) for r in catalog.relationships}
         for table in catalog.tables:
             self._add_table(table)
         for metric in catalog.metrics:
-            self._add_name(
-                "metric", Target(metric.table, language.words_of(metric.name), metric=metric)
-            )
-        self._add_roles(catalog)
+            target = Target(metric.table, language.words_of(metric.name), metric=metric)
+            self._add("metric", target, metric.synonyms)
+        for link in catalog.relationships:
+            self._add_role(link, catalog)
+        self.words |= self.values.words
 
     def named(self, words: Words) -> list[Entry]:
-        return _without_outshone(self._names.get(self._language.spelling(words), []))
-
-    def stemmed(self, words: Words) -> list[Entry]:
-        return _without_outshone(self._stems.get(self._language.stems(words), []))
+        """What these words name, as a whole or in part. A target's cost says which."""
+        found = (m for m in self.names.matches(words, 0, exact=True) if m.end == len(words))
+        best = {m.name.target.place: m for m in sorted(found, key=lambda m: -m.cost)}
+        return [(m.name.kind, replace(m.name.target, cost=m.cost)) for m in best.values()]
 
     def valued(self, words: Words) -> list[Target]:
-        return list(self._values.get(words, {}).values())
+        return self.values.exact(words)
 
     def _add_table(self, table: Table) -> None:
-        words = self._singular(self._language.words_of(table.name))
-        self._add_name("table", Target(table.name, words))
-        if len(table.label_columns) > 1:
-            for phrase in self._language.name_phrases:
-                self._index(phrase, "attribute", Target(table.name, words))
+        language = self._language
+        own = tuple(map(language.singular, language.words_of(table.name)))
+        said = tuple(w for w in own if w not in language.name_parts["padding"]) or own
+        rows = Target(table.name, said)
+        self._add("table", rows, table.synonyms, words=self._unglued(own))
+        labels, key = labels_of(table, language), key_of(table)
+        if labels and not table.label_columns and table.column(labels[0]).unique:
+            # Where a column such as "model" tells the rows apart, the rows are models.
+            kind = language.words_of(labels[0])
+            if not language.name_parts["labels"].intersection(kind) and not set(kind) <= set(own):
+                self.names.add("table", replace(rows, words=kind, cost=0.04), kind, whole=True)
+        for phrase in language.name_phrases if len(labels) > 1 else ():
+            self.names.add("attribute", rows, phrase, whole=True)
         for column in table.columns:
-            is_key = column.role == "id" and column.type != "text"
-            said = self._language.words_of(column.name)
-            target = Target(table.name, said, column.name, is_key=is_key)
-            # A key is asked for by its whole name: "customer" means the customer, not the number.
-            self._add_name(_kind(column), target, parts=column.role != "id")
-            self._add_values(table, column, target)
+            target = Target(table.name, language.words_of(column.name), column.name)
+            self._add_column(column, target, own)
+            self.values.add(column, target, column.name in labels)
+            aliases = language.name_phrases * (labels == (column.name,))
+            for phrase in aliases + language.key_phrases * (key == (column.name,)):
+                self.names.add("attribute", target.costing(Cost.ALIAS), phrase, whole=True)
 
-    def _add_roles(self, catalog: Catalog) -> None:
+    def _add_column(self, column: Column, target: Target, owner: Words) -> None:
+        kind = {"measure": "amount", "time": "time"}.get(column.role, "attribute")
+        if holds_numbers(column):
+            kind = "amount"
+        if kind == "time":
+            self.times.append(target)
+        words = self._unglued(target.words)
+        if (target.table, column.name) in self._references:
+            # The table that it refers to is the likelier meaning, if that has the same name.
+            is_bare = words[-1:] and words[-1] not in self._language.name_parts["keys"]
+            target = target.costing(0.25 if is_bare and column.type != "text" else 0.02)
+        elif column.role == "id" and column.is_numeric and self._language.spelling(words) in self._tables:
+            target = target.costing(Cost.STRAY)  # A bare number is not the thing that it stands for.
+        self._add(kind, target, column.synonyms, owner, words)
+        written = keys_of(column.name.replace("_", " "))
+        if self._language.spelling(written) != self._language.spelling(words):
+            self.names.add(kind, target, written, whole=True)
+
+    def _add_role(self, link: Relationship, catalog: Catalog) -> None:
         """A key such as manager_id names the row that it points to."""
-        for link in catalog.relationships:
-            words = self._language.words_of(link.columns[0])
-            role = words[:-1] if words[-1:] and words[-1] in _KEY_SUFFIXES else words
-            is_code = catalog.table(link.table).column(link.columns[0]).type == "text"
-            if len(link.columns) > 1 or not role or (is_code and role == words):
-                continue
-            if not any(k == "table" and t.table == link.target for k, t in self.named(role)):
-                self._add_name("table", Target(link.target, role, via=link.name))
-
-    def _add_name(self, kind: str, target: Target, parts: bool = True) -> None:
-        if not target.words:
+        language = self._language
+        words = self._unglued(language.words_of(link.columns[0]))
+        role = words[:-1] if words[-1:] and words[-1] in language.name_parts["keys"] else words
+        target = language.spelling(language.words_of(link.target))
+        if len(link.columns) > 1 or not role or language.spelling(role) in target:
             return
-        self.phrases.add(target.words)
-        self.words.update(target.words)
-        self._index(target.words, kind, target)
-        written = keys_of((target.column or "").replace("_", " "))
-        if self._language.spelling(written) not in ("", self._language.spelling(target.words)):
-            self._index(written, kind, target)
-        for part, cost in _parts(target.words) if parts else ():
-            if kind == "table" and cost == Cost.NAME_PART:
-                continue  # "Orders" never means order lines.
-            words = part if cost == Cost.NAME_END and kind != "time" else target.words
-            self._index(part, kind, replace(target, words=words, cost=cost))
-
-    def _index(self, words: Words, kind: str, target: Target) -> None:
-        self._names[self._language.spelling(words)].append((kind, target))
-        self._stems[self._language.stems(words)].append((kind, target))
-
-    def _add_values(self, table: Table, column: Column, target: Target) -> None:
-        if column.type != "text" or column.role == "time":
+        if len("".join(role)) < 3 or language.spelling(role) in self._tables:
             return
-        if column.distinct_count > len(column.values):
-            self.unindexed.append(target)
-        is_category = column.role == "category"
-        target = target.costing(0 if is_category else Cost.RARE_VALUE)
-        for value in column.values:
-            keys = keys_of(value)
-            if not keys or len(keys) > MAX_SPAN:
-                continue
-            spellings = {keys}
-            if is_category:
-                spellings |= {self._singular(keys), (*keys[:-1], self._language.plural(keys[-1]))}
-                self.words.update(keys)
-            for spelling in spellings:
-                held = self._values[spelling].get((table.name, column.name), target)
-                self._values[spelling][table.name, column.name] = replace(
-                    held, values=(*held.values, value)
-                )
+        # A code such as "JFK" is fit to show, so its column is the likelier meaning.
+        is_code = catalog.table(link.table).column(link.columns[0]).type == "text"
+        cost = 0.3 if is_code and role == words else 0.0
+        owner = tuple(map(language.singular, language.words_of(link.target)))
+        self._add("table", Target(link.target, role, via=link.name, cost=cost), (), owner)
 
-    def _singular(self, words: Words) -> Words:
-        return (*words[:-1], *map(self._language.singular, words[-1:]))
+    def _add(
+        self, kind: str, target: Target, synonyms: tuple[str, ...], owner: Words = (), words: Words = ()
+    ) -> None:
+        self.names.add(kind, target, words or target.words, owner)
+        for phrase in (target.words, *map(keys_of, synonyms)):
+            self.phrases.update([phrase] if phrase else [])
+            self.words.update(phrase)
+        for synonym in synonyms:
+            self.names.add(kind, target, keys_of(synonym), whole=True)
 
-
-def _kind(column: Column) -> str:
-    return {"measure": "amount", "time": "time"}.get(column.role, "attribute")
-
-
-def _without_outshone(entries: list[Entry]) -> list[Entry]:
-    """A table's whole name means that table: not a longer name's end, nor a number of that name."""
-    if not any(kind == "table" and target.cost == 0 for kind, target in entries):
-        return entries
-    return [(k, t) for k, t in entries if not (t.is_key or (k == "table" and t.cost > 0))]
-
-
-def _parts(words: Words) -> Iterator[tuple[Words, float]]:
-    for cut in range(1, len(words)):
-        yield words[cut:], Cost.NAME_END
-        yield words[:cut], Cost.NAME_PART
+    def _unglued(self, words: Words) -> Words:
+        """ "Tailnum" is "tail number"."""
+        language = self._language
+        for ending in sorted(language.name_parts["glued"]) if words else ():
+            start = words[-1].removesuffix(ending)
+            is_word = words[-1] in language.glossary_words or words[-1] in language.averaged
+            if start != words[-1] and len(start) > 3 - (ending == "name") and not is_word:
+                return language.expanded((*words[:-1], start, ending))
+        return words
 
 
 _built: WeakKeyDictionary[Catalog, Vocabulary] = WeakKeyDictionary()

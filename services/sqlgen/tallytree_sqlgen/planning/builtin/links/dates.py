@@ -88,6 +88,10 @@ class PeriodFinder:
                             "until": Dates(last=days.last),
                         }
                         yield end, bounds[word]
+        for begin in (start, *self._after("since", start), *self._after("range_start", start)):
+            for after, period in self._single(begin):
+                for end in self._after("onwards", after) if isinstance(period, Dates) else ():
+                    yield end, Dates(first=resolve(period, self._today).start)
 
     def _latest(self, first: _Point, last: _Point) -> Iterator[Dates]:
         """From one point to another. With no year, the latest such range that has begun."""

@@ -1,0 +1,143 @@
+"""Tries the readings of a request, cheapest first, and collects the plans that they lead to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.planning.builtin import query as q
+from tallytree_sqlgen.planning.builtin.costs import Cost
+from tallytree_sqlgen.planning.builtin.language import Language
+from tallytree_sqlgen.planning.builtin.links.linking import Links
+from tallytree_sqlgen.planning.builtin.lowering.follow_ups import is_follow_up, refine
+from tallytree_sqlgen.planning.builtin.lowering.plans import build
+from tallytree_sqlgen.planning.builtin.lowering.scope import Choices, Scope, every_way
+from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit, Target
+from tallytree_sqlgen.planning.builtin.passes.pipeline import interpret
+from tallytree_sqlgen.planning.builtin.readings import Reading, readings
+from tallytree_sqlgen.planning.outcomes import Component, Request
+from tallytree_sqlgen.planning.presentation import present
+from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import walk
+
+_MOST_GUESSES = 3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    plan: m.Plan
+    cost: float
+    reading: Reading
+    query: q.Query
+    chart: str | None
+    # The ways that were picked among equals.
+    places: tuple[str, ...] = ()
+
+    @property
+    def meaning(self) -> object:
+        """Equal for plans that differ only in what their columns are called, or in their order."""
+        plan = self.plan
+        outputs = (*plan.dimensions, *plan.details, *plan.measures)
+        by_name = {o.name: (o.of, getattr(o, "grain", None), o.hidden) for o in outputs}
+        order = [(by_name.get(o.by), o.descending) for o in plan.order if self.query.sortings]
+        top = plan.top and (by_name.get(plan.top.by), plan.top.count)
+        return frozenset(by_name.values()), plan.source, plan.where, bool(plan.having), top, *order
+
+
+@dataclass
+class Search:
+    request: Request
+    links: Links
+    language: Language
+    misfits: list[Misfit] = field(default_factory=list)
+    # Every plan that compiled, cheapest first.
+    found: list[tuple[Candidate, Component]] = field(default_factory=list)
+
+    def run(self) -> None:
+        """Stops at the first reading that is too dear to rival the best plan."""
+        ranked = readings(self.links, self.request.catalog)
+        seen: dict[object, float] = {}
+        most = ranked[0].cost + Cost.MOST_STRETCH if ranked else 0
+        for reading in ranked:
+            firm = (c.cost + Cost.LEAD for c, _ in self.found if not c.query.is_guess)
+            if reading.cost >= min([most, *firm]):
+                break
+            for candidate in self._candidates(reading):
+                meaning = candidate.meaning
+                if candidate.cost < seen.get(meaning, float("inf")):
+                    seen[meaning] = candidate.cost
+                    self.found = [pair for pair in self.found if pair[0].meaning != meaning]
+                    self._compile(candidate)
+            if not self.found and any(misfit.is_final for misfit in self.misfits):
+                most = min(most, reading.cost + Cost.MOST_DODGE)
+        self.found.sort(key=lambda pair: (pair[0].query.is_guess, pair[0].cost))
+
+    def _compile(self, candidate: Candidate) -> None:
+        request = self.request
+        try:
+            component = present("c1", candidate.plan, request.catalog, request.now, candidate.chart)
+            self.found.append((candidate, component))
+        except InvalidArgument as clash:
+            self.misfits.append(Misfit(clash.message, is_final=clash.reason == "DOUBLE_COUNTING"))
+
+    def _candidates(self, reading: Reading) -> Iterator[Candidate]:
+        request = self.request
+        try:
+            query = interpret(reading, self.links, request.catalog, self.language, bool(request.previous))
+            if request.previous and is_follow_up(query):
+                yield from self._lowered(query, reading, self._last_page())
+                return
+            for variant in self._with_measure(query):
+                yield from self._lowered(variant, reading, None)
+        except Misfit as misfit:
+            self.misfits.append(misfit)
+        except InvalidArgument as outdated:
+            self.misfits.append(Misfit(outdated.message))
+
+    def _last_page(self) -> Component:
+        if len(self.request.previous) > 1 or not isinstance(self.request.previous[0].query, m.Plan):
+            raise Misfit("I can't change that page without a language model. Ask in full.")
+        return self.request.previous[0]
+
+    def _lowered(self, query: q.Query, reading: Reading, last: Component | None) -> Iterator[Candidate]:
+        things = [mention for mention in reading.mentions if mention.table]
+        named = {x.table for x in things} | {x.target.via for x in things if x.target.via}
+        dated = [*(c.noun for c in query.conditions if isinstance(c, q.Within)), *query.columns]
+        time = next((n for n in dated if n.kind == "time" or (n.grain and n.target.column)), None)
+
+        def lower(choices: Choices) -> m.Plan:
+            request = self.request
+            scope = Scope(request.catalog, self.language, request.now.date(), choices, frozenset(named), query.way, time=time)
+            return refine(last.query, query, scope) if last and isinstance(last.query, m.Plan) else build(query, scope)
+
+        for plan, choices in every_way(lower, self.misfits):
+            chart = query.chart or ("pie" if query.share and len(plan.dimensions) == 1 else None)
+            if last and isinstance(last.query, m.Plan) and not (chart or query.ranking):
+                chart = last.chart if plan.dimensions == last.query.dimensions else None
+            if chart == "histogram" and plan.measures:
+                chart = "bar"
+            cost = reading.cost + query.cost
+            if last and isinstance(last.query, m.Plan) and last.query.where and plan.where and query.conditions:
+                # A new value is likelier to be for a column that the page already filters by.
+                cost += Cost.PAIRED * (_columns(plan.where) == _columns(last.query.where))
+            yield Candidate(plan, cost, reading, query, chart, tuple(choices.places))
+
+    def _with_measure(self, query: q.Query) -> Iterator[q.Query]:
+        """What "top 5 products" might rank by: a metric, or how many rows refer to each."""
+        ranking = query.ranking
+        if query.measures or not ranking or ranking.by or not ranking.subject:
+            yield query
+            return
+        self.misfits.append(Misfit('Say what to rank by, as in "top 5 products by revenue".'))
+        catalog, subject, words_of = self.request.catalog, ranking.subject, self.language.words_of
+        children = [link.table for link in catalog.relationships if link.target == subject.table]
+        counted = [subject.table] if subject.target.column else list(dict.fromkeys(children))
+        nouns = [("metric", Target(x.table, words_of(x.name), metric=x)) for x in catalog.metrics]
+        nouns += [("table", Target(name, words_of(name))) for name in counted]
+        for kind, target in nouns[:_MOST_GUESSES]:
+            function: m.Function | None = "count" if kind == "table" else None
+            by = Mention(0, 0, " ".join(target.words), kind, target=target, function=function)
+            yield replace(query, ranking=replace(ranking, by=by, shows_measure=True), is_guess=True)
+
+
+def _columns(test: m.Predicate) -> set[m.Field]:
+    return {node for node in walk(test) if isinstance(node, m.Field)}

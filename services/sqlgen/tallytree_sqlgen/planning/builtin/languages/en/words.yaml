@@ -1,0 +1,185 @@
+# What ordinary words mean. Nothing here belongs to one database. Lists are comma-separated phrases.
+
+# Short forms in names of tables and columns.
+abbreviations:
+  {acct: account, addr: address, amt: amount, arr: arrival, apt: apartment, avg: average, cat: category,
+   cnt: count, cust: customer, dep: departure, dept: department, desc: description, descr: description,
+   dest: destination, dob: birth date, dt: date, emp: employee, fname: first name, lname: last name,
+   mgr: manager, nbr: number, "no": number, num: number, org: organization, pct: percent, prod: product,
+   qty: quantity, sched: scheduled, src: source, temp: temperature, txn: transaction, yr: year}
+
+irregular_plurals: {person: people, child: children, man: men, woman: women, series: series}
+irregular_verbs:
+  {born: birth, bought: buy, built: build, chosen: choose, drove: drive, driven: drive, flew: fly, flown: fly,
+   gave: give, gone: go, held: hold, lost: loss, made: make, paid: pay, payment: pay, ran: run, sang: sing,
+   sent: send, spent: spend, sung: sing, taken: take, taught: teach, took: take, went: go, won: win,
+   written: write, wrote: write, weigh: weight, weighs: weight, weighed: weight, weighing: weight}
+
+# Parts of names, by how little it matters to leave them unsaid.
+name_parts:
+  joints: of, the, in, by, to, at, on, per, for, and, is, has, a, yn, flag
+  # In a table's name.
+  padding: data, list, info, table, tbl, ref, dim, fact, master, all
+  # At the end of a column's name.
+  endings: code, name, description, detail, value, text, address, number, amount
+  # At its start.
+  openings: number, total, count
+  keys: id, key, code, number, fk, uid
+  # Written without a gap, as in "username".
+  glued: acct, info, id, name, num, date, code, type, time, count, price, key
+  labels: name, title, description, detail, label
+
+# What a row's label and its key are called, whatever their columns' names.
+name: name, full name, title
+key: id, identifier
+
+# Each line is one meaning in common use. It is tried only for words that the data lacks, and
+# earlier phrases are preferred. A phrase after the bar is understood, but never looked for.
+glossary:
+  - revenue, sales, sales amount, total amount, order total, total, amount, gross | turnover, takings, total invoiced, invoiced, money
+  - total, total amount, amount | order value, value
+  - revenue, total, amount, cost | spend, spent, spending, paid
+  - earnings, income, revenue, gross, salary | earn, earned, earns
+  - order line, invoice line, order item, line item, order detail, sale | sold
+  - quantity, units | units sold, items sold, quantity sold, volume, copies sold
+  - price, unit price, list price, cost | priced
+  - cost, price, fee, charge, expense
+  - customer, client, buyer | shopper
+  - order, purchase, invoice
+  - product, item, article | goods
+  - employee, staff, worker | staff member, personnel
+  - sales rep, support rep, account manager, salesperson, rep | sales representative, support representative, sales agent, support agent
+  - manager, supervisor, reports to | boss, report to, reporting to
+  - supplier, vendor
+  - manufacturer, maker, producer, brand
+  - store, shop, outlet
+  - company, organization, organisation, firm, enterprise, business | corporation
+  - category, type, kind, class, genre | product type
+  - country, nation, nationality, origin
+  - nationality, citizenship, country
+  - region, area, territory, zone, origin
+  - state, province
+  - city, town
+  - county
+  - location, place, address, venue, site
+  - postal code, postcode, zip code, zip
+  - phone, phone number, telephone, mobile | telephone number
+  - cell, mobile | cell phone, mobile phone, cellphone
+  - email, email address | e mail, mail
+  - salary, wage, pay, compensation
+  - gender, sex
+  - first name, given name, forename, personal name
+  - last name, surname, family name
+  - birth date, birthday | born
+  - age | years old, aged
+  - shipping, freight, shipping cost, postage
+  - duration, length, running time, runtime
+  - rating, score, stars | rated
+  - description, details
+  - job, occupation, profession, position, role
+  - option, choice
+  - result, outcome
+  - start, begin
+  - year | date
+  - end, finish
+  - worldwide, global, world
+  - population | residents, inhabitants
+  - person, individual
+  - user, account, member
+  - student, pupil, learner
+  - teacher, instructor, professor, tutor, lecturer, faculty
+  - doctor, physician
+  - author, writer
+  - course, class
+  - college, university, school
+  - car, vehicle, automobile, auto
+  - plane, aircraft, airplane, aeroplane
+  - airline, carrier
+  - movie, film
+  - song, track | tune
+  - artist, band, singer, musician, performer
+  - game, match
+  - booking, reservation
+  - mpg, mileage, fuel economy, fuel efficiency
+
+# Other spellings of values. The first phrase, if it ends in a colon, names the columns that it is for.
+values:
+  - usa, united states, us, united states of america, america, u s, u s a
+  - uk, united kingdom, great britain, britain, british
+  - uae, united arab emirates
+  - france, french
+  - germany, german
+  - spain, spanish
+  - netherlands, dutch, holland
+  - switzerland, swiss
+  - "sex, gender: female, f, woman, girl"
+  - "sex, gender: male, m, man, boy"
+# Endings that make an adjective of a place: Europe-an, Canad-ian.
+demonym_endings: n, an, ian, ese, ish, i
+country_columns: country, nation, nationality, citizenship
+"yes": "yes, y, true, t, 1"
+"no": "no, n, false, f, 0"
+
+# Adjectives, by the columns that they measure: the words for more, for most, for less and for least.
+# A column after a minus runs the other way.
+scales:
+  - {of: "age, -birth date, -birth year, -year, -date", more: older than, most: "oldest, eldest", less: younger than, least: youngest}
+  - {of: "date, year", more: "newer than, more recent than", most: "latest, newest, most recent, most recently, last", least: "earliest, first"}
+  - {of: height, more: taller than, most: tallest, less: shorter than, least: shortest}
+  - {of: "height, elevation, altitude", more: higher than, most: highest, less: lower than, least: lowest}
+  - {of: weight, more: heavier than, most: heaviest, less: lighter than, least: lightest}
+  - {of: "length, duration, distance, minutes, seconds, milliseconds, hours", more: longer than, most: longest, less: shorter than, least: shortest}
+  - {of: "price, cost, amount, fee", more: more expensive than, most: "most expensive, priciest, costliest", less: "cheaper than, less expensive than", least: "cheapest, least expensive"}
+  - {of: "size, area, capacity", more: "larger than, bigger than", most: "largest, biggest", less: smaller than, least: smallest}
+  - {of: speed, more: faster than, most: fastest, less: slower than, least: slowest}
+  - {of: distance, more: "farther than, further than", most: "farthest, furthest", less: closer than, least: "closest, nearest"}
+  - {of: population, most: "most populous, most populated", least: "least populous, least populated"}
+  - {of: "salary, wage", most: "highest paid, best paid", least: lowest paid}
+  - {of: "rating, score, stars", most: "best rated, top rated", least: worst rated}
+  - {of: temperature, more: "warmer than, hotter than", most: "warmest, hottest", less: colder than, least: coldest}
+
+# Lengths of time in seconds, for a number and a column that name different units.
+durations: {millisecond: 0.001, ms: 0.001, second: 1, sec: 1, minute: 60, min: 60, mins: 60, hour: 3600, hr: 3600, hrs: 3600}
+# Units that are taken to be the column's own.
+units: dollars, dollar, usd, euros, eur, pounds, kg, kilograms, lbs, cm, meters, metres, km, miles, years, years old
+
+# With no aggregate named, these are added up and those averaged. Other numbers are averaged where
+# they describe a thing with a name, and added up where they describe an event.
+summed: >-
+  amount, count, donation, earning, expense, gross, income, number, payment, population, profit, quantity,
+  revenue, sale, shipping, spend, stock, tax, total, unit, volume, cost, value
+averaged: >-
+  age, average, delay, discount, duration, grade, height, humidity, latitude, longitude, margin, mean, percent,
+  percentage, pressure, price, rank, rate, rating, ratio, score, speed, temperature
+
+# Columns that "from X" and "to X" point at.
+directions:
+  from: from, origin, source, sender, departure, start, pickup
+  to: to, destination, target, recipient, receiver, arrival, end, dropoff
+
+# Words that may be passed over, in the places that passes/wording.py allows. The reading names them.
+passable:
+  # Verbs that only say that two things belong together.
+  verb: >-
+    accept, affiliate, appear, apply, assign, associate, attend, author, base, belong, book, bring, build, buy,
+    carry, come, conduct, connect, consist, cover, create, design, develop, direct, drive, earn, employ, enrol,
+    enroll, establish, experience, feature, fly, found, go, go through, handle, headquarter, hire, hold, host,
+    involve, issue, join, keep, launch, lead, link, live, locate, make, manage, manufacture, obtain, occur, offer,
+    operate, order, organize, originate, own, participate, pay, perform, place, play, possess, process, produce,
+    provide, publish, purchase, put, reach, receive, register, release, reside, run, sell, sold, send, serve,
+    share, show, sing, situate, speak, spend, stay, store, study, submit, supply, support, take, take care,
+    take part, take place, teach, travel, treat, undergo, use, visit, work, write, happen, get, got
+  # Nouns that add nothing to a column beside them: "payment method type".
+  vague: type, kind, sort, category, value, level, amount, figure, name, place, group, size, code, status, side, case, time, method, way
+  # Nouns that add nothing to a table beside them: "staff members".
+  member: member, people, person, item, record, entry
+
+# These narrow what is counted, so they are never passed over, wherever they stand.
+narrowing: >-
+  new, old, active, late, early, big, small, large, free, good, bad, great, high, low, long, short, real, net,
+  abandon, activate, approve, archive, ban, block, cancel, churn, close, complete, convert, decline, decrease, delay,
+  delete, deliver, deny, die, disable, discontinue, discount, dispute, divert, drop, exceed, expire, fail, finish,
+  fire, flag, increase, kill, lapse, lose, loss, miss, open, outstanding, pass, pend, quit, refund, reject, remain,
+  renew, repeat, resign, resolve, retire, return, ship, skip, stop, succeed, suspend, terminate, upgrade, verify, win
+# A word after one of these is a verb.
+before_verbs: who, that, which, they, he, she, it, not, never

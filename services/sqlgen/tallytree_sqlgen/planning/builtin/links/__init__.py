@@ -1,0 +1,1 @@
+"""Links the words of a request to a catalog."""

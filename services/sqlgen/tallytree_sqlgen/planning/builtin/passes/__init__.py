@@ -1,0 +1,1 @@
+"""Gives the mentions of a reading their roles."""

@@ -1,0 +1,73 @@
+"""Gives each mention of a reading its role, by its kind and its neighbours."""
+
+from collections.abc import Iterator
+
+from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.planning.builtin.language import Language
+from tallytree_sqlgen.planning.builtin.links.linking import Links
+from tallytree_sqlgen.planning.builtin.mentions import Mention
+from tallytree_sqlgen.planning.builtin.passes import (
+    aggregates,
+    comparisons,
+    derived,
+    grouping,
+    logic,
+    ordering,
+    settling,
+    values,
+    wording,
+)
+from tallytree_sqlgen.planning.builtin.phrase import Phrase
+from tallytree_sqlgen.planning.builtin.query import Query
+from tallytree_sqlgen.planning.builtin.readings import Reading
+
+PASSES = (
+    wording.take_charts,
+    wording.take_cues,
+    wording.take_ways,
+    wording.pass_over_words,
+    wording.join_names,
+    settling.take_dates_asked_for,
+    derived.take_changes,
+    values.take_likes,
+    values.take_values,
+    values.take_periods,
+    values.take_blanks,
+    aggregates.take_aggregates,
+    derived.take_shares,
+    derived.take_ratios,
+    ordering.take_sorting,
+    ordering.take_axes,
+    comparisons.take_comparisons,
+    values.take_flags,
+    logic.take_drops,
+    logic.take_negations,
+    logic.take_alternatives,
+    logic.take_both,
+    ordering.take_extremes,
+    ordering.take_ranking,
+    aggregates.take_loose_aggregates,
+    grouping.take_groups,
+    grouping.take_grains,
+    settling.settle_nouns,
+)
+
+
+def interpret(
+    reading: Reading, links: Links, catalog: Catalog, language: Language, has_page: bool
+) -> Query:
+    """What a reading asks for. Raises Misfit if a mention is left without a role."""
+    phrase = Phrase(_with_stops(reading, links), catalog, language, has_page)
+    for assign in PASSES:
+        assign(phrase)
+    return phrase.query
+
+
+def _with_stops(reading: Reading, links: Links) -> Iterator[Mention]:
+    last = None
+    for mention in reading.mentions:
+        if last and any(t.opens_sentence for t in links.tokens[last.end : mention.start + 1]):
+            # Half a step back, so that it stands between its neighbours.
+            yield Mention(mention.start - 0.5, mention.start, "", "stop")  # type: ignore[arg-type]
+        yield mention
+        last = mention
