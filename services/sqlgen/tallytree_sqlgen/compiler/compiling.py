@@ -80,7 +80,7 @@ class _Result:
         self._plan = plan
         self._context = context
         shown = plan.details or plan.dimensions
-        self._columns = {c.name: Term(c.of, c.grain, c.bin_width) for c in shown}
+        self._columns = {c.name: Term.shown_by(c) for c in shown}
         self._columns |= {measure.name: Term(measure.of) for measure in plan.measures}
         hidden = {c.name for c in shown if c.hidden} | {m.name for m in plan.measures if m.hidden}
         self._visible = {name: term for name, term in self._columns.items() if name not in hidden}

@@ -1,6 +1,7 @@
 """Says which rows a measure had earlier: those of an earlier bucket, or of an earlier period."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 
 from tallytree_sqlgen.compiler.context import Context, invalid
@@ -36,11 +37,11 @@ _FURTHEST_DAYS = 1000 * 366
 class Timeline:
     """The finest bucket of time that a plan is grouped by."""
 
-    def __init__(self, context: Context, field: Field, grain: Grain) -> None:
+    def __init__(self, context: Context, field: Field, grain: Grain, year_start: int) -> None:
         self._context = context
         self._field = field
         self._grain = grain
-        self.bucket = Term(field, grain)
+        self.bucket = Term(field, grain, year_start=year_start)
 
     @classmethod
     def of(cls, context: Context, keys: Sequence[Term]) -> "Timeline | None":
@@ -56,7 +57,12 @@ class Timeline:
         field, grain = min(found, key=lambda pair: list(_LENGTHS).index(pair[1]))
         if grain == "week" and len(set(found)) > 1:
             raise invalid("Can't compare weeks that are split by a longer unit. Keep one of them.")
-        return cls(context, field, grain)
+        starts = {key.year_start for key in keys if key.grain in ("quarter", "year")}
+        if grain not in ("quarter", "year"):
+            starts = {1}
+        if len(starts) > 1:
+            raise invalid("Can't compare fiscal and calendar buckets at once. Keep one kind.")
+        return cls(context, field, grain, starts.pop())
 
     def covers(self, key: Term) -> bool:
         """Whether the bucket decides this key's value."""
@@ -79,7 +85,7 @@ class Timeline:
             )
         if months * 31 + hours // 24 > _FURTHEST_DAYS:
             raise invalid("The comparison reaches outside the calendar. Go back less far.")
-        return Term(self._field, self._grain, back=(months, hours))
+        return replace(self.bucket, back=(months, hours))
 
     def widen(self, where: Predicate | None, view: View) -> Predicate | None:
         """`where` without its limits in time, so that each earlier bucket is there, and whole."""

@@ -10,7 +10,7 @@ from tallytree_sqlgen.compiler.context import Context, invalid
 from tallytree_sqlgen.compiler.dialects.base import operand
 from tallytree_sqlgen.compiler.expressions import Kind, describe, kind_of, write_in_row
 from tallytree_sqlgen.compiler.joins import Rows
-from tallytree_sqlgen.plans.model import Aggregate, Expression, Field, Grain, Unit
+from tallytree_sqlgen.plans.model import Aggregate, Dimension, Expression, Field, Grain, Unit
 from tallytree_sqlgen.plans.paths import walk
 
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
@@ -41,9 +41,15 @@ class Term:
     of: Expression
     grain: Grain | None = None
     bin_width: float | None = None
+    year_start: int = 1
     # Makes it the bucket that lies this many months, or hours, before the row's own.
     back: tuple[int, int] | None = None
     view: View = View()
+
+    @classmethod
+    def shown_by(cls, column: Dimension) -> "Term":
+        year_start = column.year_start if column.grain in ("year", "quarter") else 1
+        return cls(column.of, column.grain, column.bin_width, year_start)
 
     @property
     def hint(self) -> str:
@@ -74,9 +80,14 @@ def write_term(rows: Rows, term: Term) -> exp.Expr:
     if len(context.column(of).parts) == 2 and term.grain in _NEED_A_DAY:
         raise invalid(f"Can't group {describe(of)} by {term.grain}: it holds only months.")
     time = write_in_row(rows, of)
-    if term.back:
-        time = context.dialect.earlier(time, term.grain, *term.back)
-    return context.dialect.bucket(time, term.grain)
+    months, hours = term.back or (0, 0)
+    if term.year_start != 1:
+        # Moved on so far, a fiscal year is the calendar year in which it ends.
+        months -= 13 - term.year_start
+    if months or hours:
+        time = context.dialect.earlier(time, term.grain, months, hours)
+    bucket = context.dialect.bucket(time, term.grain)
+    return bucket if term.year_start == 1 else exp.DPipe(this=exp.convert("FY"), expression=bucket)
 
 
 def as_column(context: Context, name: str, term: Term) -> Column:

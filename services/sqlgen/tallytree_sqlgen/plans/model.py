@@ -20,6 +20,7 @@ Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
 
 Name = Annotated[str, pydantic.Field(min_length=1)]
 Positive = Annotated[int, pydantic.Field(ge=1, lt=2**31)]
+Month = Annotated[int, pydantic.Field(ge=1, le=12)]
 
 
 class Node(pydantic.BaseModel):
@@ -144,6 +145,8 @@ class Calendar(Node):
     count: Positive = 1
     # Ends with today: "year to date".
     to_date: bool = False
+    # The month that years and quarters are counted from.
+    year_start: Month = 1
 
 
 Period = Annotated[Dates | Trailing | Calendar, pydantic.Field(discriminator="kind")]
@@ -230,6 +233,8 @@ class Dimension(Node):
     label: str = ""
     of: Expression
     grain: Grain | None = None
+    # Makes years and quarters fiscal ones, named by the year in which they end: "FY2025-Q1".
+    year_start: Month = 1
     # Groups a number into ranges of this width, each shown as its lower end.
     bin_width: Annotated[float, pydantic.Field(gt=0)] | None = None
     # Grouped by but not shown, so that two customers with one name stay apart.

@@ -30,7 +30,7 @@ class DayRange:
         return self.end and self.end - _DAY
 
 
-def start_of(unit: Unit, day: date) -> date:
+def start_of(unit: Unit, day: date, year_start: int = 1) -> date:
     """The first day of the unit that holds `day`. Weeks start on Monday."""
     match unit:
         case "day":
@@ -39,15 +39,14 @@ def start_of(unit: Unit, day: date) -> date:
             return day - timedelta(days=day.weekday())
         case "month":
             return day.replace(day=1)
-        case "quarter":
-            return day.replace(month=day.month - (day.month - 1) % 3, day=1)
-        case "year":
-            return day.replace(month=1, day=1)
+        case "quarter" | "year":
+            months = (day.month - year_start) % (3 if unit == "quarter" else 12)
+            return day.replace(day=1) - relativedelta(months=months)
 
 
-def whole(unit: Unit, day: date) -> Dates:
+def whole(unit: Unit, day: date, year_start: int = 1) -> Dates:
     """The unit that holds `day`, as fixed dates."""
-    first = start_of(unit, day)
+    first = start_of(unit, day, year_start)
     return Dates(first=first, last=first + _LENGTH[unit] - _DAY)
 
 
@@ -59,7 +58,7 @@ def resolve(period: Period, today: date) -> DayRange:
             case Trailing(count=count, unit=unit):
                 return DayRange(today + _DAY - _LENGTH[unit] * count, today + _DAY)
             case Calendar(unit=unit, offset=offset, count=count):
-                end = start_of(unit, today) + _LENGTH[unit] * (offset + 1)
+                end = start_of(unit, today, period.year_start) + _LENGTH[unit] * (offset + 1)
                 start = end - _LENGTH[unit] * count
                 if period.to_date:
                     end = min(end, today + _LENGTH[unit] * offset + _DAY)

@@ -205,3 +205,24 @@
 - name: a hidden detail sorts and is not shown
   plan: {source: products, details: {name: $name, price: {of: $price, hidden: true}}, order: [{by: price, descending: true}], limit: 2}
   same_rows_as: VALUES ('Desk Lamp'), ('Atlas')
+
+- name: fiscal quarters are named by the year in which their year ends
+  plan:
+    source: orders
+    dimensions: {year: {of: $ordered_at, grain: year, year_start: 2}, quarter: {of: $ordered_at, grain: quarter, year_start: 2}}
+    measures: {total: {sum: $total}, before: {shift: {sum: $total}}}
+  same_rows_as: VALUES ('FY2024', 'FY2024-Q4', 165, NULL), ('FY2025', 'FY2025-Q1', 600, 165)
+
+- name: a fiscal year ends with the last hour of its last month
+  plan:
+    source: orders
+    dimensions: {year: {of: $ordered_at, grain: year, year_start: 4}}
+    measures: {total: {sum: $total}, before: {shift: {sum: $total}}}
+  same_rows_as: VALUES ('FY2024', 455, NULL), ('FY2025', 310, 455)
+
+- name: the fiscal year before this one
+  plan:
+    source: orders
+    measures: {total: {sum: $total}, before: {shift: {sum: $total}}}
+    where: {during: $ordered_at, period: {kind: calendar, unit: year, year_start: 3}}
+  same_rows_as: SELECT 580, 185

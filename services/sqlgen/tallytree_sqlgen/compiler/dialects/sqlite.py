@@ -134,9 +134,9 @@ class Sqlite(Dialect):
             return _call("DATETIME", _call("SUBSTR", time, 1, 19), f"-{hours} hours")
         day = _call("SUBSTR", time, 1, 10)
         if grain not in ("day", "hour"):
-            return _call("DATE", day, "start of month", f"-{months} months")
+            return _call("DATE", day, "start of month", f"{-months} months")
         last = _call("DATE", day, "start of month", f"{1 - months} months", "-1 day")
-        moved = _call("MIN", _call("DATE", day, f"-{months} months"), last)
+        moved = _call("MIN", _call("DATE", day, f"{-months} months"), last)
         return _joined(moved, _call("SUBSTR", time, 11))
 
     def during(
