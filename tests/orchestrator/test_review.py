@@ -11,7 +11,7 @@ from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.approvals.decisions import read_decision
 from tests.orchestrator.people import AMBIGUOUS, Person, arguments_of, kinds, prose, rows_of
 from tests.support.errors import fails_with
-from tests.support.shop import reference_rows
+from tests.support.shop import make_database, reference_rows
 
 BY_CHANNEL = "number of orders by channel"
 COUNTS = [("online", 3), ("retail", 4), ("wholesale", 1)]
@@ -92,6 +92,37 @@ async def test_an_edited_plan_is_checked_and_its_sql_is_still_shown(ann):
 
     assert json.loads(answer.page_json)["pageTitle"] == "Channels"
     assert (answer.results[0].chart, sorted(rows_of(answer))) == ("pie", COUNTS)
+
+
+async def test_sql_is_shown_for_approval_without_being_run(ann):
+    # This passes every check, and fails as soon as it runs.
+    overflow = "SELECT ABS(-9223372036854775807 - id) AS n FROM orders WHERE id = 1"
+
+    run = await ann.decide(await ann.invoke(BY_CHANNEL, review=True), editing(sql=overflow))
+
+    assert actions(run) == ["sql"]
+    assert (await ann.decide(run, "approve")).state == pb.RUN_STATE_FAILED
+
+
+async def test_sql_that_changed_during_the_pause_is_shown_again(ann, server, tmp_path):
+    def store_times_as(kind, *values):
+        rows = ", ".join(f"({value!r})" for value in values)
+        return make_database(
+            tmp_path / "own.sqlite",
+            f"DROP TABLE IF EXISTS visits; CREATE TABLE visits (created_at {kind}); "
+            f"INSERT INTO visits VALUES {rows}",
+        )
+
+    location = str(store_times_as("DATETIME", "2024-03-01 10:00:00", "2024-03-02 10:00:00"))
+    sqlgen = server.caller(ann.user, operator=True).sqlgen
+    await sqlgen.AddSource(sqlgen_pb2.AddSourceRequest(location=location))
+    run = await ann.decide(await ann.invoke("visits by month", source="own", review=True), "yes")
+
+    store_times_as("INTEGER", 1709287200, 1709373600)
+    again = await ann.decide(run, "approve")
+
+    assert arguments_of(again) != arguments_of(run)
+    assert rows_of((await ann.decide(again, "approve")).answer) == [("2024-03", 2)]
 
 
 async def test_a_rejection_without_a_reason_stops_and_nothing_runs(ann):

@@ -72,8 +72,6 @@ def _send(client: Client, message: str, options: AskOptions) -> Answer | None:
         return interrupted.answer
     if answer.questions:
         note("Answer with a number, or ask something else.")
-    elif answer.approvals:
-        note("Any other message withdraws this, and nothing of it runs.")
     return answer
 
 

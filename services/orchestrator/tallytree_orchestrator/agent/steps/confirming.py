@@ -62,7 +62,7 @@ async def heed_sql(state: TurnState, context: Context) -> TurnState:
     agreed = json.loads(shown)
     edited = proposals.edit_sql(planned.proposal, agreed, decision.arguments, context.phrase)
     update = TurnState(planned=planned.SerializeToString())
-    # The schema or the semantic layer may have changed during the pause, and the SQL with it.
+    # The schema may have changed during the pause, and the SQL with it.
     current = await proposals.checked_sql(planned, context.peers, context.turn)
     if any(sql != agreed[name] for name, sql in current.items() if name not in edited):
         return update | await _on_to_sql(state | update, context)

@@ -42,7 +42,7 @@ def describe_arguments(arguments: Mapping[str, Any]) -> str:
     described = []
     for name, value in arguments.items():
         if isinstance(value, str) and len(value.splitlines()) > 1:
-            described.append(f"{name}:\n{indent(value, '  | ', lambda _: True).rstrip()}")
+            described.append(f"{name}:\n{indent(value, '  ').rstrip()}")
         else:
             is_plain = isinstance(value, str) and value.isprintable() and value == value.strip()
             shown = value if is_plain and value else json.dumps(value, ensure_ascii=False)
