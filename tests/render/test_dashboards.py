@@ -14,11 +14,11 @@ COMPARED = [{"column": "x", "label": "Sales"}, {"column": "y", "previousOf": "x"
 @pytest.mark.parametrize(
     ("row", "change", "comparison"),
     [
-        ((120, 100), "▲ +20.0%", "vs 100 in the previous period"),
-        ((Decimal("7.5"), Decimal(10)), "▼ \N{MINUS SIGN}25.0%", "vs 10 in the previous period"),
-        ((-50, -100), "▲ +50.0%", "vs -100 in the previous period"),
-        ((5, 5), "0.0%", "vs 5 in the previous period"),
-        ((None, 5), "", "vs 5 in the previous period"),
+        ((120, 100), "▲ +20.0%", "vs 100 before"),
+        ((Decimal("7.5"), Decimal(10)), "▼ \N{MINUS SIGN}25.0%", "vs 10 before"),
+        ((-50, -100), "▲ +50.0%", "vs -100 before"),
+        ((5, 5), "0.0%", "vs 5 before"),
+        ((None, 5), "", "vs 5 before"),
         ((5, 0), "", "The previous value was 0"),
         ((5, None), "", "No previous value to compare with"),
         ((5,), "", "No previous value to compare with"),
@@ -27,6 +27,16 @@ COMPARED = [{"column": "x", "label": "Sales"}, {"column": "y", "previousOf": "x"
 def test_a_figure_and_its_previous_value_are_one(row, change, comparison):
     [figure] = card_of("kpi", "xy"[: len(row)], [row], measures=COMPARED)["figures"]
     assert (figure["change"], figure["comparison"]) == (change, comparison)
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [(5.63225, "5.63"), (0.012345, "0.0123"), (40.0, "40"), (Decimal("5.632250"), "5.63")],
+)
+def test_a_figure_is_short_and_its_row_is_not(cell, text):
+    card = card_of("kpi", "x", [(cell,)])
+    assert card["figures"][0]["text"] == text
+    assert float(card["table"]["rows"][0][0]) == float(cell)
 
 
 def test_fractions_read_as_percentages_and_change_in_points():

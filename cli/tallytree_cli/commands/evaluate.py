@@ -31,7 +31,7 @@ def evaluate(
     cases = read_cases(file)
     ids = [number if case.id is None else case.id for number, case in enumerate(cases, 1)]
     width = max(len(one_line(str(case_id))) for case_id in ("Case", *ids))
-    judged = []
+    judged: list[dict[str, object]] = []
     with connect() as client:
         wanted = dict.fromkeys(case.data or data for case in cases)
         sources = {location: find_source(client, location) for location in wanted}
@@ -39,7 +39,7 @@ def evaluate(
             say(f"{'Case':{width}}  {'Result':{_VERDICT_WIDTH}}  Question", "bold")
         for case_id, case in zip(ids, cases, strict=True):
             judgement = judge(client, case, sources[case.data or data], case.now or now)
-            judged.append({"id": case_id, "question": case.question} | asdict(judgement))
+            judged.append({"id": case_id, "question": case.question, **asdict(judgement)})
             if not as_json:
                 _show(f"{one_line(str(case_id)):{width}}", case.question, judgement)
     counts = {verdict: sum(one["verdict"] == verdict for one in judged) for verdict in VERDICTS}

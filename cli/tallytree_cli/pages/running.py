@@ -104,8 +104,10 @@ def _as_it_ran(
             entry["value"] = value_json(value)
             entry.pop("period", None)
         elif "period" in entry:
-            own = {key for key, values in chosen.items() if entry["id"] in values}
-            rolled = (h for key, h in heads.items() if h.HasField("date_range") and key not in own)
+            apart = {key for key, values in chosen.items() if entry["id"] in values}
+            rolled = (
+                h for key, h in heads.items() if h.HasField("date_range") and key not in apart
+            )
             days = next((head.date_range for head in rolled), None)
             entry["value"] = days and value_json(pb.FilterValue(date_range=days))
     return page

@@ -22,6 +22,17 @@ def cell_text(cell: Cell, words: Words) -> str:
     return column_texts([cell], words)[0]
 
 
+def figure_text(number: float | Decimal, words: Words) -> str:
+    """For a headline: two places at most, or three digits below 1."""
+    if isinstance(number, Decimal):
+        if number.as_tuple().exponent in range(-_USUAL_PLACES, 1):
+            return cell_text(number, words)
+        if abs(number) >= 1:
+            return cell_text(Decimal(f"{number:.{_USUAL_PLACES}f}"), words)
+    places = 0 if float(number).is_integer() else None
+    return _text(float(number), words, places, ",")
+
+
 def percent_text(fraction: float, words: Words) -> str:
     """To one place, or to two digits where that would show a small share as nothing."""
     percent = fraction * 100

@@ -1,8 +1,9 @@
 """A KPI's figures, each with its change where the result has its earlier value."""
 
 from collections.abc import Collection
+from decimal import Decimal
 
-from tallytree.render.cell_text import percent_text
+from tallytree.render.cell_text import figure_text, percent_text
 from tallytree.render.frame import Column, Frame
 
 
@@ -19,9 +20,16 @@ def figures(frame: Frame, title: str, compared: Collection[str]) -> list[dict[st
         repeats = len(shown) == 1 and column.label.lower() in title.lower()
         label = "" if repeats else column.label
         entries.append(
-            {"label": label, "text": column.texts[0], "change": change, "comparison": comparison}
+            {"label": label, "text": _value(column), "change": change, "comparison": comparison}
         )
     return entries
+
+
+def _value(column: Column) -> str:
+    cell = column.cells[0]
+    if isinstance(cell, float | Decimal) and column.is_amount and not column.is_percent:
+        return figure_text(cell, column.words) if column.numbers[0] else column.texts[0]
+    return column.texts[0]
 
 
 def _change(present: Column, earlier: Column | None) -> tuple[str, str]:
@@ -29,7 +37,7 @@ def _change(present: Column, earlier: Column | None) -> tuple[str, str]:
     if earlier is None or (before := earlier.numbers[0]) is None:
         return "", words.no_previous
     against = words.against_last_year if earlier.year_earlier else words.against_previous
-    comparison = against.format(value=earlier.texts[0])
+    comparison = against.format(value=_value(earlier))
     if (now := present.numbers[0]) is None:
         return "", comparison
     if present.is_percent:

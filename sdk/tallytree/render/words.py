@@ -25,7 +25,7 @@ class Words:
     needs_script: str = "Turn on JavaScript to see this page. It needs no network."
     licences: str = "Licences of the chart libraries"
     reading: str = "How it was read"
-    against_previous: str = "vs {value} in the previous period"
+    against_previous: str = "vs {value} before"
     against_last_year: str = "vs {value} a year earlier"
     no_previous: str = "No previous value to compare with"
     previous_zero: str = "The previous value was 0"
@@ -84,7 +84,7 @@ _TRANSLATIONS = (
         needs_script="Включите JavaScript, чтобы увидеть страницу. Сеть не нужна.",
         licences="Лицензии библиотек для диаграмм",
         reading="Как посчитано",
-        against_previous="в прошлом периоде: {value}",
+        against_previous="было {value}",
         against_last_year="годом ранее: {value}",
         no_previous="Нет прошлого значения для сравнения",
         previous_zero="Прошлое значение равно 0",

@@ -126,7 +126,7 @@ class LivePages:
 
 
 @asynccontextmanager
-async def _started(work: Iterable[Awaitable[T]]) -> AsyncIterator[list[asyncio.Future[T]]]:
+async def _started(work: Iterable[Awaitable[T]]) -> AsyncIterator[Sequence[asyncio.Future[T]]]:
     tasks = list(map(asyncio.ensure_future, work))
     try:
         yield tasks

@@ -45,9 +45,9 @@ def values_from_proto(values: Mapping[str, pb.FilterValue]) -> Values:
 def answered_to_proto(answered: Answered) -> pb.QueryPageResponse:
     """A component's first part, but for its result."""
     one = answered.requery
-    days = one.days and pb.DateRange(
-        start_date=str(one.days.start or ""), end_date=str(one.days.last or "")
-    )
+    days = None
+    if one.days:
+        days = pb.DateRange(start_date=str(one.days.start or ""), end_date=str(one.days.last or ""))
     return pb.QueryPageResponse(
         sql_mode=_MODES[one.mode],
         unapplied_filter_ids=one.unapplied,

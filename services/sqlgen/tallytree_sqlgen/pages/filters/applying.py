@@ -158,5 +158,7 @@ def _rebuild(node: Any, change: Callable[[m.Plan, m.Plan], m.Plan]) -> Any:
         return tuple(_rebuild(part, change) for part in node)
     if not isinstance(node, m.Node):
         return node
-    copy = node.model_copy(update={name: _rebuild(v, change) for name, v in vars(node).items()})
+    copy: Any = node.model_copy(
+        update={name: _rebuild(v, change) for name, v in vars(node).items()}
+    )
     return change(node, copy) if isinstance(node, m.Plan) else copy
