@@ -28,13 +28,13 @@ ANSWERED, DECLINED = pb.ANSWER_STATUS_ANSWERED, pb.ANSWER_STATUS_DECLINED
 async def test_a_fact_is_acknowledged_and_answers_the_next_turn(ann, statement, question, fact):
     events = await ann.ask(statement)
     assert await ann.facts() == [fact]
-    noted = Phrasebook(detect_language(fact))("noted", fact=fact)
-    assert (events[-1].complete.status, prose(events)) == (ANSWERED, noted)
+    phrase = Phrasebook(detect_language(fact))
+    assert (events[-1].complete.status, prose(events)) == (ANSWERED, phrase("noted", fact=fact))
     assert "extract" not in {event.progress.stage for event in events}
 
     answer = await ann.answer(question)
 
-    assert (answer.status, answer.reply) == (ANSWERED, f"You told me:\n- {fact}")
+    assert (answer.status, answer.reply) == (ANSWERED, phrase.listing("known", [fact]))
     assert len(answer.used_memory_ids) == 1
 
 
