@@ -92,3 +92,18 @@ def test_a_one_to_one_key_points_at_the_table_that_it_names(catalog_of):
         "profiles(user_id)->users(user_id)",
         "visits(user_id)->users(user_id)",
     }
+
+
+def test_a_number_named_for_a_table_refers_to_it_unless_it_may_be_an_amount(catalog_of):
+    targets = "".join(
+        f"CREATE TABLE {name} (uid INTEGER PRIMARY KEY); INSERT INTO {name} VALUES (1), (2);"
+        for name in ("drivers", "ratings", "tickets", "routes", "depots")
+    )
+    catalog = catalog_of(f"""{targets}
+        CREATE TABLE trips (n, driver, rating, tickets, route, depot REFERENCES trips (depot));
+        INSERT INTO trips VALUES (1, 1, 1, 1, 1, 1), (2, 2, 2, 2, 7, 2);
+    """)
+    assert {(link.name, link.inferred) for link in catalog.relationships} == {
+        ("trips(driver)->drivers", True),
+        ("trips(depot)->depots", True),
+    }

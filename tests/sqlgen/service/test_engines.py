@@ -8,7 +8,7 @@ import pytest
 from tallytree.errors import DeadlineExceeded, FailedPrecondition, InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_sqlgen.plans import model as m
-from tests.sqlgen.service.calls import CHANNEL, add, orders, preview, refresh, rows_of
+from tests.sqlgen.service.calls import CHANNEL, add, orders, preview, refresh, rows_of, total
 from tests.support import needs
 from tests.support.databases import DIALECTS, SERVER_DIALECTS
 from tests.support.errors import fails_with
@@ -71,8 +71,8 @@ async def test_large_numbers_arrive_exactly(databases, operator, dialect):
     )
     assert rows_of(one) == [(9007199254740993, Decimal("12345678901234567.89"))]
     amount = m.Aggregate(function="sum", of=m.Field(column="amount"))
-    total = m.Plan(source="t", measures=(m.Measure(name="amount", of=amount),))
-    assert rows_of(await preview(operator, total, source="t")) == [
+    summed = m.Plan(source="t", measures=(m.Measure(name="amount", of=amount),))
+    assert rows_of(await preview(operator, summed, source="t")) == [
         (Decimal("12345678901234567.90"),)
     ]
 
@@ -90,8 +90,8 @@ async def test_a_million_rows_are_capped_and_totals_cover_them_all(databases, op
     await add(operator, databases.create(dialect, script).location, name="big")
     parts = await preview(operator, "SELECT total FROM pairs", source="big")
     assert (len(rows_of(parts)), parts[0].result.truncated) == (1000, True)
-    total = await preview(operator, orders(source="pairs"), source="big")
-    assert rows_of(total) == [(500_500_000,)]
+    summed = await preview(operator, orders(source="pairs"), source="big")
+    assert rows_of(summed) == [(500_500_000,)]
 
 
 @pytest.mark.parametrize("dialect", TYPED)
@@ -158,3 +158,10 @@ async def test_a_real_database_without_keys_shows_them_as_inferred(operator):
         ("origin", "airports", True),
         ("dest", "airports", True),
     }
+
+
+async def test_a_long_name_in_a_result_is_not_cut_short(databases, operator):
+    await add(operator, databases.create("postgres", ORDERS).location, name="sales")
+    name = "销售额" * 10
+    parts = await preview(operator, orders(measures=(total(name),)), source="sales")
+    assert [column.name for column in parts[0].result.columns] == [name]

@@ -13,7 +13,12 @@ from tallytree_sqlgen.catalog.split_dates import with_split_date
 
 def build_catalog(inspector: Inspector) -> Catalog:
     profiles = sorted(inspector.tables(), key=lambda table: table.name)
-    declared = inspector.foreign_keys(profiles)
+    # A column that is declared to refer to itself says nothing, and may have a real target.
+    declared = [
+        key
+        for key in inspector.foreign_keys(profiles)
+        if (key.table, key.columns) != (key.target, key.target_columns)
+    ]
     keys = [*declared, *infer_keys(profiles, declared, inspector)]
     relationships = {key.name: key for key in keys if inspector.joins_to_one(key)}
     catalog = Catalog(

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tallytree_sqlgen.catalog.model import Relationship
-from tallytree_sqlgen.catalog.naming import singular_words, word_set
+from tallytree_sqlgen.catalog.naming import name_words, singular_words, word_set
 from tallytree_sqlgen.catalog.profiles import Cell, ColumnProfile, Inspector, TableProfile
-from tallytree_sqlgen.catalog.roles import CALENDAR_WORDS, KEY_WORDS
+from tallytree_sqlgen.catalog.roles import AMOUNT_WORDS, CALENDAR_WORDS, KEY_WORDS
 
 _PROBED_VALUES = 500
 _MOST_RIVALS = 5
@@ -47,12 +47,19 @@ class _Place:
     def is_named_as_key(self) -> bool:
         return bool(KEY_WORDS.intersection(self.words[-1:])) or self.column.name.endswith("编号")
 
+    @property
+    def may_be_amount(self) -> bool:
+        """Such as a `rating`, or a number of `tickets`, whose values any ids hold by chance."""
+        last = name_words(self.column.name)[-1]
+        return self.words[-1] in AMOUNT_WORDS or (last != self.words[-1] and last.endswith("s"))
+
 
 class _Targets:
     """Indexes the possible targets, so that the work grows with the columns and not their pairs."""
 
     def __init__(self, places: list[_Place]) -> None:
         self.by_reference: dict[str, list[_Place]] = defaultdict(list)
+        self.by_table: dict[str, list[_Place]] = defaultdict(list)
         self.by_name: dict[str, list[_Place]] = defaultdict(list)
         self.by_code: dict[Cell, list[_Place]] = defaultdict(list)
         for place in places:
@@ -66,6 +73,8 @@ class _Targets:
         self.by_reference[name if name.startswith(table) else table + name].append(place)
         if place.column.type == "text" and name != table:
             self.by_reference[table].append(place)
+        if place.identifies_rows and (place.table.primary_key or place.is_named_as_key):
+            self.by_table[table].append(place)
         if name not in _GENERIC_NAMES and (place.is_named_as_key or place.column.type == "text"):
             self.by_name[name].append(place)
         if _holds_codes(place.column):
@@ -84,6 +93,8 @@ class _Targets:
         if source.identifies_rows:
             return
         yield self.by_name.get("".join(words), []), _SHARES_NAME
+        if source.column.type == "integer" and not source.may_be_amount:
+            yield self.by_table.get("".join(words), []), _VALUES_ALONE
         if _holds_codes(source.column) and not source.column.unique:
             holders = (self.by_code.get(value, []) for value in source.column.values[:3])
             yield list(dict.fromkeys(place for group in holders for place in group)), _VALUES_ALONE

@@ -18,7 +18,7 @@ _KIND_ENDINGS = word_set("status type kind category class tier flag gender sex �
 _PROSE_ENDINGS = word_set(
     "description comment comments note notes text body message email address url описание адрес"
 )
-_AMOUNT_WORDS = word_set(
+AMOUNT_WORDS = word_set(
     "amount balance bonus budget charge cost count discount distance donation duration expense "
     "fare fee goal grade height income measurement payment point population price profit quantity "
     "rating reading refund revenue salary sale score stock target tax temperature tip total value "
@@ -144,7 +144,7 @@ def _numbers_its_rows(column: ColumnProfile, table: TableProfile) -> bool:
     words, own = singular_words(column.name), singular_words(table.name)
     if "".join(words) == "".join(own) + "id":
         return True
-    return words == own and not _AMOUNT_WORDS.intersection(words)
+    return words == own and not AMOUNT_WORDS.intersection(words)
 
 
 def _within(column: ColumnProfile, low: float, high: float) -> bool:
@@ -155,7 +155,7 @@ def _within(column: ColumnProfile, low: float, high: float) -> bool:
 def _is_calendar_part(column: ColumnProfile, words: Words) -> bool:
     if len(words) == 1 and words[0] in _CALENDAR_RANGES:
         return True
-    if {"per", "rate", "count"}.intersection(words) or _AMOUNT_WORDS.intersection(words):
+    if {"per", "rate", "count"}.intersection(words) or AMOUNT_WORDS.intersection(words):
         return False
     ranges = [_CALENDAR_RANGES[word] for word in words if word in _CALENDAR_RANGES]
     if _MONTH in ranges:
@@ -199,7 +199,7 @@ def _unix_storage(column: ColumnProfile) -> TimeStorage | None:
     )
     if not named or _DURATION_WORDS.intersection(words) or _is_named_as_code(words):
         return None
-    if _AMOUNT_WORDS.intersection(words[-1:]):
+    if AMOUNT_WORDS.intersection(words[-1:]):
         return None
     if all(_SPELT_HOUR.fullmatch(str(value)) for value in column.values):
         return None

@@ -52,7 +52,9 @@ class TypedRun:
             session.stopped_by(self._stopped),
             session.stream(self.query, self.max_rows + 1) as (names, rows),
         ):
-            return collect_rows(names, (tuple(map(to_cell, row)) for row in rows), self.max_rows)
+            cells = (tuple(map(to_cell, row)) for row in rows)
+            # A database may cut long names short.
+            return collect_rows(self.query.columns or names, cells, self.max_rows)
 
     def stop(self) -> None:
         self._stopped.set()
