@@ -42,7 +42,9 @@ def evaluate(
             judged.append({"id": case_id, "question": case.question, **asdict(judgement)})
             if not as_json:
                 _show(f"{one_line(str(case_id)):{width}}", case.question, judgement)
-    counts = {verdict: sum(one["verdict"] == verdict for one in judged) for verdict in VERDICTS}
+    counts: dict[str, int] = {
+        verdict: sum(one["verdict"] == verdict for one in judged) for verdict in VERDICTS
+    }
     if as_json:
         print_json({"total": len(cases), **counts, "cases": judged})
     else:

@@ -119,12 +119,13 @@ async def test_a_previous_period_moves_with_the_range(ann, unit):
 async def test_no_title_names_a_period_that_was_replaced(ann):
     plan = orders(where=JANUARY)
     january = title_for(plan).partition(", ")[2]
+    march = title_for(orders(where=between("2024-03-01", "2024-03-31"))).partition(", ")[2]
     components = [component(plan, title="How we did in Jan"), component(plan, title="Total")]
     page = await build(ann, proposal=pb.Proposal(title=f"Sales, {january}", components=components))
     first, second = await query_page(ann, page, values=MARCH)
     assert [first.page_title, first.title, second.title] == [
-        "Sales, 2024-03",
-        "Total, 2024-03",
+        f"Sales, {march}",
+        f"Total, {march}",
         "Total",
     ]
     assert "2024-01" not in first.reading

@@ -19,6 +19,7 @@ from tests.sqlgen.service.calls import (
     component,
     orders,
     page_ids,
+    preview,
     query_page,
     rows_of,
 )
@@ -188,3 +189,12 @@ async def test_the_migrations_make_the_tables_that_the_code_uses(tmp_path):
 
     async with open_database(tmp_path, "sqlgen", MIGRATIONS) as database:
         assert await database.read(differences) == []
+
+
+async def test_validating_checks_a_query_and_runs_nothing(ann):
+    [part] = await preview(ann, orders(), validate_only=True)
+    assert part.result.sql.startswith("SELECT")
+    assert not part.result.columns
+    assert not part.result.rows
+    with fails_with(InvalidArgument, "SQL_REFUSED"):
+        await preview(ann, "DELETE FROM orders", validate_only=True)
