@@ -55,7 +55,7 @@ def main() -> None:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         peak *= 1 if sys.platform == "darwin" else 1024
         with duckdb.connect(target, read_only=True) as database:
-            stored = database.sql("SELECT count(*), sum(amount) * 100 FROM orders").fetchone()
+            (stored,) = database.sql("SELECT count(*), sum(amount) * 100 FROM orders").fetchall()
     if stored != expected:
         sys.exit(f"Expected {expected} rows and cents, but the table has {stored}.")
     print(f"file: {size / 1e6:,.0f} MB, {expected[0]:,} rows; count and sum are right")

@@ -87,6 +87,7 @@ def test_a_file_as_people_save_it_gives_the_clean_table(import_text, text, note)
         ("firm,sales\nA,33\nB,33\nC,33\nTotal,100\nAverage,33\n", [*"ABC"], "totals: lines 5"),
         ("firm,sales\n合计,17\nShell,10\nEni,7\n", ["Shell", "Eni"], "totals: line 2"),
         ("firm,sales\nShell,10\nEni,7\n,17\n", ["Shell", "Eni"], "totals: line 4"),
+        ("a,b,firm,sales\nx,y,A,110\nx,y,B,7\nx,y,Total,117\n", [*"AB"], "totals: line 4"),
         ("firm,sales\nShell,10\nEni,7\n,5\n", ["Shell", "Eni", None], ""),
     ],
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from tallytree_sqlgen.importing.cells.markers import kind_of
@@ -110,9 +111,10 @@ def _marking_ends(rows: Iterator[Row], report: Report) -> Iterator[tuple[Row, bo
 
 def _suspect(cells: list[str], ends_block: bool) -> tuple[Suspicion, int]:
     filled = len(cells) - cells.count("")
-    for column, cell in enumerate(cells[: 2 if filled == len(cells) else 6]):
-        if cell and not cell[0].isdigit() and _mentions_total(cell):
-            return "total", column
+    # A total's label is among its first cells that hold anything.
+    for cell in islice(filter(None, cells), 3):
+        if not cell[0].isdigit() and _mentions_total(cell):
+            return "total", cells.index(cell)
     if filled <= 2:
         column = next(index for index, cell in enumerate(cells) if cell)
         is_lone = filled == 1 < len(cells) and column < 2 and kind_of(cells[column]) == "text"
