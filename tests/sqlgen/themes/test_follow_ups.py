@@ -97,7 +97,7 @@ def test_an_added_component_has_the_pages_filters(store):
 
 def test_the_trend_of_an_overview_follows_its_period(store, overview):
     page = store.page("in March 2024", on=overview)
-    assert changed(overview, page) == {"c5": ("Revenue by week", "line")}
+    assert changed(overview, page) == {"c5": ("Revenue by day", "line")}
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,16 @@ def test_a_period_reaches_parts_on_other_tables(store):
     )
 
 
+def test_an_opening_part_with_no_measure_takes_the_next_ones(store):
+    ranking, _ = store.page("top 3 countries and number of orders by month").components
+    assert [count for _, count in store.rows(ranking)] == [
+        count
+        for (count,) in store.reference(
+            "SELECT count(DISTINCT order_id) FROM facts GROUP BY country ORDER BY 1 DESC LIMIT 3"
+        )
+    ]
+
+
 def test_parts_keep_periods_of_their_own(store):
     page = store.page("revenue by channel in 2023 and revenue by category in 2024")
     assert [c.title for c in page.components] == [
@@ -53,7 +63,13 @@ def test_parts_keep_periods_of_their_own(store):
 
 @pytest.mark.parametrize(
     "text",
-    ["revenue and orders by month", "revenue by month and channel", "orders in Peru and Chile"],
+    [
+        "revenue and orders by month",
+        "revenue by month and channel",
+        "orders in Peru and Chile",
+        "revenue by channel, sorted by revenue",
+        "bar chart for each channel, showing revenue per category",
+    ],
 )
 def test_what_is_one_question_is_not_split(store, text):
     assert len(store.page(text).components) == 1

@@ -106,7 +106,7 @@ def test_a_table_with_no_date_gets_an_overview_with_no_trend(store):
         ("regional sales overview", "regional", "Orders by country"),
         ("sales overview by quarter", "overview", "Revenue by quarter"),
         ("sales overview by customer", "overview", "Top 10 customers by revenue"),
-        ("销售趋势分析", "trend", "各月的销售额"),
+        ("销售趋势分析", "trend", "每月的销售额"),
         ("региональный обзор продаж", "regional", "Выручка по странам"),
     ],
 )

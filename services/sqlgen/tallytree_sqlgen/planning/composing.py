@@ -36,7 +36,8 @@ class PageVerdict(Verdict):
     notes: tuple[str, ...] = ()
     # The request changed the last page, and is no question of its own.
     is_edit: bool = False
-    explanation: tuple[str, ...] = ()
+    # The request in English words, with the user's language.
+    translated: Request | None = None
 
 
 def plan_page(request: Request, own_themes: Path | None = None) -> PageVerdict:
@@ -58,6 +59,17 @@ def plan_page(request: Request, own_themes: Path | None = None) -> PageVerdict:
         refusal = Refusal("NO_SUCH_DATA", message, translation.unknown)
         return replace(verdict, outcome=refusal, is_exact=False, notes=(), is_edit=False)
     return replace(verdict, notes=(*translation.notes, *verdict.notes))
+
+
+def ask_in_own_language(
+    guess: Clarification, unknown: tuple[str, ...], translated: Request
+) -> Outcome:
+    """A guess of the built-in planner's at unknown words, in the user's language."""
+    asker = Asker(translated)
+    drafts = [Draft((part,), label=part.label) for part in asker.parts_of(Verdict(guess))]
+    outcome = conclude(drafts, translated)
+    question = asker.say("choices.similar", words=asker.say.quoted(unknown))
+    return replace(outcome, question=question) if isinstance(outcome, Clarification) else outcome
 
 
 def _is_read_only(outcome: Outcome) -> bool:
@@ -99,6 +111,7 @@ class _Composer:
             language=request.language,
             notes=tuple(notes),
             is_edit=self._is_edit,
+            translated=request,
         )
 
     def _drafts(self, whole: Verdict) -> list[Draft]:

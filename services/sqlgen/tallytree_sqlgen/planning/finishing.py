@@ -9,7 +9,7 @@ from tallytree_sqlgen.planning.drafts import MAX_COMPONENTS, Declined, Draft, Pa
 from tallytree_sqlgen.planning.fields import table_at
 from tallytree_sqlgen.planning.filters import fields_of, filters_of
 from tallytree_sqlgen.planning.labels import local_word, relabelled
-from tallytree_sqlgen.planning.localising import local_remarks
+from tallytree_sqlgen.planning.localising import as_written, local_remarks
 from tallytree_sqlgen.planning.outcomes import (
     Choice,
     Clarification,
@@ -94,7 +94,9 @@ def _component(part: Part, component_id: str, shared: list[str], request: Reques
     if part.chart and part.chart not in usable:
         notes.append(wording()("reading.other_chart", chart=part.chart, instead=usable[0]))
     own = [text for text in scope_of(filters_of(plan), say) if text not in shared]
-    remarks = local_remarks(" ".join([*notes, part.remarks]), request.language)
+    remarks = local_remarks(
+        " ".join([*notes, part.remarks]), request.language, lambda said: as_written(said, request)
+    )
     return Component(
         component_id,
         say.listed([part.title or heading_for(plan, say), *own], "comma"),

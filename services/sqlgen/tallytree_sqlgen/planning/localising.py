@@ -1,6 +1,7 @@
 """Says in the user's language what the built-in planner and the compiler said in English."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from tallytree_sqlgen.planning.outcomes import Refusal, Request
@@ -23,16 +24,15 @@ def as_written(english: str, request: Request) -> str:
     return wording(request.language)("joints.word").join(request.own_words([english]))
 
 
-def local_remarks(text: str, language: str) -> str:
+def local_remarks(text: str, language: str, own_word: Callable[[str], str] = str) -> str:
     """A sentence that the language's file does not have stays in English, and is not lost."""
     say = wording(language)
     charts = say.section("charts")
     for english, local in _remarks(language):
         for found in list(english.finditer(text)):
-            values = {
-                name: charts.get(value, value) if name in ("chart", "instead") else value
-                for name, value in found.groupdict().items()
-            }
+            values = found.groupdict()
+            values |= {k: charts.get(v, v) for k, v in values.items() if k in ("chart", "instead")}
+            values |= {k: own_word(v) for k, v in values.items() if k == "said"}
             text = text.replace(found[0], local.format(**values))
     return text.strip()
 

@@ -20,7 +20,10 @@ total: total, overall
 # A piece that opens with one of these goes on with the one before it.
 continuation: >-
   sort, sorted, order, ordered, rank, ranked, group, grouped, split, broken, list, bin, color,
-  colour, colored, coloured, stacked, in, as, with, where, only, from
+  separated, divided, segmented, categorized, categorised, partitioned, filtered,
+  colour, colored, coloured, stacked, in, as, with, where, only, from, showing
+# A request with one of these goes on to say how its one chart is drawn.
+drawing_detail: visualize, visualise, bin, binning, binned, axis, asc, desc, ascending order, descending order
 preposition: in, for, during, from, since, over, within, at, on
 
 # Beside a theme's own word.

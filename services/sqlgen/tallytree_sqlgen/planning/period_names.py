@@ -9,6 +9,10 @@ from tallytree_sqlgen.plans.periods import resolve, whole
 
 def period_name(period: m.Period, say: Wording) -> str:
     """A relative period keeps its relative name, because a saved page rolls forward."""
+    if isinstance(period, m.Calendar) and period.year_start != 1:
+        return say(
+            "periods.fiscal", name=period_name(period.model_copy(update={"year_start": 1}), say)
+        )
     match period:
         case m.Trailing(count=1, unit=unit):
             return say("periods.trailing_one", unit=say(f"grains.{unit}"))

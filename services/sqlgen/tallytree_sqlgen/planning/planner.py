@@ -15,7 +15,7 @@ from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.builtin.similar import SimilarNames
 from tallytree_sqlgen.planning.by_model.planner import plan_with_model
 from tallytree_sqlgen.planning.by_model.rewriting import rewrite_sql
-from tallytree_sqlgen.planning.composing import PageVerdict, plan_page
+from tallytree_sqlgen.planning.composing import PageVerdict, ask_in_own_language, plan_page
 from tallytree_sqlgen.planning.extraction import extract
 from tallytree_sqlgen.planning.outcomes import (
     Decision,
@@ -109,14 +109,16 @@ class Planner:
         refusal = verdict.outcome
         if not (isinstance(refusal, Refusal) and refusal.unknown_words and verdict.tables):
             return None
-        if request.language != "en":
-            return None
+        translated, unknown = verdict.translated or request, refusal.unknown_words
         try:
-            return await self._similar.suggest(request, refusal.unknown_words)
+            guess = await self._similar.suggest(replace(translated, language="en"), unknown)
         except TallytreeError as failure:
             log.warning("no embeddings", reason=failure.reason)
             notes.append(wording(request.language)("notes.memory_down"))
             return None
+        if guess is None or request.language == "en":
+            return guess
+        return await asyncio.to_thread(ask_in_own_language, guess, unknown, translated)
 
 
 def _is_settled(request: Request, verdict: PageVerdict) -> bool:

@@ -107,6 +107,9 @@ class _Describer:
         if dimension.grain is None:
             return of
         grain = self.say(f"grains.{dimension.grain}")
+        if dimension.year_start != 1:
+            month = self.say("periods.months").split()[dimension.year_start - 1]
+            grain = self.say("reading.fiscal", grain=grain, month=month)
         return self.say("reading.grain", grain=grain, of=of) + self.zone(dimension.of)
 
     def zone(self, time: m.Expression) -> str:

@@ -29,6 +29,8 @@ class Splitter:
         self._text = text = essence(text)
         self._asker = asker
         cuts = outside_quotes(pattern(_SEPARATOR), text)
+        if pattern(".<drawing_detail>").search(text):
+            cuts = [cut for cut in cuts if ";" in cut[0]]
         self._starts = [0, *(cut.end() for cut in cuts)]
         self._ends = [*(cut.start() for cut in cuts), len(text)]
         self._joints = [cut[0].strip() for cut in cuts]
@@ -65,6 +67,8 @@ class Splitter:
 
     def _charts_in(self, start: int, end: int) -> int:
         pieces = [self._span(n, n + 1) for n in range(start, end)]
+        # "In 2024" opens a request, but goes on with it anywhere else.
+        pieces[0] = pattern("^<continuation> ").sub("", pieces[0]) if start == 0 else pieces[0]
         own = pattern(r"(?!<continuation>|<grouping>).*?(?:<grouping>|<ranking>|<trend>|<cadence>)")
         return sum(bool(own.match(piece)) for piece in pieces)
 
@@ -78,6 +82,8 @@ class Splitter:
             if self._charts_in(start, end) > 1 or self._goes_on(start, end):
                 continue
             text = self._span(start, end)
+            if lender is None and names_no_measure(text) and (later := self._after(text, end)):
+                return later
             if readings := self._read(text, lender):
                 rest = self._segments(end, readings[0].plan)
                 if rest is not None:
@@ -85,18 +91,24 @@ class Splitter:
         self._failed.add(start)
         return None
 
+    def _after(self, text: str, end: int) -> list[_Segment] | None:
+        """An opening part with no measure takes that of the next one."""
+        rest = self._segments(end, None)
+        readings = self._read(text, rest[0].readings[0].plan) if rest else []
+        return [_Segment(text, readings), *rest] if rest and readings else None
+
     def _goes_on(self, start: int, end: int) -> bool:
         """In "orders and revenue by month", the orders are by month too."""
         if end == self._count:
             return False
-        if pattern("<continuation>").match(self._span(end, end + 1)):
+        if pattern("<continuation>").match(self._text[self._starts[end] :]):
             return self._joints[end - 1] != ";"
         text = self._span(start, end)
         stands_alone = self._charts_in(start, end) or pattern("(?:the )?<total>").match(text)
         return self._joints[end - 1] == "and" and not stands_alone
 
     def _read(self, text: str, lender: Plan | None) -> list[Part]:
-        if lender and names_no_measure(text):
+        if lender and lender.measures and names_no_measure(text):
             return with_measure_of(lender, text, self._asker)
         readings = self._asker.readings(text)
         is_listed = pattern("(?:the )?<ranking>|list ").match(text)

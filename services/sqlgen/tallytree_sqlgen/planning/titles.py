@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tallytree_sqlgen.catalog.naming import name_words
 from tallytree_sqlgen.planning.builtin.language import english
-from tallytree_sqlgen.planning.fields import is_earlier_value, visible
+from tallytree_sqlgen.planning.fields import is_earlier_value, is_timeline, visible
 from tallytree_sqlgen.planning.period_names import period_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
@@ -32,7 +32,10 @@ def heading_for(plan: m.Plan, say: Wording) -> str:
         things = label_of(groups[0])
         if named := _plural(things) if say.language == "en" else say.declined(things, "by"):
             return capitalised(say(f"titles.{end}_of", count=top.count, things=named, what=what))
-    if groups:
+    if len(groups) == 1 and is_timeline(groups[0]):
+        unit = label_of(groups[0])
+        what = say("titles.over_time", what=what, unit=say.declined(unit, "by") or unit)
+    elif groups:
         what = _by(what, [label_of(group) for group in groups], say)
     ranking = [say(f"titles.{end}", count=top.count)] if top else []
     return say.listed([capitalised(what), *ranking], "comma")

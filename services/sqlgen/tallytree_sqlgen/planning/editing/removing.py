@@ -33,10 +33,10 @@ def removal(text: str, page: Page, asker: Asker) -> list[Draft]:
     if pattern(r"no <filter>|<filter>|unfiltered").fullmatch(text):
         return _without_filters("", page, asker, every=True)
     if found := pattern(r"(?:<preposition> )?<all> (?P<what>\w+(?: \w+)?)").fullmatch(text):
-        named = found["what"]
-        return (
-            _without_filters(named, page, asker, True) if filters_named(named, page, asker) else []
-        )
+        # "All countries" lifts a filter on countries, but "all orders" none on the order date.
+        tests = [test for _, test in filters_named(found["what"], page, asker)]
+        if tests and all(isinstance(test, m.In | m.Not) for test in tests):
+            return _without_filters(found["what"], page, asker, every=True)
     found = pattern(_REMOVAL).fullmatch(text)
     if found is None:
         return []

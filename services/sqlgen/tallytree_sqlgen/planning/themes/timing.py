@@ -21,12 +21,12 @@ _ROLLING = (
     m.Calendar(unit="week", offset=-1),
 )
 _FIXED: tuple[m.Unit, ...] = ("year", "quarter", "month", "week")
-# Each grain's length in days, and the most points that a trend should have at it.
-_GRAINS: tuple[tuple[m.Grain, float, int], ...] = (
-    ("day", 1, 92),
-    ("week", 7, 30),
-    ("month", 30.4, 72),
-    ("quarter", 91.3, 40),
+# Each grain, its length in days, and the most points for a trend of sparse and of dense rows.
+_GRAINS: tuple[tuple[m.Grain, float, int, int], ...] = (
+    ("day", 1, 31, 92),
+    ("week", 7, 12, 30),
+    ("month", 30.4, 13, 72),
+    ("quarter", 91.3, 13, 40),
 )
 _ROWS_FOR_A_POINT = 4
 
@@ -74,8 +74,8 @@ class Timeline:
             first, last = days.start or first, days.last or last
         span = (last - first).days + 1
         daily = self.rows / ((self.last - self.first).days + 1)
-        for grain, length, most in _GRAINS:
-            is_full = daily * length >= _ROWS_FOR_A_POINT or span / length < 12.5
+        for grain, length, few, most in _GRAINS:
+            is_full = daily * length >= _ROWS_FOR_A_POINT or span / length <= few
             if span / length <= most and is_full:
                 return grain
         return "year"

@@ -54,11 +54,13 @@ periods:
   from: from {first}
   until: up to {last}
   all: all dates
+  fiscal: "{name} (fiscal)"
   resolved: "{name} ({days})"
 
 titles:
   by: "{what} by {groups}"
   by_quoted: "{what} by {groups}"
+  over_time: "{what} by {unit}"
   top_of: top {count} {things} by {what}
   bottom_of: bottom {count} {things} by {what}
   page: statistics
@@ -87,6 +89,7 @@ reading:
   compared_periods: "{count} periods before"
   step: '"{name}" is {plan}'
   grain: "{grain} of {of}"
+  fiscal: fiscal {grain} (from {month})
   bins: "{of} in ranges of {width}"
   by: "{what}, by {groups}"
   details: "{columns} for each row of {table}"
@@ -136,6 +139,7 @@ labels:
 choices:
   which: Which do you mean?
   this: Do you mean this?
+  similar: I can't find {words} in this data. Do you mean this?
   all: "{filter} in every component"
   last: "{filter} in the last component only"
   remove: Remove "{what}"

@@ -69,11 +69,13 @@ periods:
   from: с {first}
   until: по {last}
   all: все даты
+  fiscal: "{name} (по финансовому году)"
   resolved: "{name} ({days})"
 
 titles:
   by: "{what} по {groups}"
   by_quoted: "{what} в разрезе {groups}"
+  over_time: "{what} по {unit}"
   top_of: "{what} по {things}: топ-{count}"
   bottom_of: "{what} по {things}: последние {count}"
   page: статистика
@@ -102,6 +104,7 @@ reading:
   compared_periods: "раньше на число периодов: {count}"
   step: «{name}» — это {plan}
   grain: "{of} ({grain})"
+  fiscal: "{grain}, начало финансового года — {month}"
   bins: "{of} интервалами по {width}"
   by: "{what}, в разрезе {groups}"
   details: "{columns} для каждой строки {table}"
@@ -146,11 +149,12 @@ labels:
   max: "{of} (максимум)"
   share: "{of} (доля)"
   previous: "{of}, предыдущий период"
-  per: "{of} в среднем на {row}"
+  per: "{of} в среднем ({row})"
 
 choices:
   which: Что из этого вы имеете в виду?
   this: Вы имеете в виду это?
+  similar: Не нахожу в данных {words}. Вы имеете в виду это?
   all: «{filter}» во всех компонентах
   last: «{filter}» только в последнем компоненте
   remove: Убрать «{what}»
@@ -211,6 +215,9 @@ charts:
 
 # What the built-in planner and the compiler remark in English.
 remarks:
+  'Passed over {words}".': 'Пропущено: {words}".'
+  'No aggregate was named for "{said}", so it is the average.': Для «{said}» не сказано, как считать, поэтому взято среднее.
+  'No aggregate was named for "{said}", so it is the {word}.': Для «{said}» не сказано, как считать, поэтому взята сумма.
   'Took "{said}" as "{taken}".': «{said}» понято как «{taken}».
   "A {chart} chart does not fit this result, so it is a {instead}.": Вид «{chart}» не подходит к этому результату, поэтому выбран вид «{instead}».
   'One row of "{table}" can belong to several groups of {group}. It counts once in each, so the groups overlap and do not add up to a total.': Одна строка «{table}» может попасть в несколько групп {group} и учитывается в каждой, поэтому сумма групп не равна итогу.

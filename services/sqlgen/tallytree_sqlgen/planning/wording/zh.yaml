@@ -54,11 +54,13 @@ periods:
   from: "{first}起"
   until: 截至{last}
   all: 全部日期
+  fiscal: "{name}（按财年）"
   resolved: "{name}（{days}）"
 
 titles:
   by: 各{groups}的{what}
   by_quoted: 各{groups}的{what}
+  over_time: 每{unit}的{what}
   top_of: "{what}最高的{count}个{things}"
   bottom_of: "{what}最低的{count}个{things}"
   page: 统计
@@ -87,6 +89,7 @@ reading:
   compared_periods: "{count}期前"
   step: “{name}”是{plan}
   grain: "{of}（按{grain}）"
+  fiscal: "{grain}，财年从{month}月开始"
   bins: "{of}（每 {width} 为一档）"
   by: "{what}，按 {groups} 分组"
   details: "{table} 每条记录的 {columns}"
@@ -136,6 +139,7 @@ labels:
 choices:
   which: 您指的是哪一个？
   this: 您指的是这个吗？
+  similar: 数据中找不到{words}。您指的是这个吗？
   all: “{filter}”用于所有组件
   last: “{filter}”只用于最后一个组件
   remove: 移除“{what}”
@@ -196,6 +200,9 @@ charts:
 
 # What the built-in planner and the compiler remark in English.
 remarks:
+  'Passed over {words}".': 略过了{words}"。
+  'No aggregate was named for "{said}", so it is the average.': 未指定“{said}”的汇总方式，因此取平均值。
+  'No aggregate was named for "{said}", so it is the {word}.': 未指定“{said}”的汇总方式，因此取总和。
   'Took "{said}" as "{taken}".': 已把“{said}”理解为“{taken}”。
   "A {chart} chart does not fit this result, so it is a {instead}.": "{chart}不适合这个结果，已改用{instead}。"
   'One row of "{table}" can belong to several groups of {group}. It counts once in each, so the groups overlap and do not add up to a total.': “{table}”的一条记录可能属于 {group} 的多个分组，并在每组各计一次，因此各组之和不等于总数。
