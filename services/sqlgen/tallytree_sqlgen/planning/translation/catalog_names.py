@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import name_words, singular_words
 from tallytree_sqlgen.planning.builtin.language import english
 from tallytree_sqlgen.planning.translation.lexicon import concepts, lexicon_of
+from tallytree_sqlgen.planning.translation.sounds import Sounds
 from tallytree_sqlgen.planning.translation.spelling import HAN, Phrases, is_native, units_of
 
 # A name's words in the singular, in no order.
@@ -53,6 +54,11 @@ class CatalogNames:
         for metric in catalog.metrics:
             self._add((metric.name, *metric.synonyms), "amount", metric.table)
         self._catalog = catalog
+
+    @cached_property
+    def sounds(self) -> Sounds:
+        """The words of the names, for Russian words that were borrowed from them."""
+        return Sounds(word for bag in self._by_bag if len(bag) == 1 for word in bag)
 
     def people_behind(self, table: str | None) -> Name | None:
         """The people whom a table's rows belong to, unless the rows are people themselves."""

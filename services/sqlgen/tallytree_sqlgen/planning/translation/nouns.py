@@ -1,5 +1,6 @@
 """Chooses, among the English candidates for each noun, the name or value that the catalog has."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
@@ -16,6 +17,8 @@ _LATER_OPTION = 0.06
 _VALUE = 0.7
 # Words of grammar that are nouns when they have nothing to work on.
 _OPERATORS = ("count", "aggregate", "summary")
+_NOMINAL = ("term", "foreign", "unit")
+_PARTICIPLE = re.compile("[a-z]{2,}[^e]ed")
 _JOINTS = ("of", "prep")
 
 
@@ -25,7 +28,8 @@ def choose_nouns(words: Words, holdings: Holdings, head_is_last: bool) -> Words:
 
 class _Chooser:
     def __init__(self, words: Words, holdings: Holdings, head_is_last: bool) -> None:
-        self._words = [_with_options(word) for word in words]
+        has_surname = any("last name" in word.options for word in words)
+        self._words = [_with_options(word, has_surname) for word in words]
         self._holdings = holdings
         self._head_is_last = head_is_last
         self._tables = {
@@ -48,32 +52,33 @@ class _Chooser:
         return self._with_people(result) if self._head_is_last else result
 
     def _compound(self, start: int, end: int) -> Word | None:
-        """Several words that are one name, in whatever order."""
+        """Several words that are one name or value, in whatever order."""
         run = self._words[start:end]
         parts = [word for word in run if word.kind not in _JOINTS]
-        if has([run[0], run[-1]], *_JOINTS) or not all(word.options for word in parts):
+        if has([run[0], run[-1]], *_JOINTS) or any(word.follows_gap for word in run[1:]):
             return None
-        if all(word.kind not in ("term", "foreign") for word in parts):
+        if not all(word.options for word in parts) or not has(parts, *_NOMINAL, "verb"):
             return None
-        is_plain = all(word.kind in ("term", "foreign", "unit") for word in run)
-        found = [(c, name) for c, name in self._names(parts) if is_plain or name.cost == 0]
+        is_plain = all(word.kind in _NOMINAL for word in run)
+        found = [(cost, name) for cost, name in self._names(parts) if is_plain or name.cost == 0]
         said = ("" if self._head_is_last else " ").join(word.said for word in run)
         if not found:
+            is_value = is_plain and not any(map(self._best, parts))
             readings = islice(product(*(word.options for word in parts)), _MAX_READINGS)
-            is_named = any(self._best(word) for word in parts)
-            value = (
-                is_plain
-                and not is_named
-                and self._holdings.values.translated(map(" ".join, readings))
-            )
+            value = is_value and self._holdings.values.translated(map(" ".join, readings))
             return replace(value_word(value), said=said) if value else None
         name = min(found, key=lambda pair: pair[0])[1]
-        # In "the customer's name", the customer may have more said about it than a column could.
         owner = self._best(run[0 if self._head_is_last else -1])
-        is_owned = owner and owner.kind == "table" and owner.table in {n.table for _, n in found}
-        if is_owned and len(parts) < len(run) and name.kind != "table":
-            return None
-        return Word(name.kind, name.text, said)
+        if owner and owner.kind == "table" and owner.cost < _OTHER_TABLE and name.kind != "table":
+            # The number of flights is not a flight number.
+            if has(parts, "count") and name.text.isascii():
+                return None
+            # In "the name and id of a customer", the customer owns more than one column.
+            beside = self._words[end:][:1] if self._head_is_last else self._words[:start][-1:]
+            is_apart = has(beside, "and", "comma") or has(run, "of")
+            if is_apart and owner.table in {name.table for _, name in found}:
+                return None
+        return Word(name.kind, name.text, said, follows_gap=run[0].follows_gap)
 
     def _single(self, position: int) -> Word:
         word = self._words[position]
@@ -81,7 +86,7 @@ class _Chooser:
             name = self._best(word)
             is_name = name and (name.cost == 0 or word.english.islower() or word.english == "ID")
             return word.as_kind(name.kind if name and is_name else "value")
-        if word.kind != "term" and not self._stands_alone(position):
+        if word.kind != "term" and not (self._stands_alone(position) or self._is_noun(position)):
             return word
         # What is averaged or compared is a number, if the word can be one.
         before, after = self._words[:position][-1:], self._words[position + 1 :][:1]
@@ -94,7 +99,12 @@ class _Chooser:
         value = self._holdings.values.translated(word.options)
         if value and word.kind == "term" and cost > _VALUE:
             return replace(value_word(value), said=word.said)
-        return replace(word, kind=name.kind, english=name.text) if name else word
+        word = replace(word, kind=name.kind, english=name.text) if name else word
+        # "Cancelled" picks rows as a value does, whether or not a column has that name.
+        is_state = word.kind in ("term", "attribute", "time") and _PARTICIPLE.fullmatch(
+            word.english
+        )
+        return word.as_kind("value") if is_state else word
 
     def _with_people(self, words: Words) -> Words:
         """下单人数 counts customers, and 入境人数 rows, as entries belong to no table of people."""
@@ -110,6 +120,16 @@ class _Chooser:
             result.append(word)
         return result
 
+    def _is_noun(self, position: int) -> bool:
+        """Whether a verb such as 花费 stands where only a noun could."""
+        before, after = self._words[:position][-1:], self._words[position + 1 :][:1]
+        is_last = not after or has(after, "stop", "comma", "and")
+        return has(self._words[position : position + 1], "verb", "has") and (
+            has(before, "aggregate", "each", "by")
+            or has(after, "summary")
+            or (has(before, "of") and (is_last or has(after, "comparison", "superlative")))
+        )
+
     def _stands_alone(self, position: int) -> bool:
         """Whether a word such as "quantity" has no noun beside it to count or add up."""
         if self._words[position].kind not in _OPERATORS:
@@ -120,7 +140,9 @@ class _Chooser:
         beside = next((word for word in others if word.kind not in passed), Word("stop"))
         if beside.kind in (*NOUNS, "foreign", "value", "superlative", "verb", "unit", "measure"):
             return False
-        return any(name.cost == 0 for _, name in self._names([self._words[position]]))
+        is_sum = "amount" in self._words[position].options[:1]
+        names = self._names([self._words[position]])
+        return any(name.cost == 0 or (is_sum and name.kind == "amount") for _, name in names)
 
     def _best(self, word: Word) -> Name | None:
         return min(self._names([word]), key=lambda pair: pair[0], default=(0, None))[1]
@@ -138,5 +160,7 @@ class _Chooser:
                 yield name.cost + lateness + kind_cost + (0 if is_near else _OTHER_TABLE), name
 
 
-def _with_options(word: Word) -> Word:
+def _with_options(word: Word, has_surname: bool) -> Word:
+    if has_surname and "first name" in word.options:
+        return replace(word, english="first name", options=("first name", *word.options))
     return replace(word, options=(word.english,)) if word.kind == "foreign" else word

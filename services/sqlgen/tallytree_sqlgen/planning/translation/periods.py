@@ -19,7 +19,7 @@ def _counted(number: Words, unit: Words) -> str:
     return english_of(number, unit[0].english + "s" * bool(number and _whole(number[0]) != 1))
 
 
-@rule("(relative) (number)? measure? (unit) within?")
+@rule("(relative) of? (number)? measure? (unit) within?")
 def relative_period(relative: Words, number: Words, unit: Words) -> Words:
     """ "Past" counts back from today, and "last" alone is the whole period before this one."""
     opening = "last" if number and relative[0].english == "past" else relative

@@ -12,6 +12,12 @@ _OPPOSITES = {
     "at most": "more than",
     "equal to": "not equal to",
 }
+AS_AGGREGATE = {
+    "highest": "maximum",
+    "largest": "maximum",
+    "lowest": "minimum",
+    "smallest": "minimum",
+}
 _BY_COUNT = {"highest": "most", "largest": "most", "lowest": "fewest", "smallest": "fewest"}
 _BY_SIZE = {"most": "highest", "fewest": "lowest"}
 
@@ -45,9 +51,12 @@ def by_count(superlative: Word) -> Word:
     return replace(superlative, english=_BY_COUNT.get(superlative.english, superlative.english))
 
 
-@rule("(filler)")
-def drop_fillers(_filler: Words) -> Words:
-    return []
+def drop_fillers(words: Words) -> Words:
+    return [
+        replace(word, follows_gap=has(words[:n][-1:], "filler"))
+        for n, word in enumerate(words)
+        if word.kind != "filler"
+    ]
 
 
 @rule("not (comparison)")
@@ -72,10 +81,22 @@ def spell_ordinal(ordinal: Words) -> Words:
     return phrase("plain", names.get(ordinal[0].english, f"{ordinal[0].english}th"))
 
 
+@rule("(how_many | count) measure? (term) (table)")
+def people_of_table(asked: Words, term: Words, table: Words) -> Words | None:
+    """多少人入境 counts entries, where the data has no people but these."""
+    return asked + table if term[0].english == "people" else None
+
+
 @rule("(value) (value)")
 def drop_gloss(value: Words, gloss: Words) -> Words | None:
     """A value may be given twice: in the user's language, and as the data has it."""
     return value if value[0].english.lower() == gloss[0].english.lower() else None
+
+
+@rule("(attribute) ((?: (?: owner | prep | of)? table)?) that? is? (superlative) (?! noun | of)")
+def commonest_first(attribute: Words, owner: Words, superlative: Words) -> Words | None:
+    is_common = superlative[0].english.endswith(("common", "popular"))
+    return superlative + attribute + owner if is_common else None
 
 
 def compare_periods(words: Words) -> Words:

@@ -4,9 +4,11 @@ import re
 
 from tallytree_sqlgen.planning.translation.phrases import (
     by_count,
+    commonest_first,
     drop_gloss,
     extreme,
     negate_comparison,
+    people_of_table,
     plural,
     singular,
 )
@@ -22,12 +24,6 @@ _OF = Word("owner", "of")
 @rule("(term) (?= noun)")
 def adjective_as_value(term: Words) -> Words | None:
     return [term[0].as_kind("value")] if _ADJECTIVE.search(term[0].said) else None
-
-
-@rule("(how_many | count) (term) (table)")
-def people_of_table(asked: Words, term: Words, table: Words) -> Words | None:
-    """Сколько человек въехало counts entries, where the data has no people but these."""
-    return asked + table if term[0].english == "people" else None
 
 
 @rule("(edit) ((?: noun | value | plain | graph | number | top | period)*) (prep)")
@@ -110,7 +106,7 @@ def superlative_after(noun: Words, superlative: Words) -> Words | None:
 @rule("(aggregate)? (count | how_many) (?: is | has | verb)* (distinct? value* noun)")
 def counted_noun(aggregate: Words, count: Words, noun: Words) -> Words:
     if has(noun[-1:], "amount"):
-        return phrase("amount", aggregate or "total" * has(count, "how_many"), noun)
+        return phrase("amount", aggregate, count if has(count, "how_many") else "", noun)
     kept = [word for word in aggregate if word.english != "total"]
     return phrase("tally", kept, count, plural(noun))
 
@@ -153,9 +149,11 @@ def sort_verb_last(nouns: Words, order: Words) -> Words:
     return nouns + (order if has(order, "order") else phrase("order", "sorted by"))
 
 
-@rule("(?: prep | by | with | owner | from)? (each) (noun)?")
-def each_noun(each: Words, noun: Words) -> Words:
-    return each + singular(noun)
+@rule("(?: prep | by | with | owner | from)? (each) from? (noun)? (noun)?")
+def each_noun(each: Words, noun: Words, following: Words) -> Words:
+    if following and not following[0].follows_gap and not has(following, "tally"):
+        return each + singular(noun) + following
+    return phrase("group", each, singular(noun)) + following
 
 
 @rule("(?: prep | by | with)? (chart)")
@@ -172,7 +170,7 @@ def whose(nouns: Words) -> Words:
 
 
 @rule(
-    "comma (?= that | with | owner | and | or | by | each | prep | from | to | has | verb | without | not | order | contains)"
+    "comma (?= that | with | owner | and | or | by | group | prep | from | to | has | verb | without | not | order | contains)"
 )
 def drop_clause_comma() -> Words:
     """Russian sets off every clause by commas, which in English would start another request."""
@@ -209,7 +207,7 @@ def paired_conjunction(verb: Words, conjunction: Words) -> Words:
 
 
 @rule(
-    "(?: has | with | prep | from | is | that)+ (?= stop | each | $) | (?<= which) (?: from | has | owner)"
+    "(?: has | with | prep | from | is | that)+ (?= stop | group | $) | (?<= which) (?: from | has | owner)"
 )
 def drop_idle_link() -> Words:
     return []
@@ -236,6 +234,7 @@ PASSES = (
     unit_as_noun,
     drop_repeated_unit,
     number_of_table,
+    commonest_first,
     superlative_noun,
     superlative_after,
     counted_noun,

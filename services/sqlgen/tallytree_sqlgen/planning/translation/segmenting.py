@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
+from anyascii import anyascii
+
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.translation.catalog_names import CatalogNames
 from tallytree_sqlgen.planning.translation.catalog_values import CatalogValues
@@ -22,6 +24,8 @@ _SEPARATORS = {",": "comma", "、": "and", ":": "comma", ";": "comma"}
 _STOPS = frozenset(".?!。")
 _MAX_VALUE_UNITS = 16
 _MAX_SOUNDED_UNITS = 4
+_NAME_LIKENESS = 66
+_LOANWORD_LIKENESS = 80
 
 
 class _Cost:
@@ -100,6 +104,9 @@ class Segmenter:
                 stop = self._units[end - 1].end
                 if self._text.startswith(suffix, stop):
                     yield self._ending_at[stop + len(suffix)], cost, value
+        if not known and len(unit.text) > 4 and CYRILLIC.match(unit.text):
+            if loan := self._holdings.names.sounds.like(unit.text, _LOANWORD_LIKENESS):
+                yield start + 1, _Cost.SOUNDED, Word("term", loan, options=(loan,), is_guess=True)
         yield start + 1, _Cost.UNKNOWN, self._unlisted(start)
 
     def _unlisted(self, start: int) -> Word:
@@ -185,11 +192,16 @@ class Segmenter:
                 yield end, _Cost.SOUNDED, replace(value_word(value), is_guess=True)
 
     def _sounded(self, said: str) -> str | None:
+        values = self._holdings.values
         if len(said) > 1 and all(map(HAN.match, said)):
-            return self._holdings.values.in_pinyin(said, self._lexicon)
+            for characters, reading in self._lexicon.readings.items():
+                said = said.replace(characters, reading)
+            return values.sounds.spelt(said)
+        if said.isupper() and CYRILLIC.match(said):
+            return values.written(anyascii(said))
         parts = re.split("[ -]", said)
         if all(CYRILLIC.match(part) and part.isalpha() and part[0].isupper() for part in parts):
-            return self._holdings.values.sounding_like(" ".join(parts))
+            return values.sounds.like(" ".join(parts), _NAME_LIKENESS)
         return None
 
     def _quoted(self, inside: str) -> Word:

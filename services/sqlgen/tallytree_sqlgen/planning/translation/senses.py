@@ -10,7 +10,7 @@ _COUNTERS = ("number", "scale", "each", "which", "how_many", "ordinal", "relativ
 
 
 def _precedes_unit(_before: Words, after: Words) -> bool:
-    passed = ("number", "measure", "and", "relative")
+    passed = ("number", "measure", "and", "relative", "of")
     return has([word for word in after if word.kind not in passed][:1], "unit")
 
 
@@ -22,7 +22,8 @@ def _names_a_chart(before: Words, _after: Words) -> bool:
 # Kinds that a word has only in the right place, where they win over its others.
 _PLACED: dict[str, Callable[[Words, Words], bool]] = {
     "relative": _precedes_unit,
-    "measure": lambda before, _: has(before[-1:], *_COUNTERS),
+    "measure": lambda before, _: has(before[-1:], *_COUNTERS, "bound"),
+    "than": lambda before, after: has(before[-2:], "comparison") or has(after, "comparative"),
     "money": lambda before, _: has(before[-1:], "number", "scale"),
     "letters": lambda before, after: has(before[-1:] + after[:1], "value", "foreign"),
     "within": lambda before, _: has(before[-1:], "unit", "date"),
@@ -31,6 +32,7 @@ _PLACED: dict[str, Callable[[Words, Words], bool]] = {
         has(before[-1:], "unit", "date", "month", "number") and not has(after[:1], "number")
     ),
     "top": lambda _, after: has(after[:1], "number", "dash"),
+    "degree": lambda before, _: has(before[-1:], "most"),
     "graph": _names_a_chart,
 }
 
@@ -39,7 +41,7 @@ def settle_senses(words: Words, names: CatalogNames) -> Words:
     settled: Words = []
     for position, word in enumerate(words):
         if word.senses:
-            after = words[position + 1 : position + 5]
+            after = words[position + 1 : position + 12]
             word = _settled(word, settled, after)
             if word.kind == "filler" and _is_named(word, settled, after, names):
                 word = replace(word, kind="term", english=word.options[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tallytree_sqlgen.planning.outcomes import Request
-from tallytree_sqlgen.planning.translation import chinese, chinese_clauses, phrases, russian
+from tallytree_sqlgen.planning.translation import chinese, phrases, russian
 from tallytree_sqlgen.planning.translation.catalog_names import bag_of
 from tallytree_sqlgen.planning.translation.lexicon import lexicon_of
 from tallytree_sqlgen.planning.translation.nouns import choose_nouns
@@ -14,14 +14,11 @@ from tallytree_sqlgen.planning.translation.periods import PERIOD_PASSES, pin_yea
 from tallytree_sqlgen.planning.translation.segmenting import Segmenter, holdings_of
 from tallytree_sqlgen.planning.translation.senses import settle_senses
 from tallytree_sqlgen.planning.translation.spelling import CYRILLIC, HAN, is_native, normalise
-from tallytree_sqlgen.planning.translation.words import NOUNS, Words, english_of, run_passes
+from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words, english_of, run_passes
 
 _MAX_LENGTH = 600
 _NUMBER_PASSES = (join_numbers, count_lone_scales, phrases.percent_first, phrases.number_with_sign)
-_ORDER_PASSES = {
-    "zh": (*chinese.PHRASE_PASSES, *chinese_clauses.CLAUSE_PASSES),
-    "ru": russian.PASSES,
-}
+_ORDER_PASSES = {"zh": chinese.PASSES, "ru": russian.PASSES}
 _ENGLISH_GRAMMAR = re.compile(
     r"\b(?:the|of|in|for|by|from|with|to|is|are|and|or|not|only|per|how|what|which|show|list"
     r"|total|average|named|called|except|without|where)\b",
@@ -67,14 +64,22 @@ def translate(request: Request) -> Translation:
     words = choose_nouns(words, holdings, head_is_last=language == "zh")
     ordered = run_passes((*_ORDER_PASSES[language], *phrases.CLOSING_PASSES), words)
     unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
+    rendered = _punctuated(ordered)
+    lost = (word.said for word in words if _is_lost(word, rendered))
     guesses = (word for word in words if word.is_guess)
     return Translation(
-        _punctuated(ordered),
+        rendered,
         language,
-        tuple(dict.fromkeys(unknown)),
+        tuple(dict.fromkeys([*unknown, *lost])),
         tuple(lexicon.took.format(said=word.said, taken=word.english) for word in guesses),
         tuple((word.english, word.said) for word in words if word.english and word.said),
     )
+
+
+def _is_lost(word: Word, text: str) -> bool:
+    """A last check on the passes: none of them may drop a value or a number."""
+    is_exact = word.kind == "value" or (word.kind == "number" and word.said != "一")
+    return is_exact and word.english.lower() not in text.lower()
 
 
 def _punctuated(words: Words) -> str:

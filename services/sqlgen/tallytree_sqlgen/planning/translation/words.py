@@ -7,8 +7,9 @@ from functools import cache
 from itertools import count
 
 # A "term" is a noun that the catalog lacks, or that has not been looked for yet.
-NOUNS = ("table", "amount", "attribute", "time", "term", "tally", "unknown")
-_GROUPS = {"noun": NOUNS}
+COLUMNS = ("amount", "attribute", "time", "term", "tally", "unknown")
+NOUNS = ("table", *COLUMNS)
+_GROUPS = {"noun": NOUNS, "column": COLUMNS, "end": ("stop", "comma")}
 _counter = count()
 
 
@@ -22,6 +23,8 @@ class Word:
     options: tuple[str, ...] = ()
     # Each kind that the grammar gives it, with its English.
     senses: tuple[tuple[str, str], ...] = ()
+    # A filler stood before it, so it is in no compound with the word before.
+    follows_gap: bool = False
     # It was matched by sound alone, which the reply has to say.
     is_guess: bool = False
 

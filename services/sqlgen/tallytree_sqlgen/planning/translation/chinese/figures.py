@@ -1,0 +1,134 @@
+"""Measure words, counts and aggregates."""
+
+from tallytree_sqlgen.planning.translation.phrases import (
+    AS_AGGREGATE,
+    drop_gloss,
+    people_of_table,
+    plural,
+    singular,
+)
+from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words, has, phrase, rule
+
+
+def number_tables(words: Words) -> Words:
+    """Chinese has no plural. A superlative asks for one row, and anything else for several."""
+    is_one = has(words, "superlative") and not any(word.said == "哪些" for word in words)
+    return [
+        (singular if is_one or has(words[n + 1 : n + 2], *NOUNS) else plural)([word])[0]
+        if word.kind == "table"
+        else word
+        for n, word in enumerate(words)
+    ]
+
+
+@rule("(?: ^ | (?<= end | how_many | which | period | of | measure)) (value) of (table)")
+def value_as_adjective(value: Words, table: Words) -> Words:
+    return value + table
+
+
+@rule("(comparison) ((?: has | verb)+)")
+def verb_before_comparison(comparison: Words, verbs: Words) -> Words:
+    return verbs + comparison
+
+
+@rule("(number) measure (bound) measure? of? (noun)")
+def counted_bound(number: Words, bound: Words, noun: Words) -> Words:
+    """In 3个以上的订单 the measure word shows that orders are counted."""
+    return number + noun + bound
+
+
+@rule(
+    "(?<! comparison | top | only | from | to | between) (number)"
+    "(?: measure (?! bound) | (?= noun | unit) (?! . bound))"
+)
+def drop_article(number: Words) -> Words | None:
+    """一个 is mostly just "a"."""
+    return [] if number[0].said == "一" else None
+
+
+@rule("(unit | measure)")
+def unit_as_noun(unit: Words) -> Words:
+    return [unit[0].as_kind("time")] if has(unit, "unit") else []
+
+
+@rule("(table) (attribute | time)")
+def owned_attribute(table: Words, attribute: Words) -> Words:
+    return phrase(attribute[0].kind, table, attribute)
+
+
+@rule("(noun) of? (summary (?: (?: and | comma) summary)*)")
+def aggregate_first(noun: Words, summaries: Words) -> Words:
+    """价格的平均值 is "average price"."""
+    if has(noun, "table") and summaries[0].english == "total":
+        return phrase("tally", "number of", plural(noun))
+    return phrase("amount", summaries, noun)
+
+
+@rule(
+    "(aggregate)? (distinct of?)? ((?<! from | prep | to | and | or) value+)? (noun)"
+    "of? (distinct)? (aggregate)? count"
+)
+def count_first(
+    outer: Words, distinct: Words, values: Words, noun: Words, late: Words, inner: Words
+) -> Words:
+    """订单数量 is "number of orders", though 人口数量 is only the population."""
+    if has(noun, "amount"):
+        return values + phrase("amount", outer, inner, distinct[:1], noun)
+    aggregates = [word for word in outer + inner if word.english != "total"]
+    return phrase("tally", aggregates, "number of", distinct[:1], late, values, plural(noun))
+
+
+@rule(
+    "(?: has | is)? (how_many) (distinct of?)? (value*)"
+    "(?! amount is? (?: comparison | than | superlative)) (noun) (of table)?"
+)
+def how_many_noun(asked: Words, distinct: Words, values: Words, noun: Words, owner: Words) -> Words:
+    """X 有多少 Y is X 的 number of Y."""
+    if has(noun, "amount"):
+        return [Word("of"), *values, *phrase("amount", "how many", noun), *owner]
+    is_kinds = asked[0].english == "how many different" and not has(noun, "table")
+    counted = ["number of", "different" if is_kinds or distinct else "", values, plural(noun)]
+    if is_kinds and owner:
+        return [Word("of"), *phrase("tally", *counted, "of", owner)]
+    return [Word("of"), *phrase("tally", *counted), *owner]
+
+
+@rule(
+    "((?: (?: aggregate | summary | superlative) of? (?: and | comma))+"
+    "(?: aggregate | superlative)) of? (noun)"
+)
+def listed_aggregates(listed: Words, noun: Words) -> Words:
+    """平均、最小和最大年龄 are three aggregates of one noun."""
+    return phrase("amount", *(AS_AGGREGATE.get(w.english, w.english) for w in listed), noun)
+
+
+@rule("(?<! comparison | than) (aggregate+) of (noun) | (aggregate+) (noun)")
+def aggregate_noun(*groups: Words) -> Words:
+    aggregates, noun = filter(None, groups)
+    if has(noun, "table") and aggregates[-1].english == "total":
+        return phrase("tally", "number of", plural(noun))
+    return phrase("tally" if has(noun, "tally") else "amount", aggregates, noun)
+
+
+@rule("(distinct) of? (noun)")
+def distinct_noun(distinct: Words, noun: Words) -> Words:
+    return phrase(noun[0].kind, distinct, plural(noun))
+
+
+PASSES = (
+    drop_gloss,
+    people_of_table,
+    number_tables,
+    value_as_adjective,
+    verb_before_comparison,
+    counted_bound,
+    drop_article,
+    unit_as_noun,
+    owned_attribute,
+    aggregate_first,
+    count_first,
+    how_many_noun,
+    listed_aggregates,
+    aggregate_noun,
+    distinct_noun,
+)
