@@ -67,6 +67,7 @@ def test_without_a_period_the_figures_stand_alone(store, overview):
         ("as an area chart", {"c1": ("Revenue by month", "area")}),
         ("make the second chart a table", {"c2": ("Top 5 products by revenue", "table")}),
         ("change the pie to a bar chart", {"c3": ("Share of revenue by category", "bar")}),
+        ("bars instead of the pie", {"c3": ("Share of revenue by category", "bar")}),
         ("top 2 in the third chart", {"c3": ("Top 2 categories by share of revenue", "bar")}),
         ("only Peru in the first chart", {"c1": ("Revenue by month, Peru", "line")}),
         ("add revenue by country", {"c4": ("Revenue by country", "bar")}),
@@ -79,6 +80,20 @@ def test_a_change_goes_to_the_components_that_it_fits_or_names(store, three, tex
     page = store.page(text, on=three)
     assert (page.title.endswith(", 2024"), changed(three, page)) == (True, expected)
     assert ids(page)[:3] == ids(three)
+
+
+def test_comparing_with_last_year_keeps_the_period(store, three):
+    page = store.page("compare with last year", "by quarter", on=three)
+    quarter = "(SELECT sum(revenue) FROM facts WHERE day BETWEEN '{0}-01-01' AND '{0}-03-31')"
+    assert store.rows(page.components[0])[:1] == store.reference(
+        f"SELECT '2024-Q1', {quarter.format(2024)}, {quarter.format(2023)}"
+    )
+    undated = store.page("revenue by channel")
+    assert store.outcome("compare with last year", on=undated).reason == "CANNOT_COMBINE"
+
+
+def test_a_theme_can_be_added_to_a_page(store, three):
+    assert len(store.page("add sales rankings", on=three).components) == 7
 
 
 def test_a_named_ranking_changes_alone(store):
@@ -107,6 +122,8 @@ def test_the_trend_of_an_overview_follows_its_period(store, overview):
         ("remove the second chart", ["c1", "c3"]),
         ("delete the last one", ["c1", "c2"]),
         ("please drop chart 1", ["c2", "c3"]),
+        ("no pie", ["c1", "c2"]),
+        ("keep only the first chart", ["c1"]),
         ("hide the trend", ["c2", "c3"]),
         ("remove the products chart", ["c1", "c3"]),
         ("remove revenue by month", ["c2", "c3"]),

@@ -9,6 +9,7 @@ from tallytree_sqlgen.planning.builtin.search import Verdict
 from tallytree_sqlgen.planning.drafts import Declined, Draft
 from tallytree_sqlgen.planning.editing.adding import addition
 from tallytree_sqlgen.planning.editing.changing import change
+from tallytree_sqlgen.planning.editing.comparing import comparison
 from tallytree_sqlgen.planning.editing.page import Page, page_of, untitled
 from tallytree_sqlgen.planning.editing.regraining import regrained
 from tallytree_sqlgen.planning.editing.removing import removal
@@ -121,11 +122,16 @@ class _Composer:
         splitter = Splitter(text, asker)
         if page:
             is_new = found is not None or splitter.lists_charts()
-            for edit in (removal, addition) if is_new else (removal, addition, change):
-                if drafts := edit(text, page, asker):
-                    self._is_edit = True
-                    today = self._request.now.date()
-                    return [regrained(draft, page, asker.catalog, today) for draft in drafts]
+            drafts = (
+                comparison(text, page, asker)
+                or removal(text, page, asker)
+                or addition(text, page, asker, self._library)
+                or ([] if is_new else change(text, page, asker))
+            )
+            if drafts:
+                self._is_edit = True
+                today = self._request.now.date()
+                return [regrained(draft, page, asker.catalog, today) for draft in drafts]
         if _is_read_only(whole.outcome):
             return []
         if found and (drafts := themed_drafts(found, self._text, asker)):

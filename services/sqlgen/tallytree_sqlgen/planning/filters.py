@@ -55,15 +55,15 @@ def can_compare(plan: m.Plan) -> bool:
     return len(closed) == len(periods) == 1 or any(map(is_timeline, plan.dimensions))
 
 
-def with_comparison(plan: m.Plan) -> m.Plan:
+def with_comparison(plan: m.Plan, unit: m.Unit | None = None) -> m.Plan:
     """Puts each measure's value in the period before beside it, where there is such a period."""
     plan = without_comparison(plan)
     if not can_compare(plan):
         return plan
     measures = []
     for measure in plan.measures:
-        earlier = m.Measure(name=f"{measure.name}_previous", of=m.Shift(of=measure.of))
-        measures += [measure, earlier]
+        earlier = m.Measure(name=f"{measure.name}_previous", of=m.Shift(of=measure.of, unit=unit))
+        measures += [measure] if measure.hidden else [measure, earlier]
     return plan.model_copy(update={"measures": tuple(measures)})
 
 

@@ -52,7 +52,7 @@ def position_named(word: str) -> int | None:
 def essence(text: str) -> str:
     """A request without the words that lead in to it and out of it."""
     text = " ".join(text.split()).strip(" .!?,;:")
-    text = pattern(r"^(?:<lead_in>[ ,:]*)*").sub("", text)
+    text = pattern(r"^(?:(?:<lead_in>|no,)[ ,:]*)*").sub("", text)
     while closing := pattern(r"[ ,]<courtesy>$").search(text):
         text = text[: closing.start()].rstrip(" ,")
     return text

@@ -3,7 +3,7 @@
 
 # What a request may open or close with, to no effect.
 lead_in: >-
-  please, now, ok, okay, then, and, no, actually, can you, could you, would you, i want, i need,
+  please, now, ok, okay, then, and, actually, can you, could you, would you, i want, i need,
   i would like, i'd like, let's, to see, build, create, generate, make me, show, give, get me, display,
   draw, prepare, me, us, a page with, a page showing, a page of, a page that shows, a page
 article: a, an, the, our, this, that
@@ -33,10 +33,14 @@ everything: data, database, business, everything, all data, all the data
 
 # Edits.
 add: add, also show, also add, also give me, append
-remove: remove, hide, get rid of, take out, take away, take off, lose, without
+remove: remove, hide, get rid of, take out, take away, take off, lose, without, no
 # These may be about the data too.
 destroy: delete, drop, clear, reset, cancel
-change: change, switch, set, turn, make, update, replace, convert, use
+change: change, switch, set, turn, make, update, replace, convert, use, swap
+keep: only, just, keep only, keep just, keep
+instead_of: instead of, in place of, rather than
+compare: compare with, compare to, compare it with, compare it to, compared with, compared to, versus, vs, against
+earlier: previous, last, prior
 into: to, into, with, as, for
 new_row: a, an, new, one, another
 all: all, every, any, both, all the, all of the

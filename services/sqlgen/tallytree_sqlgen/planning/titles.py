@@ -76,6 +76,8 @@ def _scope(tests: Sequence[m.Predicate], say: Wording) -> Iterator[str]:
                 yield str(value) if is_year else said
             case m.During(period=period):
                 yield period_name(period, say)
+            case m.Not(of=m.During(period=period)):
+                yield say("titles.except", values=period_name(period, say))
             case m.Not(of=m.IsNull()):
                 pass
             case _:

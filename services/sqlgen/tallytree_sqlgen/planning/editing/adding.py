@@ -19,6 +19,8 @@ from tallytree_sqlgen.planning.finishing import shared_scope
 from tallytree_sqlgen.planning.measuring import names_no_measure, with_measure_of
 from tallytree_sqlgen.planning.page_words import chart_named, pattern
 from tallytree_sqlgen.planning.splitting import Splitter
+from tallytree_sqlgen.planning.themes.library import Library
+from tallytree_sqlgen.planning.themes.routing import route, themed_drafts
 from tallytree_sqlgen.planning.titles import scope_of, title_for
 from tallytree_sqlgen.plans.model import Plan
 
@@ -29,7 +31,7 @@ _WRAPPER = (
 _STATISTIC = "<grouping>|<ranking>|<trend>|<cadence>|<total>|<share>|<charts>|<component>"
 
 
-def addition(text: str, page: Page, asker: Asker) -> list[Draft]:
+def addition(text: str, page: Page, asker: Asker, library: Library) -> list[Draft]:
     """None if the words ask for no statistic, as "add a customer" does not."""
     found = pattern(r"<add> (?P<what>.+)").fullmatch(text)
     if found is None:
@@ -41,6 +43,9 @@ def addition(text: str, page: Page, asker: Asker) -> list[Draft]:
     if wrapped := pattern(_WRAPPER).fullmatch(what):
         what, chart = wrapped["rest"], chart_named(wrapped["chart"] or "")
     lender = next((p.query for p in page.parts if isinstance(p.query, Plan)), None)
+    theme = route(what, library, asker.catalog)
+    if theme and not names_no_measure(what) and (themed := themed_drafts(theme, what, asker)):
+        return [_added(draft.parts, draft.label, page, asker) for draft in themed]
     splitter = Splitter(what, asker)
     if splitter.lists_charts() and (several := splitter.drafts()):
         return [_added(draft.parts, draft.label, page, asker) for draft in several]

@@ -25,6 +25,7 @@ from tallytree_sqlgen.plans import model as m
 
 _TARGET = r"(?P<target>(?:the )?(?:[\w'-]+ ){0,5}?(?:<component>|<charts>|<trend>)(?: [0-9]+)?)"
 _TARGETED = (
+    rf"(?P<change>.+) <instead_of> {_TARGET}",
     rf"(?:<change> ){_TARGET} (?:<into> )?(?P<change>.+)",
     rf"(?:<preposition> )?{_TARGET}[,:]? (?:<into> )?(?P<change>.+)",
     rf"(?P<change>.+) (?:in|on|for) (?=the ){_TARGET}(?: only)?",
@@ -198,8 +199,9 @@ class _Change:
         plan = with_filters(refined.plan, filters_of(part.plan))
         if refined.plan.source != part.plan.source:
             plan = refined.plan
-        if any(is_earlier_value(measure, part.plan) for measure in part.plan.measures):
-            plan = with_comparison(plan)
+        for measure in part.plan.measures:
+            if is_earlier_value(measure, part.plan) and isinstance(measure.of, m.Shift):
+                plan = with_comparison(plan, measure.of.unit)
         is_same = (plan.dimensions, plan.top) == (part.plan.dimensions, part.plan.top)
         return replace(part, query=plan, chart=refined.chart, title=part.title * is_same)
 

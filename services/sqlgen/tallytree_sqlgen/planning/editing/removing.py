@@ -37,6 +37,9 @@ def removal(text: str, page: Page, asker: Asker) -> list[Draft]:
         tests = [test for _, test in filters_named(found["what"], page, asker)]
         if tests and all(isinstance(test, m.In | m.Not) for test in tests):
             return _without_filters(found["what"], page, asker, every=True)
+    found = pattern("<keep> (?P<what>.*(?:<component>|the <charts>))").fullmatch(text)
+    if found and (kept := page.named(found["what"])) and len(kept) < len(page.parts):
+        return [page.edited([page.parts[n] for n in kept])]
     found = pattern(_REMOVAL).fullmatch(text)
     if found is None:
         return []

@@ -157,6 +157,7 @@ refusals:
   no_component: "This page has no such component. It has: {titles}."
   last_component: That would leave the page empty. Ask a new question instead.
   no_filter: This page has no such filter to remove.
+  no_period: This page has no period to compare with an earlier one. Name one first, as in "last month".
   nothing_fits: No component of this page can be changed that way. Name one, as in "make the second chart a table".
   written_sql: '"{part}" is SQL, which only a language model can change. Ask for it in full.'
   theme_needs: The theme "{theme}" needs {role}, and I find none for {subject} in this data.

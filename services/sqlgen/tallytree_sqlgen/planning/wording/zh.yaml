@@ -157,6 +157,7 @@ refusals:
   no_component: 页面上没有这个组件。现有的组件是：{titles}。
   last_component: 这样页面就空了。请直接提一个新问题。
   no_filter: 页面上没有这个筛选条件。
+  no_period: 页面没有时间段，无法与上一期对比。请先指定时间段，例如“上个月”。
   nothing_fits: 页面上没有可以这样修改的组件。请指明一个，例如“把第二个图表改成表格”。
   written_sql: “{part}”是 SQL，只有语言模型能修改。请完整地重新提问。
   theme_needs: 主题“{theme}”需要{role}，但在数据中找不到与{subject}相关的这类字段。
