@@ -61,11 +61,11 @@ def read_memories(content: bytes) -> list[tuple[int, pb.Memory]]:
                 memory_id="" if line.id is None else str(line.id),
                 text=line.text,
                 kind=_KINDS[line.kind or "fact"],
-                time=line.time,
+                time=line.time or "",
                 metadata_json=json.dumps(line.metadata or {}, ensure_ascii=False),
-                source_graph_id=line.conversation_id,
-                source_node_id=line.node_id,
-                superseded_by=line.superseded_by,
+                source_graph_id=line.conversation_id or "",
+                source_node_id=line.node_id or "",
+                superseded_by=line.superseded_by or "",
             ),
         )
         for number, line in _read_lines(content, _MemoryLine)

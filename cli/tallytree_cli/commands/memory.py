@@ -36,7 +36,9 @@ Where = Annotated[
 def add(text: Fact, metadata: Metadata = None, as_json: JsonOption = False) -> None:
     """Remember a fact. It replaces any that it corrects."""
     with connect(_NEEDED) as client:
-        request = pb.AddMemoriesRequest(memories=[pb.Memory(text=text, metadata_json=metadata)])
+        request = pb.AddMemoriesRequest(
+            memories=[pb.Memory(text=text, metadata_json=metadata or "")]
+        )
         [memory] = client.memory.AddMemories(request).memories
         replaced = [
             m for m in _history(client, memory.memory_id) if m.superseded_by == memory.memory_id
@@ -53,7 +55,7 @@ def add(text: Fact, metadata: Metadata = None, as_json: JsonOption = False) -> N
 def list_all(where: Where = None, as_json: JsonOption = False) -> None:
     """List your memories, oldest first."""
     with connect(_NEEDED) as client:
-        memories = list(_listed(client, pb.ListMemoriesRequest(metadata_filter_json=where)))
+        memories = list(_listed(client, pb.ListMemoriesRequest(metadata_filter_json=where or "")))
     _show(memories, as_json, "Nothing is remembered. Add a fact with `tallytree memory add`.")
 
 
@@ -91,8 +93,10 @@ def search(
     with connect(_NEEDED) as client:
         _index(client)
 
-        def find(query: str | None) -> list[dict[str, object]]:
-            request = pb.SearchMemoriesRequest(query=query, top_k=top_k, metadata_filter_json=where)
+        def find(query: str) -> list[dict[str, object]]:
+            request = pb.SearchMemoriesRequest(
+                query=query, top_k=top_k, metadata_filter_json=where or ""
+            )
             matches = client.memory.SearchMemories(request).matches
             return [to_json(match.memory) | {"score": match.score} for match in matches]
 
@@ -102,8 +106,8 @@ def search(
                     {"id": line.id, "memories": find(line.query) if line.query.strip() else []}
                 )
         elif as_json:
-            print_json({"memories": find(text)})
-        elif found := find(text):
+            print_json({"memories": find(text or "")})
+        elif found := find(text or ""):
             rows = [(str(m["id"]), f"{m['score']:.2f}", str(m["text"])) for m in found]
             show_listing(("Memory", "Score", "Text"), rows, cut_last=False)
         else:

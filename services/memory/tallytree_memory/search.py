@@ -9,7 +9,7 @@ from statistics import fmean
 from tallytree_memory.embedding.model import EmbeddingModel
 from tallytree_memory.index.indexer import Indexer
 from tallytree_memory.index.keywords import Document, KeywordIndex
-from tallytree_memory.language.languages import is_first_person
+from tallytree_memory.language.languages import is_first_person, language_of
 from tallytree_memory.language.terms import terms_of_each
 from tallytree_memory.memories import Kind, Memory, Selection
 from tallytree_memory.store import reading
@@ -28,6 +28,10 @@ MIN_COSINE_WITHOUT_TERMS = 0.7
 _CONTEXT = {-2: 0.1, -1: 0.1, 1: 0.15, 2: 0.1}
 # "Yes, in May" says nothing by itself, but answers the question before it.
 _AFTER_A_QUESTION = 0.5
+# A question that names someone is most often about what they said themselves.
+_NAMED_SPEAKER = 0.2
+# People tend to ask about a thing in the language in which they told it.
+_OTHER_LANGUAGE = 0.1
 # How many memories each index nominates, beyond those asked for.
 _SPARE_CANDIDATES = 30
 _TURNS_FOR_THE_MEAN = 48
@@ -111,7 +115,7 @@ class Search:
 
         own = {e: cosine + BM25_WEIGHT * bm25.get(e, 0.0) for e, cosine in cosines.items()}
         mean = fmean([own[entry_id] for entry_id in sample if entry_id in own] or [0.0])
-        floor = _min_cosine(query, terms)
+        floor, language = _min_cosine(query, terms), language_of(query)
 
         def bears(entry_id: str) -> bool:
             return cosines.get(entry_id, 0) >= (
@@ -120,11 +124,14 @@ class Search:
 
         scores = {}
         for entry_id in candidates & own.keys() & keywords.documents.keys():
-            near = list(_context_of(keywords.documents[entry_id], keywords))
+            document = keywords.documents[entry_id]
+            near = list(_context_of(document, keywords))
             if bears(entry_id) or any(w == _AFTER_A_QUESTION and bears(e) for e, w in near):
                 scores[entry_id] = own[entry_id] + sum(
                     w * (own.get(e, mean) - mean) for e, w in near
                 )
+                scores[entry_id] += _NAMED_SPEAKER * (not document.speaker.isdisjoint(terms))
+                scores[entry_id] -= _OTHER_LANGUAGE * (document.language is not language)
         return scores
 
 

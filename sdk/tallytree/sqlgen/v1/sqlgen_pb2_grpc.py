@@ -151,7 +151,7 @@ class SqlGenServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RefreshSource(self, request, context):
-        """Reads a source's files or schema again. Until that succeeds, the old data answers.
+        """Reads a source's files or schema again. A changed file is also read again when next asked about.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,7 +44,7 @@ class SqlGenServiceStub:
     ImportSource: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.ImportSourceRequest, _sqlgen_pb2.ImportSourceResponse]
     """Like AddSource, but reports its progress, for files that take long to import."""
     RefreshSource: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.RefreshSourceRequest, _sqlgen_pb2.RefreshSourceResponse]
-    """Reads a source's files or schema again. Until that succeeds, the old data answers."""
+    """Reads a source's files or schema again. A changed file is also read again when next asked about."""
     RemoveSource: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.RemoveSourceRequest, _sqlgen_pb2.RemoveSourceResponse]
     """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
     GetSemanticLayer: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSemanticLayerRequest, _sqlgen_pb2.GetSemanticLayerResponse]
@@ -90,7 +90,7 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
     ImportSource: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.ImportSourceRequest, _sqlgen_pb2.ImportSourceResponse]  # type: ignore[assignment]
     """Like AddSource, but reports its progress, for files that take long to import."""
     RefreshSource: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.RefreshSourceRequest, _sqlgen_pb2.RefreshSourceResponse]  # type: ignore[assignment]
-    """Reads a source's files or schema again. Until that succeeds, the old data answers."""
+    """Reads a source's files or schema again. A changed file is also read again when next asked about."""
     RemoveSource: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.RemoveSourceRequest, _sqlgen_pb2.RemoveSourceResponse]  # type: ignore[assignment]
     """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
     GetSemanticLayer: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSemanticLayerRequest, _sqlgen_pb2.GetSemanticLayerResponse]  # type: ignore[assignment]
@@ -151,7 +151,7 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _sqlgen_pb2.RefreshSourceRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_sqlgen_pb2.RefreshSourceResponse], _abc.AsyncIterator[_sqlgen_pb2.RefreshSourceResponse]]:
-        """Reads a source's files or schema again. Until that succeeds, the old data answers."""
+        """Reads a source's files or schema again. A changed file is also read again when next asked about."""
 
     @_abc_1.abstractmethod
     def RemoveSource(

@@ -3,13 +3,17 @@ memory's metadata, and which lines of dialog stand next to which."""
 
 import json
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tallytree_memory.language.languages import Language, language_of
+from tallytree_memory.language.terms import terms_of
 from tallytree_memory.memories import Kind, Memory
 
+_SPEAKER = re.compile(r"([^:：\n]{1,40})(?:: |：)")
 _K1 = 1.2
 # Memories are short, and a longer one is seldom just wordier, so length counts for little.
 _B = 0.3
@@ -25,6 +29,9 @@ class Document:
     # Equal for the turns of one dialog.
     occasion: tuple[str, str]
     is_question: bool
+    # The terms of the name in a turn such as "Ann: it shipped".
+    speaker: frozenset[str]
+    language: Language | None
 
 
 class KeywordIndex:
@@ -38,6 +45,7 @@ class KeywordIndex:
         return len(self.documents)
 
     def add(self, memory: Memory, terms: Sequence[str]) -> None:
+        named = _SPEAKER.match(memory.text)
         document = self.documents[memory.entry_id] = Document(
             memory.entry_id,
             memory.kind,
@@ -46,6 +54,8 @@ class KeywordIndex:
             json.loads(memory.metadata_json),
             (memory.said_at, memory.source_node_id),
             "?" in memory.text or "？" in memory.text,
+            frozenset(terms_of(named[1]) if named and memory.kind is Kind.TURN else ()),
+            language_of(memory.text),
         )
         if memory.kind is Kind.TURN:
             self._turns[memory.position] = document

@@ -66,6 +66,14 @@ def any_of(choices: list[str], lists: dict[str, str]) -> str:
     return f"(?:{_LIST_NAME.sub(entries, '|'.join(choices))})"
 
 
+def language_of(text: str) -> Language | None:
+    """The one whose letters the text has most of. A Chinese character counts as a short word."""
+    counts = {
+        each: len(each.letters.findall(text)) * (1 if each.stemmer else 3) for each in languages()
+    }
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+
+
 def is_first_person(text: str) -> bool:
     words = plain(text)
     return any(language.first_person.search(words) for language in languages())

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from tallytree_memory.language.languages import Language, languages, plain
+from tallytree_memory.language.languages import Language, language_of, languages, plain
 
 # A run of Chinese characters, or a word or number in any other script.
 _TOKEN = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
@@ -30,7 +30,7 @@ def stems_of(text: str) -> list[str]:
 
 def when_said(time: str, text: str) -> str:
     """The month and year, in the text's language, for "what did she say in May 2023?"."""
-    language = next((each for each in languages() if each.letters.search(text)), None)
+    language = language_of(text)
     month = int(time[5:7]) if time[4:5] == "-" and time[5:7].isdigit() else 0
     return f"{language.months[month - 1] if language and month else ''} {time[:4]}"
 
