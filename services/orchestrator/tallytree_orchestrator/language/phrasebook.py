@@ -1,4 +1,4 @@
-"""The agent's fixed sentences, in the user's language. Each language is a file in replies/."""
+"""The agent's fixed sentences, in the user's language: replies/LANGUAGE[.SUBJECT].yaml."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -46,8 +46,9 @@ def paragraphs(*parts: str) -> str:
 
 @cache
 def _languages() -> dict[str, dict[str, str]]:
-    return {
-        file.name.removesuffix(".yaml"): yaml.load(file.read_bytes(), yaml.BaseLoader)
-        for file in resources.files(__package__).joinpath("replies").iterdir()
-        if file.name.endswith(".yaml")
-    }
+    languages: dict[str, dict[str, str]] = {}
+    for file in resources.files(__package__).joinpath("replies").iterdir():
+        if file.name.endswith(".yaml"):
+            sentences = languages.setdefault(file.name.partition(".")[0], {})
+            sentences |= yaml.load(file.read_bytes(), yaml.BaseLoader)
+    return languages
