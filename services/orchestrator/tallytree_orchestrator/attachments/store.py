@@ -1,0 +1,120 @@
+"""The files that users attach and commands make. Each is its owner's alone, and never changes."""
+
+import time
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import asdict, dataclass
+
+import sqlalchemy as sa
+
+from tallytree.errors import NotFound
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.attachments.files import File, media_type_of, plain_name
+from tallytree_orchestrator.attachments.tables import attachments
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.ids import derive_id, is_id
+from tallytree_runtime.storage.database import Database
+from tallytree_runtime.storage.ownership import owned_by
+
+PART_BYTES = 512 * 1024
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A stored file, without its content. Nodes list these fields under `attachments`."""
+
+    attachment_id: str
+    name: str
+    media_type: str
+    size_bytes: int
+
+    def to_proto(self) -> pb.Attachment:
+        return pb.Attachment(**asdict(self))
+
+
+class Attachments:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(
+        self, principal: Principal, conversation_id: str, step: str, files: Sequence[File]
+    ) -> list[Attachment]:
+        """All or nothing. Ids derive from `step`, so a repeat returns what the first one stored."""
+        if not files:
+            return []
+        return await self._database.write(insert_files, principal, conversation_id, step, files)
+
+    async def describe(self, principal: Principal, attachment_id: str) -> Attachment:
+        if found := await self._database.read(_find, principal, attachment_id):
+            return found
+        raise NotFound("ATTACHMENT_NOT_FOUND", f"You have no attachment {attachment_id[:40]!r}.")
+
+    async def read(self, principal: Principal, attachment_id: str) -> bytes:
+        size = (await self.describe(principal, attachment_id)).size_bytes
+        return await self._database.read(_slice, principal, attachment_id, 0, size)
+
+    async def parts(
+        self, principal: Principal, attachment_id: str
+    ) -> AsyncIterator[pb.GetAttachmentResponse]:
+        found = await self.describe(principal, attachment_id)
+        for start in range(0, found.size_bytes or 1, PART_BYTES):
+            part = await self._database.read(_slice, principal, attachment_id, start, PART_BYTES)
+            yield pb.GetAttachmentResponse(
+                attachment=None if start else found.to_proto(), content=part
+            )
+
+
+def described(step: str, files: Sequence[File]) -> list[Attachment]:
+    """What these files will be once they are stored."""
+    return [
+        Attachment(
+            derive_id(step, "attachment", place),
+            plain_name(file.name),
+            media_type_of(file.content),
+            len(file.content),
+        )
+        for place, file in enumerate(files)
+    ]
+
+
+def insert_files(
+    connection: sa.Connection,
+    principal: Principal,
+    conversation_id: str,
+    step: str,
+    files: Sequence[File],
+) -> list[Attachment]:
+    """`Attachments.add`, inside the caller's transaction."""
+    stored = []
+    for attachment, file in zip(described(step, files), files, strict=True):
+        if not (held := _find(connection, principal, attachment.attachment_id)):
+            connection.execute(
+                attachments.insert().values(
+                    tenant=principal.tenant,
+                    subject=principal.subject,
+                    conversation_id=conversation_id,
+                    create_time=time.time_ns() // 1000,
+                    content=file.content,
+                    **asdict(attachment),
+                )
+            )
+        stored.append(held or attachment)
+    return stored
+
+
+def _named(principal: Principal, attachment_id: str) -> sa.ColumnElement[bool]:
+    return sa.and_(owned_by(attachments, principal), attachments.c.attachment_id == attachment_id)
+
+
+def _find(connection: sa.Connection, principal: Principal, attachment_id: str) -> Attachment | None:
+    if not is_id(attachment_id):
+        return None
+    columns = attachments.c["attachment_id", "name", "media_type", "size_bytes"]
+    row = connection.execute(sa.select(*columns).where(_named(principal, attachment_id))).first()
+    return Attachment(*row) if row else None
+
+
+def _slice(
+    connection: sa.Connection, principal: Principal, attachment_id: str, start: int, length: int
+) -> bytes:
+    part = sa.func.substr(attachments.c.content, start + 1, length, type_=sa.LargeBinary)
+    return connection.scalar(sa.select(part).where(_named(principal, attachment_id))) or b""
