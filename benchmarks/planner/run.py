@@ -84,16 +84,17 @@ def predict(case: Json, planner: Planner) -> Json:
     return {"status": "answered", "rows": rows} | said
 
 
-def _predict_or_fail(case: Json, planner: Planner) -> Json:
+def predict_or_fail(case: Json, planner: Planner) -> Json:
     try:
         return {"id": case["id"]} | predict(case, planner)
     except Exception:
         return {"id": case["id"], "status": "error", "reply": traceback.format_exc(limit=-3)}
 
 
-def _scorer(folder: Path) -> Any:
+def load_scorer(folder: Path) -> Any:
     spec = importlib.util.spec_from_file_location("score", folder / "pages" / "score.py")
-    assert spec and spec.loader
+    assert spec
+    assert spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -123,8 +124,8 @@ def main() -> None:
     ]
     if args.sample and args.sample < len(cases):
         cases = random.Random(0).sample(cases, args.sample)
-    planner, score = load_planner(args.planner), _scorer(args.folder).score
-    predictions = {case["id"]: _predict_or_fail(case, planner) for case in cases}
+    planner, score = load_planner(args.planner), load_scorer(args.folder).score
+    predictions = {case["id"]: predict_or_fail(case, planner) for case in cases}
 
     print(f"{'':44}", *_FIGURES, "chart_match")
     for part in ("tuning", "set-aside"):

@@ -13,6 +13,7 @@ from tallytree_sqlgen.planning.builtin.lowering.plans import build
 from tallytree_sqlgen.planning.builtin.lowering.scope import Choices, Scope, every_way
 from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit, Target
 from tallytree_sqlgen.planning.builtin.passes.pipeline import interpret
+from tallytree_sqlgen.planning.builtin.passes.shapes import ROWS
 from tallytree_sqlgen.planning.builtin.readings import Reading, readings
 from tallytree_sqlgen.planning.outcomes import Component, Request
 from tallytree_sqlgen.planning.presentation import present
@@ -51,14 +52,19 @@ class Search:
     misfits: list[Misfit] = field(default_factory=list)
     # Every plan that compiled, cheapest first.
     found: list[tuple[Candidate, Component]] = field(default_factory=list)
+    # Of the likeliest reading, whether or not it led to a plan.
+    least_cost: float = 0.0
 
     def run(self) -> None:
         """Stops at the first reading that is too dear to rival the best plan."""
+        if self.links.is_cut or self.links.unknown():
+            return
         ranked = readings(self.links, self.request.catalog)
+        self.least_cost = ranked[0].cost if ranked else 0
         seen: dict[object, float] = {}
-        most = ranked[0].cost + Cost.MOST_STRETCH if ranked else 0
+        most = self.least_cost + Cost.MOST_STRETCH
         for reading in ranked:
-            firm = (c.cost + Cost.LEAD for c, _ in self.found if not c.query.is_guess)
+            firm = (c.cost + Cost.LEAD for c, _ in self.found)
             if reading.cost >= min([most, *firm]):
                 break
             for candidate in self._candidates(reading):
@@ -69,7 +75,7 @@ class Search:
                     self._compile(candidate)
             if not self.found and any(misfit.is_final for misfit in self.misfits):
                 most = min(most, reading.cost + Cost.MOST_DODGE)
-        self.found.sort(key=lambda pair: (pair[0].query.is_guess, pair[0].cost))
+        self.found.sort(key=lambda pair: pair[0].cost)
 
     def _compile(self, candidate: Candidate) -> None:
         request = self.request
@@ -110,7 +116,7 @@ class Search:
             return refine(last.query, query, scope) if last and isinstance(last.query, m.Plan) else build(query, scope)
 
         for plan, choices in every_way(lower, self.misfits):
-            chart = query.chart or ("pie" if query.share and len(plan.dimensions) == 1 else None)
+            chart = query.chart or ("pie" if _is_split_whole(plan, query) else None)
             if last and isinstance(last.query, m.Plan) and not (chart or query.ranking):
                 chart = last.chart if plan.dimensions == last.query.dimensions else None
             if chart == "histogram" and plan.measures:
@@ -123,7 +129,14 @@ class Search:
 
     def _with_measure(self, query: q.Query) -> Iterator[q.Query]:
         """What "top 5 products" might rank by: a metric, or how many rows refer to each."""
-        ranking = query.ranking
+        ranking, metrics = query.ranking, self.request.catalog.metrics
+        is_bare = query.share and query.measures == [ROWS] and not query.context and all(n.marker == "by" for n in query.columns)
+        if is_bare and metrics and not query.chart:
+            # "Share by genre" is of the main metric.
+            name = self.language.words_of(metrics[0].name)
+            metric = Mention(0, 0, " ".join(name), "metric", target=Target(metrics[0].table, name, metric=metrics[0]))
+            yield replace(query, measures=[metric], notes=[*query.notes, f"No measure was named, so it is {metric.text}."])
+            return
         if query.measures or not ranking or ranking.by or not ranking.subject:
             yield query
             return
@@ -136,7 +149,12 @@ class Search:
         for kind, target in nouns[:_MOST_GUESSES]:
             function: m.Function | None = "count" if kind == "table" else None
             by = Mention(0, 0, " ".join(target.words), kind, target=target, function=function)
-            yield replace(query, ranking=replace(ranking, by=by, shows_measure=True), is_guess=True)
+            yield replace(query, ranking=replace(ranking, by=by, shows_measure=True), is_guess=True, cost=query.cost + Cost.GUESS)
+
+
+def _is_split_whole(plan: m.Plan, query: q.Query) -> bool:
+    is_rate = any(isinstance(measure.of, m.Arithmetic) for measure in plan.measures[:1])
+    return bool(query.share) and len(plan.dimensions + plan.details[1:]) == 1 and not is_rate
 
 
 def _columns(test: m.Predicate) -> set[m.Field]:

@@ -2,10 +2,8 @@
 
 
 class Cost:
-    # The best plan is taken only if it leads the next by this much,
+    # The best plan is taken only if it leads the next by this much.
     LEAD = 0.15
-    # and only if its doubts stay under this. Otherwise it is offered as a question.
-    MOST_DOUBT = 2.5
     # When the plain reading of a request fails, a far-fetched one that works is no answer.
     MOST_STRETCH = 1.6
     # Nor is one that costs this much more than a reading which was understood and refused.
@@ -28,7 +26,7 @@ class Cost:
     NO_MODIFIER = 0.3  # "country" for billing_country.
     NO_HEAD = 0.65  # "billing" for billing_country.
     REORDERED = 0.15
-    ALIAS = 0.15  # "name" for whatever labels a row.
+    ALIAS = 0.05  # "name" for whatever labels a row.
 
     # Values.
     RARE_VALUE = 0.1  # A name, against a category.
@@ -39,7 +37,7 @@ class Cost:
     HOP = 0.55
     HOP_TO_VALUE = 0.04  # A name that two tables hold is ambiguous, however far apart they are.
     OTHER_OWNER = 0.7  # "name of the customer", in another table.
-    NOT_NEAREST = 0.2
+    NOT_NEAREST = 0.3
     UNNAMED_TABLE = 0.3
     PAIRED = -0.45  # "city Oslo".
     REPEATED = -0.2
@@ -51,5 +49,6 @@ class Cost:
     NAMED_STEP = -0.7
 
     # Roles.
+    GUESS = 0.4  # A measure that the request did not name.
     LOOSE_END = 0.5  # A word that had to be given a role from afar.
     STRAY = 0.9  # A column that is shown though it stands where a condition would.

@@ -35,7 +35,8 @@ def explain(search: Search) -> tuple[str, ...]:
     for n, (candidate, component) in enumerate(plans):
         extra = candidate.cost - plans[0][0].cost
         lines.append(f"{'Runner-up' if n else 'Best plan'}, cost +{extra:.2f}: {component.reading}")
-    hints = dict.fromkeys(misfit.hint for misfit in search.misfits if misfit.hint)
+    reasons = (x.hint or (x.word and f'no role for "{x.word.text}".') for x in search.misfits)
+    hints = dict.fromkeys(filter(None, reasons))
     return (*lines, *(f"Ruled out: {hint}" for hint in list(hints)[:_MOST_PLANS]))
 
 

@@ -22,6 +22,9 @@ _SCALE_WORDS = {
     "less": ("comparison", False),
     "most": ("superlative", True),
     "least": ("superlative", False),
+    "how": ("amount", True),
+    "down": ("direction", True),
+    "up": ("direction", False),
 }
 
 
@@ -64,11 +67,14 @@ class Language:
         self._read_glossary(data)
 
     def _read_grammar(self, data: Mapping[str, Any]) -> None:
-        self.keywords: Phrases[tuple[str, str]] = Phrases(
+        keywords = [
             ((kind, meaning), listed)
             for kind, entry in data["keywords"].items()
             for meaning, listed in (entry if isinstance(entry, dict) else {"": entry}).items()
-        )
+        ]
+        high, low = data["ends"]["high"], data["ends"]["low"]
+        keywords += [(("direction", "high"), _ranges(high, low)), (("direction", "low"), _ranges(low, high))]
+        self.keywords: Phrases[tuple[str, str]] = Phrases(keywords)
         self.writes: Phrases[str] = Phrases(data["writes"].items())
         dates = data["dates"]
         self.months = Phrases(enumerate(dates["months"], start=1))
@@ -94,6 +100,7 @@ class Language:
         self.own_units = Phrases([(None, data["units"])])
         self.demonym_endings = _words(data["demonym_endings"])
         self.country_columns = _words(data["country_columns"])
+        self.determiners = _words(data["determiners"])
         self.before_verbs = _words(data["before_verbs"])
         self.narrowing = set(map(self.stem, _words(data["narrowing"])))
         self.passable: Phrases[str] = Phrases(
@@ -101,12 +108,9 @@ class Language:
             for kind, listed in data["passable"].items()
         )
         self.verbs = _words(data["passable"]["verb"])
-        self.scales = Phrases(
-            (Scale(kind, tuple(_scale_columns(scale["of"], is_high))), scale[degree])
-            for scale in data["scales"]
-            for degree, (kind, is_high) in _SCALE_WORDS.items()
-            if degree in scale
-        )
+        self.people, self.personal_columns = _words(data["people"]), _words(data["personal_columns"])
+        self.scales = Phrases(entry for scale in data["scales"] for entry in _scale_entries(scale))
+        self.grammar_words |= {word for phrase in self.scales.meanings for word in phrase}
 
     def _read_glossary(self, data: Mapping[str, Any]) -> None:
         self.synonyms: dict[str, list[Words]] = defaultdict(list)
@@ -185,6 +189,21 @@ def _phrases(listed: str) -> list[Words]:
 
 def _words(listed: str) -> set[str]:
     return {word for phrase in _phrases(listed) for word in phrase}
+
+
+def _ranges(starts: str, ends: str) -> str:
+    """Every way to say "from this end to that one"."""
+    firsts, lasts = ([word.strip() for word in listed.split(",")] for listed in (starts, ends))
+    spans = [f"{a} {to} {b}" for a in firsts for to in ("to", "to the") for b in lasts]
+    return ",".join([*spans, *(f"{span} order" for span in spans), *(f"{a} first" for a in firsts)])
+
+
+def _scale_entries(scale: Mapping[str, str]) -> Iterator[tuple[Scale, str]]:
+    most, least = scale["most"], scale["least"]
+    listed = {**scale, "down": _ranges(most, least), "up": _ranges(least, most)}
+    for degree, (kind, is_high) in _SCALE_WORDS.items():
+        if degree in listed:
+            yield Scale(kind, tuple(_scale_columns(scale["of"], is_high))), listed[degree]
 
 
 def _scale_columns(listed: str, is_high: bool) -> Iterator[tuple[Words, bool]]:

@@ -72,6 +72,8 @@ class Mention:
     grain: str | None = None
     # A table that is named to say whose columns are meant.
     is_owner: bool = False
+    # A column that is said to be of such a table.
+    is_owned: bool = False
     # "from" or "to", to choose between two links to one table.
     way: str = ""
 

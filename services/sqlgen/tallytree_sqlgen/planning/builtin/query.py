@@ -25,6 +25,8 @@ class Bounds:
     bounds: tuple[tuple[Comparison, Decimal | Mention], ...]
     # Where the noun is an aggregate, what it is taken for: the customers who have over 5 orders.
     subject: Mention | None = None
+    # The rows that an aggregate on the other side is taken over.
+    among: tuple["Condition", ...] = ()
 
 
 @dataclass(frozen=True)

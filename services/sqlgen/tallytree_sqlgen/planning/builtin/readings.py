@@ -57,7 +57,7 @@ class _Search:
             cost += _affinity(reading.mentions, mention)
         if mention.table and mention.kind != "value":
             tables = tables | {mention.table}
-            if mention.kind == "table":
+            if mention.kind == "table" and not mention.target.via and mention.cost < Cost.SYNONYM:
                 named = named | {mention.table}
             cost += self._spread(tables, named) - self._spread(reading.tables, reading.named)
         return Reading((*reading.mentions, mention), cost, tables, named)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tallytree_sqlgen.planning.builtin.candidates import Candidate, Search
+from tallytree_sqlgen.planning.builtin.confidence import is_confident
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.explaining import explain, owned_up
 from tallytree_sqlgen.planning.builtin.language import english
@@ -42,22 +43,25 @@ class Verdict:
 
 
 def plan_builtin(request: Request) -> Verdict:
+    search = prepare_search(request)
+    links = search.links
+    named = sorted((m for m in links.mentions if m.table), key=lambda m: (not m.is_noun, m.cost))
+    tables = tuple(dict.fromkeys(mention.table for mention in named))
+    if asks_to_write(links, search.language):
+        return Verdict(refuse_to_write(), is_exact=True, tables=tables)
+    if not is_about_data(links, has_page=bool(request.previous)):
+        return Verdict(NotAboutData(), tables=tables)
+    search.run()
+    outcome, is_exact = _decide(search)
+    return Verdict(outcome, is_exact, tables, explain(search))
+
+
+def prepare_search(request: Request) -> Search:
     language = english()
     vocabulary = vocabulary_of(request.catalog, language)
     links = link(request.text, vocabulary, language, request.now.date(), _MAX_TOKENS)
     page = {c.query.source for c in request.previous if not isinstance(c.query, str)}
-    links = fit(links, request.catalog, language, page)
-    named = sorted((m for m in links.mentions if m.table), key=lambda m: (not m.is_noun, m.cost))
-    tables = tuple(dict.fromkeys(mention.table for mention in named))
-    if asks_to_write(links, language):
-        return Verdict(refuse_to_write(), is_exact=True, tables=tables)
-    if not is_about_data(links, has_page=bool(request.previous)):
-        return Verdict(NotAboutData(), tables=tables)
-    search = Search(request, links, language)
-    if not links.is_cut and not links.unknown():
-        search.run()
-    outcome, is_exact = _decide(search)
-    return Verdict(outcome, is_exact, tables, explain(search))
+    return Search(request, fit(links, request.catalog, language, page), language)
 
 
 def _decide(search: Search) -> tuple[Outcome, bool]:
@@ -67,17 +71,12 @@ def _decide(search: Search) -> tuple[Outcome, bool]:
     leaders = [
         (candidate, _propose(candidate, component))
         for candidate, component in search.found[:_MAX_CHOICES]
-        if best.query.is_guess or (not candidate.query.is_guess and candidate.cost < best.cost + Cost.LEAD)
+        if best.query.is_guess or candidate.cost < best.cost + Cost.LEAD
     ]
-    if len(leaders) > 1 or best.query.is_guess or doubt(best) > Cost.MOST_DOUBT:
+    if len(leaders) > 1 or best.query.is_guess or not is_confident(search):
         return _ask(leaders), False
     is_loose = best.query.passed_over or any(m.taken_for for m in best.reading.mentions)
     return leaders[0][1], not is_loose
-
-
-def doubt(candidate: Candidate) -> float:
-    """What is left of a plan's cost without the parts that every plan has."""
-    return candidate.query.cost + sum(mention.cost for mention in candidate.reading.mentions)
 
 
 def _propose(candidate: Candidate, component: Component) -> Proposal:

@@ -27,6 +27,12 @@ class Vocabulary:
         self.times: list[Target] = []
         self._tables = {language.spelling(language.words_of(t.name)) for t in catalog.tables}
         self._references = {(r.table, r.columns[0]) for r in catalog.relationships}
+        # The table that each column of numbers refers to.
+        self.references: dict[tuple[str, str | None], str] = {
+            (link.table, link.columns[0]): link.target
+            for link in catalog.relationships
+            if catalog.table(link.table).column(link.columns[0]).is_numeric
+        }
         for table in catalog.tables:
             self._add_table(table)
         for metric in catalog.metrics:
@@ -59,6 +65,10 @@ class Vocabulary:
                 self.names.add("table", replace(rows, words=kind, cost=0.04), kind, whole=True)
         for phrase in language.name_phrases if len(labels) > 1 else ():
             self.names.add("attribute", rows, phrase, whole=True)
+        words = {word for column in table.columns for word in language.words_of(column.name)}
+        if len(labels) > 1 or words & language.personal_columns:
+            for word in language.people:
+                self.names.add("table", rows.costing(Cost.SYNONYM), (word,), whole=True)
         for column in table.columns:
             target = Target(table.name, language.words_of(column.name), column.name)
             self._add_column(column, target, own)
@@ -93,6 +103,8 @@ class Vocabulary:
         target = language.spelling(language.words_of(link.target))
         if len(link.columns) > 1 or not role or language.spelling(role) in target:
             return
+        if link.columns[0].casefold() == link.target_columns[0].casefold() and role != words[:-1]:
+            return  # The same key under the same name.
         if len("".join(role)) < 3 or language.spelling(role) in self._tables:
             return
         # A code such as "JFK" is fit to show, so its column is the likelier meaning.

@@ -10,6 +10,7 @@ from tallytree_sqlgen.planning.builtin.links.linking import Links
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, Mention
 from tallytree_sqlgen.planning.builtin.routes import distance
 
+_POSSESSIVES = ("its", "their", "his", "her")
 _MOST_PER_SPAN = 8
 _FIRM = Cost.SYNONYM + 0.2
 
@@ -71,7 +72,12 @@ class _Company:
             return [0.0] * len(columns)
         owners = self._owners(columns[0])
         earlier = [t for t in self._tables if t.end <= columns[0].start] or self._tables
-        first, last = min(t.start for t in earlier), max(t.start for t in earlier)
+        first, last = self._subject(earlier), max(t.start for t in earlier)
+        n = columns[0].start - 1
+        while n in self._listed and self._keys[n] not in _POSSESSIVES:
+            n -= 1
+        if n >= 0 and self._keys[n] in _POSSESSIVES and not owners:
+            last = first
         opens = any(t.opens_sentence for t in self._links.tokens[last + 1 : columns[0].start + 1])
         # A new sentence goes back to the subject: "Which shops have orders? List their names."
         nearest = {t.table for t in earlier if t.start == (first if opens or last > columns[0].start else last)}
@@ -83,6 +89,11 @@ class _Company:
             return far + Cost.UNNAMED_TABLE * (table not in self._named)
 
         return [cost(column.table) for column in columns]
+
+    def _subject(self, tables: list[Mention]) -> int:
+        """Where the table stands that the request is about: the one after "each", or the first."""
+        starts = sorted({table.start for table in tables})
+        return next((n for n in starts if n and self._keys[n - 1] in ("each", "every")), starts[0])
 
     def _owners(self, column: Mention) -> set[str]:
         """The tables named as in "customer city", "oldest customer" or "city of the customer"."""

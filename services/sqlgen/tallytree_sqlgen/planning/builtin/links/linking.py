@@ -128,9 +128,12 @@ def _texts(spans: Spans, words: list[Mention]) -> Iterator[Mention]:
             if spans.keys[n + 1 : n + 2] != ("or",):
                 break
             n += 2
+    # "With TN in their address".
+    places += [(n, n + 1) for n, t in enumerate(spans.tokens[:-2]) if n and t.text[0].isupper() and spans.keys[n + 1] == "in" and spans.keys[n + 2] in ("its", "their", "the")]
     for start, end in dict.fromkeys(places):
         mention = spans.mention(start, end, "text")
-        yield replace(mention, meaning=mention.text, misfit=0.3)
+        is_inside = spans.keys[end : end + 2] in (("in", "its"), ("in", "their"))
+        yield replace(mention, meaning=mention.text, misfit=Cost.PAIRED * 2 if is_inside else 0.3)
 
 
 def _guessed_verbs(spans: Spans, known: set[int]) -> Iterator[Mention]:
@@ -148,7 +151,7 @@ def _guessed_verbs(spans: Spans, known: set[int]) -> Iterator[Mention]:
 
 def _doubted(words: list[Mention], things: list[Mention]) -> Iterator[Mention]:
     """Past a request's opening words, "page" or "IT" is no filler if the data has it."""
-    rivals = {(t.start, t.end) for t in things if t.cost <= Cost.SHADOWED + Cost.NO_ENDING}
+    rivals = {(t.start, t.end) for t in things if t.cost <= Cost.SHADOWED + Cost.NO_ENDING or t.text.isupper()}
     opening = 0
     for word in words:
         if word.kind == "filler" and word.start <= opening and not word.text.isupper():

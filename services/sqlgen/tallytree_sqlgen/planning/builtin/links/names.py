@@ -117,7 +117,7 @@ class NameIndex:
         word = language.singular(key)
         forms: dict[str, float] = {}
         if not exact and word.isalpha():
-            if word not in self._by_word and word not in language.grammar_words:
+            if (in_company or word not in self._by_word) and word not in language.grammar_words:
                 clips = (word[:n] for n in range(3, len(word) - 1))
                 forms |= {c: Cost.CLIPPED for c in clips if self._is_clipped(c)}
             if in_company:
@@ -135,7 +135,7 @@ class NameIndex:
         language = self._language
         is_word = word in language.glossary_words or word in language.grammar_words
         names = self._by_word.get(word, ())
-        return bool(names) and not is_word and all(name.kind != "table" for name in names)
+        return bool(names) and not is_word and (len(word) > 4 or all(name.kind != "table" for name in names))
 
     def _price(self, name: Name, progress: _Progress, is_inverted: bool) -> float:
         said = progress.said
@@ -157,7 +157,9 @@ class NameIndex:
         parts = self._language.name_parts
         costs: dict[int, float] = {}
         for n, word in enumerate(words):
-            if word in parts["joints"] or (kind == "table" and word in parts["padding"]):
+            if kind == "table" and word == "has":
+                costs[n] = Cost.NO_HEAD - 0.1
+            elif word in parts["joints"] or (kind == "table" and word in parts["padding"]):
                 costs[n] = 0.01
             elif word in owner:
                 costs[n] = Cost.NO_TABLE_WORD

@@ -1,7 +1,7 @@
 """Finds the tables, columns, metrics and values that a request mentions."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin.costs import Cost
@@ -15,6 +15,7 @@ from tallytree_sqlgen.planning.builtin.vocabulary import Vocabulary
 _GRAMMAR = ("filler", "preposition", "is", "and", "or", "not", "without", "group", "mine", "all", "comma")
 # Keywords that also end names: order_total, fiscal_year.
 _NAME_ENDS = ("aggregate", "grain", "share", "sort", "details", "way")
+_AFTER_DETERMINERS = ("aggregate", "grain", "cadence", "superlative", "rank", "share", "axis", "chart", "spread", "versus", "distinct")
 _MAX_SYNONYM_SPAN = 3
 _WIDEST_GAP = 0.75
 
@@ -68,8 +69,8 @@ class ThingFinder:
                 # "In" is no reason to look at in_stock, nor "top" at top_speed.
                 may_end = any(rival.kind in _NAME_ENDS for rival in rivals)
                 most = Cost.NO_MODIFIER + 0.15 if may_end else Cost.NO_ENDING
-                matches = [match for match in matches if match.cost <= most]
-            for match in _without_outshone(matches):
+                matches = [m for m in matches if m.cost <= (Cost.NO_ENDING if "per" in m.name.words else most)]
+            for match in _without_outshone(matches, self._vocabulary.references):
                 yield self._noun(start, match, rivals)
 
     def _noun(self, start: int, match: Match, rivals: list[Mention]) -> Mention:
@@ -79,6 +80,9 @@ class ThingFinder:
             # A unit of time finds its own column, unless the request says whose it is.
             is_shadowed = name.kind != "time"
         said = self._keys[start : match.end]
+        is_determined = start > 0 and self._keys[start - 1] in self._spans.language.determiners
+        if is_determined and not any(rival.kind in _AFTER_DETERMINERS for rival in rivals):
+            is_shadowed = False  # "The rank" is no verb.
         if name.kind == "attribute" and len(said) < len(target.words) and said == target.words[-1:]:
             target = replace(target, words=said)  # "Country" is the better title.
         taken_for = " ".join(name.words) if match.is_loose else ""
@@ -146,25 +150,33 @@ class ThingFinder:
 
     def _adjectives(self, start: int, end: int, scale: Scale) -> Iterator[Mention]:
         """ "Oldest" is a superlative that brings its own column."""
-        is_keyword = bool(self._rivals.get((start, end)))
+        # "First" and "highest" seldom bring one.
+        is_keyword = bool(self._rivals.get((start, end))) or self._vocabulary.names.has_word(self._keys[start])
         for rank, (name, is_high) in enumerate(scale.columns):
             whole = self._vocabulary.names.whole(name)
             found = [(m.name.kind, m.name.target, m.cost / 2) for m in whole]
             if name == ("date",):
                 found += [("time", target, 0.2) for target in self._vocabulary.times]
-            meaning = {"comparison": "<>", "superlative": ("low", "high")}[scale.kind][is_high]
+            meaning = "<>"[is_high] if scale.kind == "comparison" else ("low", "high")[is_high]
             for kind, target, cost in found:
-                if target.column and kind != "table" and (kind != "attribute" or name[-1] != "date"):
+                if scale.kind == "amount":
+                    if rank == 0 or not name[-1].startswith(("date", "year")):
+                        yield self._spans.mention(start, end, kind, None, target, cost + 0.1 * rank)
+                    continue
+                if kind != "table" and (kind != "attribute" or name[-1] != "date"):
                     cost += 0.2 * min(rank, 3) + 0.6 * is_keyword
                     yield self._spans.mention(start, end, scale.kind, meaning, target, cost)
 
 
-def _without_outshone(matches: list[Match]) -> list[Match]:
+def _without_outshone(matches: list[Match], references: Mapping[tuple[str, str | None], str]) -> list[Match]:
     """A table's whole name means that table, and not a longer name that holds it."""
     best = {(m.name.kind, m.name.target.place): m for m in sorted(matches, key=lambda m: -m.cost)}
     least = min((match.cost for match in matches), default=0)
     is_table = any(m.name.kind == "table" and m.cost < Cost.NO_TABLE_WORD for m in matches)
-    tables = {m.name.target.table for m in matches if m.name.kind == "table" and m.cost <= least + 0.05}
+    tables = {m.name.target.table for m in matches if m.name.kind == "table" and m.cost <= least + 0.1}
+    # Nor is the number that refers to a table meant, where the words also name the table.
+    named = {m.name.target.table for m in matches if m.name.kind == "table" and m.cost <= least + Cost.NO_MODIFIER and not m.name.target.via}
+    best = {key: m for key, m in best.items() if references.get(key[1][:2]) not in named}
     return [
         replace(match, cost=match.cost + Cost.SHADOWED) if match.name.target.column and (is_table or match.name.target.table in tables) else match
         for match in best.values()

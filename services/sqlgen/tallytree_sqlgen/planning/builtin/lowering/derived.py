@@ -67,8 +67,16 @@ def _part(query: q.Query, tests: Tests, is_grouped: bool) -> list[m.Predicate]:
     before = [p for start, p in plain if start < word and start < noun + (word < noun) * 99]
     if is_grouped:
         # "Share of late orders by city" is a rate within each city.
-        between = [p for start, p in plain if word < start < noun]
-        return between or [p for start, p in plain if start == word - 1]
+        group = min((n.start for n in query.columns if n.start > noun), default=noun)
+        is_rate = not query.share.text.lower().startswith("share")
+        inner = [
+            predicate
+            for test, predicate in tests
+            if word < test.noun.start < (group if not isinstance(test, q.Values) else noun)
+            and not isinstance(test, q.Within)
+            and (is_rate or not isinstance(test, q.Values))
+        ]
+        return inner or [p for start, p in plain if start == word - 1]
     after = [p for start, p in plain if start > max(word, noun)]
     return before if before and word < noun and not plain[0][0] < word - 3 else after[-1:] or [p for _, p in plain or tests][-1:]
 

@@ -57,7 +57,7 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
     if not groups:
         raise Misfit('Say what to rank, as in "top 5 products by revenue".')
     if ranking.by and not ranking.by.is_measure:
-        by = shown.add(ranking.by, _key(ranking.by, scope), hidden=len(groups) > 1 or not ranking.shows_measure)
+        by = shown.add(ranking.by, _key(ranking.by, scope), hidden=not ranking.shows_measure or any(n.kind != "table" and not n.marker for n, _ in groups[1:]))
         plan = shown.put_into(plan)
     elif plan.measures:
         by = shown.measure_name(ranking.by, plan, scope)

@@ -56,6 +56,8 @@ def columns(nouns: Sequence[Mention], scope: Scope, is_grouped: bool) -> Iterato
         if route and route.is_sideways and not {*route.tables[1:-1]} & scope.named:
             raise Misfit(f'"{noun.text}" does not describe {scope.source}.')
         owner = next((t for t in tables if (t.table, t.target.via) == (noun.table, noun.target.via)), None)
+        if not noun.marker and noun.table and noun.target.column in scope.catalog.table(noun.table).label_columns and noun.is_owned:
+            owner = noun
         keys = keys_of(owner, scope) if owner and not noun.grain else piece.keys
         yield noun, piece.model_copy(update={"keys": _needed(keys, piece, scope) if is_grouped else ()})
 

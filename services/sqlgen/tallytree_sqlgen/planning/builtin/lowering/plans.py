@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin import query as q
 from tallytree_sqlgen.planning.builtin.lowering import checks, outputs
+from tallytree_sqlgen.planning.builtin.lowering.by_value import negated_by_value, twin
 from tallytree_sqlgen.planning.builtin.lowering.derived import derive
 from tallytree_sqlgen.planning.builtin.lowering.ordering import Shown, rank, sort
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Predicates, over_groups
@@ -74,7 +75,7 @@ def _source(first: Mention, query: q.Query, scope: Scope) -> str:
     if first.kind != "rows":
         return outputs.home_of(first, scope)
     # A bare count is of the finest table that is mentioned.
-    nouns = [first, *query.columns, *query.context, *query.measures, *(c.noun for c in query.conditions)]
+    nouns = [first, *query.columns, *query.context, *query.measures, *(c.noun for c in query.conditions if not isinstance(c, q.Combined))]
     if not any(noun.table for noun in nouns) and len(scope.catalog.tables) == 1:
         return scope.catalog.tables[0].name
     try:
@@ -123,7 +124,9 @@ def _listed(query: q.Query, scope: Scope) -> m.Plan:
     predicates = Predicates(scope, query)
     counted = [t for t in query.conditions if isinstance(t, q.Bounds) and t.noun.is_measure and t.subject]
     moved = [other for test in counted for other in predicates.shared_with(test)]
-    tests = [predicates.of(test) for test in query.conditions if test not in moved]
+    tests = [(len(nouns) == 1 and not is_rows and twin(test, nouns[0], query, scope)) or predicates.of(test) for test in query.conditions if test not in moved]
+    if not is_rows and len(nouns) == 1 and nouns[0].target.column:
+        tests = negated_by_value(tests, nouns[0], scope)
     if ranking and ranking.by and _keeps_extremes(ranking, query):
         tests.append(_extreme(ranking, query, scope))
         ranking = None

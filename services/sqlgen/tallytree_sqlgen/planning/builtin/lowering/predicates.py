@@ -63,7 +63,8 @@ class Predicates:
         if not operand.is_measure:
             return self._scope.field(operand, as_number=True)
         there = self._scope.at(operand.table)
-        plan = m.Plan(source=there.source, measures=(outputs.measure(operand, there),))
+        where = all_of([Predicates(there, self._query).of(other) for other in test.among])
+        plan = m.Plan(source=there.source, measures=(outputs.measure(operand, there),), where=where)
         if operand.outer and test.subject:
             groups = tuple(d for _, d in outputs.columns([test.subject], there, is_grouped=True))
             plan = over_groups(plan.model_copy(update={"dimensions": groups}), operand.outer)

@@ -24,7 +24,8 @@ def time_of(noun: Mention, scope: Scope, year_will_do: bool) -> m.Field:
     here = [noun.table] if noun.table else []
     others = sorted(name for name in scope.named if "->" not in name)
     near = [scope.catalog.destination(scope.source, (hop,)).name for hop in scope.catalog.hops_from(scope.source) if not fans_out(scope.catalog, (hop,)) and hop.reverse]
-    for table in dict.fromkeys([*here, scope.source, *others, *near]):
+    on_the_way = [t for name in others for r in scope.routes(replace(noun, target=Target(name, ()))) for t in r.tables]
+    for table in dict.fromkeys([*here, scope.source, *others, *on_the_way, *near]):
         holder = noun if table == noun.table else replace(noun, target=Target(table, ()))
         if scope.routes(holder) and (fields := _times(table, scope, year_will_do)):
             path = scope.path(holder)

@@ -50,8 +50,8 @@ def _reaches(phrase: Phrase, word: Mention, noun: Mention) -> bool:
 def _shares_noun(phrase: Phrase, word: Mention) -> bool:
     """ "Minimum and maximum price"."""
     joint = phrase.after(word, *_LISTING)
-    shared = joint and phrase.after(joint, *COLUMNS, past=_LISTING)
-    if not shared or not shared.function or word.meaning == "count":
+    shared = joint and phrase.after(joint, *COLUMNS, past=(*_LISTING, "superlative"))
+    if not shared or not (shared.function or phrase.before(shared, "superlative")) or word.meaning == "count":
         return False
     if phrase.before(word, "comparison"):
         return False
@@ -65,6 +65,10 @@ def _apply(phrase: Phrase, word: Mention, noun: Mention) -> None:
     distinct = next((m for m in between if m.kind == "distinct"), None) or phrase.before(word, "distinct")
     if function != "count" or noun.kind == "amount" and not word.text.lower().startswith(("how", "count")):
         distinct = distinct if distinct in between and function == "count" else None
+    if function == "count" and word.text.lower().startswith("number") and word.start < noun.start:
+        # "Order numbers of…" names a column.
+        left = phrase.before(word, "table", "attribute")
+        phrase.query.cost += Cost.STRAY * bool(left and left.end == word.start and not left.plural)
     cadence = next((m for m in between if m.kind == "cadence"), None)
     phrase.take(word, distinct, *(m for m in between if m.kind == "preposition"))
     if noun.kind == "rows":
@@ -121,7 +125,10 @@ def take_loose_aggregates(phrase: Phrase) -> None:
             continue
         bare = [noun for noun in phrase.each("amount") if not noun.function]
         measured = [noun for noun in phrase.each(*NOUNS, "rows") if noun.is_measure]
-        if word.meaning == "count" or (word.meaning == "sum" and not bare and not measured):
+        ranked = phrase.query.ranking.by if phrase.query.ranking else None
+        if ranked and ranked.function == word.meaning and not bare and word.meaning != "count":
+            phrase.change(word, kind=ranked.kind, target=ranked.target, function=ranked.function)
+        elif word.meaning == "count" or (word.meaning == "sum" and not bare and not measured):
             phrase.change(word, kind="rows", function="count")
             phrase.query.cost += Cost.STRAY * 1.5 * (word.meaning != "count")
         elif bare:

@@ -7,11 +7,12 @@ from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.passes.aggregates import counted
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-from tallytree_sqlgen.planning.builtin.query import Bounds, Values
+from tallytree_sqlgen.planning.builtin.query import Bounds, Condition, Values
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers, key_of
 from tallytree_sqlgen.plans.model import Comparison
 
 _NUMBERS = ("number", "duration", "times")
+_HOUR_IN_MINUTES, _WEEK_IN_MINUTES = 60, 10_080
 _LINKS = ("is", "not", "preposition", "verb")
 _Limits = list[tuple[Comparison, Decimal | Mention]]
 
@@ -113,6 +114,10 @@ def _in_own_unit(phrase: Phrase, noun: Mention, seconds: Decimal | Mention) -> D
     language = phrase.language
     words = map(language.singular, language.words_of(noun.target.column or ""))
     unit = next((language.durations[word] for word in words if word in language.durations), None)
+    most = phrase.column(noun).maximum if noun.target.column else None
+    if unit is None and isinstance(most, int | float) and _HOUR_IN_MINUTES <= most <= _WEEK_IN_MINUTES:
+        unit = language.durations["minute"]
+        phrase.query.notes.append(f'The data gives no unit for "{noun.text}", so it is taken as minutes.')
     if unit is None or not isinstance(seconds, Decimal):
         raise Misfit(f'The data does not say what unit "{noun.text}" is in. Give a bare number.')
     return seconds / Decimal(str(unit))
@@ -120,6 +125,9 @@ def _in_own_unit(phrase: Phrase, noun: Mention, seconds: Decimal | Mention) -> D
 
 def _compare_with_data(phrase: Phrase, word: Mention) -> None:
     """ "Above the average", "less than the lowest price", "cost over budget"."""
+    if phrase.after(word, "all", "condition") or phrase.after(word, "condition", past=("table", "preposition:of")):
+        _compare_with_rows(phrase, word)
+        return
     extreme = phrase.after(word, "superlative")
     other = phrase.after(extreme or word, "aggregate", *COLUMNS, "metric", "table")
     if other is None or word.meaning == "between" or (other.kind == "table" and not other.function):
@@ -147,11 +155,35 @@ def _compare_with_data(phrase: Phrase, word: Mention) -> None:
         _used(phrase, left, left)
     # "The average of all products".
     link = phrase.after(word, "preposition:of", "preposition:plain", "group:by")
-    if link and (table := phrase.after(link, "table")) and table.table == operand.table:
-        if phrase.after(table, "condition", past=_LINKS):
-            raise Misfit("Comparing with the average of some of the rows needs a language model.")
-        phrase.take(link, table)
-    _settle(phrase, word, noun, [(word.meaning, operand)])
+    among = _rows_meant(phrase, word, keeps=link.meaning != "of") if link and operand.is_measure else ()
+    _settle(phrase, word, noun, [(word.meaning, operand)], among)
+
+
+def _compare_with_rows(phrase: Phrase, word: Mention) -> None:
+    """ "Older than Ada", "heavier than any parcel from Lima"."""
+    left = phrase.before(word, "amount", "time", past=_LINKS)
+    noun = replace(word, kind="amount") if word.table else left
+    every = phrase.after(word, "all")
+    if noun is None or noun.is_measure or word.meaning not in ("<", ">", "<=", ">="):
+        raise Misfit(word=word)
+    is_highest = (word.meaning[0] == ">") != bool(every and every.meaning == "any")
+    if every and every.meaning == "any":
+        phrase.query.notes.append('Took "any" as "at least one".')
+    phrase.take(every, left if left and left.same_as(noun) else None)
+    among = _rows_meant(phrase, word, keeps=False)
+    if not among:
+        raise Misfit(word=word)
+    _settle(phrase, word, noun, [(word.meaning, replace(noun, function="max" if is_highest else "min"))], among)
+
+
+def _rows_meant(phrase: Phrase, word: Mention, keeps: bool) -> tuple[Condition, ...]:
+    """The conditions that follow a comparison's other side. With `keeps`, they hold for both."""
+    ends = ("stop", "comma", "and", "or", "sort", "direction", "group:each", "group:split", "not")
+    rest = phrase.later(word, "condition", "table", "comparison", "number", until=ends)
+    if any(m.kind in ("comparison", "number") for m in rest):
+        raise Misfit("Comparing with rows that a comparison of their own picks needs a language model.")
+    phrase.take(*(m for m in rest if m.kind == "table" or not keeps))
+    return tuple(m.meaning for m in rest if m.kind == "condition")
 
 
 def _equate(phrase: Phrase, number: Mention) -> None:
@@ -182,7 +214,7 @@ def _equate(phrase: Phrase, number: Mention) -> None:
         _settle(phrase, number, earlier.meaning.noun, [("=", number.meaning)])
 
 
-def _settle(phrase: Phrase, place: Mention, noun: Mention, limits: _Limits) -> None:
+def _settle(phrase: Phrase, place: Mention, noun: Mention, limits: _Limits, among: tuple[Condition, ...] = ()) -> None:
     subject = None
     if noun.is_measure:
         others = [m for m in phrase.earlier(place, "table", "attribute", "grain") if not m.same_as(noun) or not m.table]
@@ -191,4 +223,4 @@ def _settle(phrase: Phrase, place: Mention, noun: Mention, limits: _Limits) -> N
         subject = next(iter(tables[::-1] or columns[::-1] or others), None)
         if noun.kind == "rows" and not noun.table:
             subject = next(iter(columns[::-1] or tables[::-1]), None)
-    phrase.settle(place, Bounds(noun, tuple(limits), subject))
+    phrase.settle(place, Bounds(noun, tuple(limits), subject, among))

@@ -3,6 +3,7 @@
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
+from tallytree_sqlgen.planning.builtin.query import Values
 from tallytree_sqlgen.planning.builtin.schema import is_step, is_year
 
 _GROUPABLE = ("table", "grain", *COLUMNS)
@@ -23,7 +24,9 @@ def take_groups(phrase: Phrase) -> None:
     phrase.take(*phrase.each("distinct"))
     for word in phrase.each("group"):
         noun = phrase.after(word, *_GROUPABLE, "metric", "rows", past=_BEFORE_NOUN)
-        is_before_condition = phrase.after(word, "condition")
+        named = noun and noun.kind == "table" and not noun.plural and phrase.after(noun, "condition", past=("preposition",))
+        is_one = named and noun and named.table == noun.table and isinstance(named.meaning, Values) and len(named.meaning.values) == 1
+        is_before_condition = phrase.after(word, "condition") or (is_one and word.meaning == "by")
         phrase.take(word)
         if is_before_condition and word.text.lower() == "by":
             continue  # "Written by Ada".

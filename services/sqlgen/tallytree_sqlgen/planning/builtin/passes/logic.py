@@ -56,12 +56,19 @@ def take_both(phrase: Phrase) -> None:
         if left not in phrase.mentions or not any(m.kind == "and" for m in phrase.between(left, right)):
             continue
         both = next(iter(phrase.earlier(left, "both", until=("condition", "stop"))), None)
+        is_apart = any(m.is_noun and m.table != right.table or m.kind == "metric" for m in phrase.between(left, right))
+        if is_apart and not both and left.same_as(right) and not phrase.earlier(left, *NOUNS):
+            raise Misfit("That reads as several questions. Ask them one at a time.", is_final=True)
         if both or (left.same_as(right) and _exclude_each_other(left.meaning, right.meaning)):
             phrase.settle(left, Combined("both", (left.meaning, right.meaning)), right, both)
     for word in phrase.each("both"):
         first = phrase.after(word, "table", *COLUMNS)
-        if first is None or (first.kind == "table" and phrase.before(word, *COLUMNS, past=_LINKS)):
+        if first is None:
             raise Misfit(word=word)
+        second = phrase.after(first, "table", past=("and",))
+        if first.kind == "table" and second and phrase.earlier(word, *NOUNS):
+            for table in (first, second):
+                phrase.settle(table, Related(table))
         phrase.take(word)
 
 

@@ -23,6 +23,8 @@ def take_sorting(phrase: Phrase) -> None:
     if {"high", "low"} <= ways:
         raise Misfit("I can sort in one direction at a time.")
     keys = _keys(phrase, words, directions)
+    # "From oldest to youngest" brings its own key.
+    keys = keys or [replace(d, kind="amount", meaning=None) for d in directions[:1] if d.target.column]
     is_plain = any(w.end - w.start > 1 or w.text.lower().startswith("sort") for w in words)
     if not directions and not is_plain and not (keys and keys[0] and keys[0].kind == "axis"):
         raise Misfit(word=words[0])
@@ -35,10 +37,14 @@ def take_sorting(phrase: Phrase) -> None:
 
 def _keys(phrase: Phrase, words: list[Mention], directions: list[Mention]) -> list[Mention | None]:
     """What follows "sorted by" or "in descending order of", or else stands in the same clause."""
-    for word in (*words, *directions):
+    # In "sort the names in descending order of age" the key is the age.
+    bare = [w for w in words if w.end - w.start == 1 and not phrase.after(w, "group:by", "direction", "preposition")]
+    for word in (*(w for w in words if w not in bare), *directions, *bare):
         key = phrase.after(word, *_KEYS, past=_LEADS)
         if key is None:
             continue
+        if word.kind == "direction" and key.is_noun and word.end == key.start and phrase.later(key, *NOUNS) and not phrase.earlier(word, *NOUNS):
+            return []  # "An alphabetical list of…".
         phrase.take(*(m for m in phrase.between(word, key) if m.kind in ("group", "preposition")))
         by = phrase.after(key, "group:by")
         if by and not word.text.lower().endswith("by") and (other := phrase.after(by, *_KEYS)):
@@ -49,6 +55,8 @@ def _keys(phrase: Phrase, words: list[Mention], directions: list[Mention]) -> li
         joint = phrase.after(key, "and")
         if joint and (second := phrase.after(joint, *COLUMNS)) and not phrase.later(second, *NOUNS):
             keys.append(second)
+        if word in bare and key.is_noun and not phrase.earlier(word, *NOUNS):
+            return [None] if key.kind == "table" else [key]  # "Sort the names of…" asks for them.
         if any(m not in keys for m in phrase.each(*NOUNS)) or phrase.has_page or not key.is_noun:
             phrase.take(*keys)
         return [*keys]
@@ -152,7 +160,7 @@ def take_ranking(phrase: Phrase) -> None:
         phrase.query.cost += Cost.LOOSE_END
     is_one = subject is not None and (not subject.plural or bool(verb and verb.text in ("has", "is")))
     count = _count(number) if number else 1 if is_one or word.kind == "commonest" else None
-    shows = word.kind == "rank" or count != 1
+    shows = word.kind == "rank" or count is None or "chart" in phrase.query.cues
     phrase.take(word, opener, number)
     phrase.query.ranking = Ranking(word.meaning == "high", count, by, subject, shows)
     if word.kind == "commonest" and by is None:
@@ -164,6 +172,12 @@ def _ranked_by(phrase: Phrase, word: Mention) -> Mention | None:
     if word.kind != "superlative":
         return None
     if word.table:
+        named = phrase.after(word, *COLUMNS)
+        if named and named.same_as(word):
+            phrase.take(named)  # "The longest average distance".
+            return named
+        if word.target.metric:
+            return replace(word, kind="metric", meaning=None)
         return replace(word, kind="time" if phrase.column(word).role == "time" else "amount", meaning=None)
     past = ("preposition:of", "preposition:plain", "distinct", "condition", "number")
     by = phrase.after(word, *NOUNS, "rows", "aggregate:count", past=past)

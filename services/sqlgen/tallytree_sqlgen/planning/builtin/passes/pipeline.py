@@ -24,6 +24,7 @@ from tallytree_sqlgen.planning.builtin.readings import Reading
 PASSES = (
     wording.take_charts,
     wording.take_cues,
+    wording.join_comparisons,
     wording.take_ways,
     wording.pass_over_words,
     wording.join_names,

@@ -15,7 +15,7 @@ _LISTING = ("and", "comma")
 def take_dates_asked_for(phrase: Phrase) -> None:
     """ "When" asks for a date, or only joins two clauses."""
     for word in phrase.each("when"):
-        if phrase.earlier(word, *NOUNS, until=("stop", "and")) or phrase.first("time"):
+        if phrase.earlier(word, *NOUNS, until=("stop", "and")) or any("date" in m.target.words or m.kind == "time" for m in phrase.each(*COLUMNS)):
             phrase.take(word)
         else:
             phrase.change(word, kind="grain", meaning="day")
@@ -84,7 +84,7 @@ def _count_listed_tables(phrase: Phrase) -> None:
         is_free = table.plural and not (table.marker or table.function or table.is_owner)
         if is_free and other and (other.is_measure or other.kind == "amount") and not other.marker:
             phrase.change(table, function="count")
-        elif is_free and other and other.kind == "table" and other.plural and table.start == joint.end and not any(phrase.each(*COLUMNS)) and not (phrase.query.cues & {"list"} or other.marker or other.is_owner or phrase.earlier(other, "table")):
+        elif is_free and other and other.kind == "table" and other.plural and table.start == joint.end and joint.end - joint.start == 1 and not any(phrase.each(*COLUMNS)) and not (phrase.query.cues & {"list"} or other.marker or other.is_owner or phrase.earlier(other, "table")):
             phrase.change(table, function="count")
             phrase.change(other, function="count")
     groups = [m for m in phrase.each(*NOUNS, "grain") if m.marker]
@@ -101,7 +101,7 @@ def _pass_over_participles(phrase: Phrase) -> None:
     language = phrase.language
     for noun in phrase.each(*COLUMNS):
         word = noun.text.lower()
-        is_verb = " " not in word and language.is_participle(word) and noun.cost > Cost.NO_ENDING
+        is_verb = " " not in word and (language.is_participle(word) or word in language.verbs) and noun.cost > Cost.NO_ENDING
         if is_verb and not (noun.is_measure or noun.marker or noun.is_tally) and phrase.earlier(noun, *NOUNS):
             if language.stem(word) in language.narrowing:
                 raise Misfit(word=noun)
@@ -114,7 +114,9 @@ def _pass_over_owners(phrase: Phrase) -> None:
     for noun in phrase.each("attribute"):
         link = phrase.before(noun, "preposition:of")
         owned = link and phrase.before(link, *COLUMNS)
-        if owned and not (noun.marker or noun.function or owned.function) and owned.table == noun.table:
+        if owned and owned.function and noun.plural and owned.table == noun.table and not (noun.marker or noun.function):
+            phrase.take(noun)  # "The average size of rooms", where a room is only a number.
+        elif owned and not (noun.marker or noun.function or owned.function) and owned.table == noun.table:
             if owned.text.lower() in ("name", "names"):
                 phrase.take(owned)
             elif phrase.query.ranking or phrase.after(noun, "condition", past=("preposition", "is")):
@@ -129,6 +131,12 @@ def _doubt_strays(phrase: Phrase) -> None:
         if is_described and not (noun.is_measure or noun.marker or noun.is_tally):
             is_repeated = sum(m.same_as(noun) for m in phrase.each(*COLUMNS)) > 1
             phrase.query.cost += Cost.STRAY * (not is_repeated and "chart" not in phrase.query.cues)
+    for noun in phrase.each("attribute"):
+        # "Teams with players from Oslo" does not ask for the players.
+        link = phrase.before(noun, "preposition:having", "verb", past=("preposition:plain",))
+        is_described = link and phrase.earlier(link, *NOUNS) and phrase.after(noun, "condition", past=("preposition", "is", "verb"))
+        if is_described and not (noun.is_measure or noun.marker):
+            phrase.pass_over(noun)
 
 
 def _require_one_question(phrase: Phrase) -> None:

@@ -68,6 +68,9 @@ def step_through_time(phrase: Phrase) -> None:
 def rank_groups_or_rows(phrase: Phrase) -> None:
     """A ranking by a number of other rows adds that number up. One by a row's own number does not."""
     query, ranking = phrase.query, phrase.query.ranking
+    amounts = [noun for noun in query.columns if noun.kind == "amount" and not noun.marker]
+    if ranking and not ranking.by and not query.measures and len(amounts) == 1 and ranking.subject and ranking.subject.kind == "table" and ranking.subject.table == amounts[0].table:
+        ranking = query.ranking = replace(ranking, by=amounts[0])
     if ranking is None or ranking.by is None:
         return
     by, subject = ranking.by, ranking.subject
@@ -111,6 +114,7 @@ def settle_counts(phrase: Phrase) -> None:
             continue
         is_grouped = any(column.same_as(noun) for column in query.columns)
         if is_charted and not any(column.kind != "table" or column.marker for column in query.columns):
+            query.context += query.columns
             query.columns, is_grouped = [replace(noun, function=None, marker="by")], True
         if is_grouped:
             query.measures[n] = replace(noun, kind="rows")
@@ -189,7 +193,7 @@ def _is_summary(phrase: Phrase, amounts: list[Mention]) -> bool:
         is_listed = is_listed or cues & {"list", "distinct"} or query.chart == "histogram" or "spread" in cues
         functions = {usual_function(n.target, phrase.catalog, phrase.language) for n in amounts}
         is_listed = is_listed or (len(amounts) > 1 and functions != {"sum"})
-        return not is_one_row and (amounts[0].is_tally or "how_much" in cues or not is_listed)
+        return amounts[0].is_tally or (not is_one_row and ("how_much" in cues or not is_listed))
     if not coarser or (query.chart == "scatter" and not any(n.marker for n in coarser)):
         return False
     if any(_is_one_row(phrase, noun, home) and (noun.marker or noun.kind != "table") for noun in groups):
@@ -255,15 +259,15 @@ def drop_individuals(phrase: Phrase) -> None:
             is_spare = is_home and (bool(others) or not table.marker)
         else:
             is_asked_later = bool(others) and (table.is_owner or any(stop.start > table.start for stop in phrase.earlier(others[0], "stop")))
-            is_dot = query.chart == "scatter" and len(others) > 1
+            is_dot = query.chart == "scatter" and len(others) > 1 and table.marker != "split"
             is_spare = is_dot or (is_asked_later and not (table.marker and len(others) == 1 and "chart" in query.cues))
-            is_spare |= bool(table.marker) and len(own) > 1
+            is_spare |= table.marker == "each" and len(own) > 1
             is_spare |= bool(others) and not labels_of(phrase.catalog.table(table.table), phrase.language)
         if is_spare:
             query.columns.remove(table)
             query.context.append(replace(table, is_owner=True))
     if query.chart == "scatter" and not is_grouped and len(query.columns) > 2:
-        names = [n for n in query.columns if n.marker != "split" and n.kind == "attribute" and _is_one_row(phrase, n, n.table)]
+        names = [n for n in query.columns if n.marker != "split" and n.kind == "attribute" and (not n.target.column or not phrase.column(n).is_numeric) and _is_one_row(phrase, n, n.table)]
         query.columns = [noun for noun in query.columns if noun not in names]
 
 

@@ -16,7 +16,9 @@ def take_likes(phrase: Phrase) -> None:
     for text in phrase.each("text"):
         word = phrase.before(text, "like", past=("letters", "preposition"))
         letters = phrase.before(text, "letters")
-        if not word and not letters:
+        is_inside = phrase.after(text, "attribute", past=("preposition:plain",)) and phrase.after(text, "preposition")
+        verb = phrase.before(text, "preposition:having")
+        if not (word or letters or is_inside or (verb and verb.text in ("has", "have", "having"))):
             raise Misfit(word=text)
         texts, last = [text], text
         while (joint := phrase.after(last, "or")) and (other := phrase.after(joint, "text", past=("letters",))):
@@ -152,7 +154,17 @@ def take_flags(phrase: Phrase) -> None:
             phrase.settle(noun, Values(noun, yes))
         elif not yes and (word := phrase.before(noun, "without")):
             phrase.settle(word, Blank(noun), noun)
+        elif _is_had(phrase, noun):
+            phrase.settle(noun, Combined("not", (Blank(noun),)))
     for noun in phrase.each("time"):
         if word := phrase.before(noun, "without"):
             phrase.settle(word, Blank(noun), noun)
             phrase.query.cost += Cost.LOOSE_END * (noun.cost > Cost.STEM)
+
+
+def _is_had(phrase: Phrase, noun: Mention) -> bool:
+    """ "Who has a fax" asks where the column is filled."""
+    verb = phrase.before(noun, "preposition:having")
+    is_verb = verb and verb.text.lower() in ("has", "have", "having") and phrase.before(verb, "table", past=("preposition",))
+    is_last = not phrase.later(noun, *COLUMNS, "table", "condition", "superlative", until=("stop", "group"))
+    return bool(is_verb and is_last and not noun.plural and phrase.column(noun).has_nulls)

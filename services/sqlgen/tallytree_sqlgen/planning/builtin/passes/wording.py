@@ -39,7 +39,19 @@ def take_cues(phrase: Phrase) -> None:
             phrase.take(*nouns)
         elif (marker := phrase.before(word, "group:by")) and phrase.after(word, "table"):
             phrase.change(marker, kind="preposition", meaning="plain")  # "Across all shops".
+        elif phrase.before(word, "comparison", "than"):
+            continue  # "Older than any of them".
         phrase.take(word)
+
+
+def join_comparisons(phrase: Phrase) -> None:
+    """ "A higher price than" is "a price higher than"."""
+    for word in phrase.each("degree"):
+        than = phrase.after(word, "than", past=(*NOUNS, "aggregate", "preposition:of"))
+        if than is None:
+            raise Misfit(word=word)
+        phrase.take(word)
+        phrase.change(than, kind="comparison", meaning=word.meaning)
 
 
 def take_ways(phrase: Phrase) -> None:
@@ -108,7 +120,7 @@ def _joins(phrase: Phrase, verb: Mention) -> bool:
         return len({noun.table for noun in nouns}) > 1 and not phrase.before(verb, "not")
     other = next((m for m in right if m.kind != "group"), right[0])
     is_elsewhere = bool(other.table) and other.table != nouns[0].table
-    return is_elsewhere or other.kind in ("value", "comparison", "superlative")
+    return is_elsewhere or other.kind in ("value", "comparison", "superlative", "number")
 
 
 def join_names(phrase: Phrase) -> None:
@@ -116,15 +128,15 @@ def join_names(phrase: Phrase) -> None:
     _read_keys_at_home(phrase)
     for table in phrase.each("table"):
         head = phrase.after(table, "table", "attribute")
-        if head and head.start == table.end and head.table != table.table and not table.plural and not table.target.via and not phrase.before(table, "group:each", "value"):
+        if head and head.start == table.end and head.table != table.table and head.cost < Cost.NO_MODIFIER + 0.1 * (head.kind == "table") and not table.plural and not table.target.via and not phrase.before(table, "group:each", "value"):
             # In "customer orders" the customer only says which orders are meant.
             phrase.query.passed_over.append(table)
-            phrase.query.cost += Cost.NOT_NEAREST * 2 * distance(phrase.catalog, table.table, head.table) / 2
+            phrase.query.cost += Cost.NO_ENDING * distance(phrase.catalog, table.table, head.table)
             phrase.take(table)
             continue
         right = phrase.after(table, *COLUMNS, "metric")
         if right and right.start == table.end and right.table == table.table:
-            _lend_role(phrase, table, right)
+            right = _lend_role(phrase, table, right)
             # In "orders shipped in May" the orders are still the subject.
             is_verb = phrase.language.is_participle(right.text.lower().split()[0])
             if (is_verb or right.kind == "time") and (table.plural or phrase.before(table, "aggregate:count")):
@@ -143,7 +155,7 @@ def join_names(phrase: Phrase) -> None:
                 for column in phrase.earlier(link, *COLUMNS, until=("table", "stop", "preposition")):
                     _lend_role(phrase, table, column)
     for role in (m for m in phrase.each("table") if m.target.via):
-        for thing in phrase.later(role, "value", *COLUMNS, until=("table", "stop", "and", "comma", "group")):
+        for thing in phrase.later(role, "value", *COLUMNS, until=("table", "stop", "and", "comma", "group", "preposition:of")):
             _lend_role(phrase, role, thing)
     _drop_repeats(phrase)
 
@@ -159,10 +171,11 @@ def _read_keys_at_home(phrase: Phrase) -> None:
                 break
 
 
-def _lend_role(phrase: Phrase, table: Mention, thing: Mention) -> None:
+def _lend_role(phrase: Phrase, table: Mention, thing: Mention) -> Mention:
     if table.target.via and thing.table == table.table:
         words = thing.target.words if thing.kind == "value" else table.target.words + thing.target.words
-        phrase.change(thing, target=replace(thing.target, via=table.target.via, words=words))
+        return phrase.change(thing, target=replace(thing.target, via=table.target.via, words=words))
+    return phrase.change(thing, is_owned=thing.table == table.table)
 
 
 def _drop_repeats(phrase: Phrase) -> None:

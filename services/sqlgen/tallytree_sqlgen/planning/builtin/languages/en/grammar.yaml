@@ -13,7 +13,7 @@ keywords:
     max: maximum, max, maximal
   # Asks for a number without saying how to aggregate it.
   how_much: how much, how much money, amount of money
-  distinct: distinct, unique, different, distinctive, various, possible, combinations, separate
+  distinct: distinct, unique, different, distinctive, various, combinations, separate
   group:
     by: by, over, across, based on, according to, in terms of, regarding, depending on, as a function of, wise
     each: per, each, for each, in each, of each, from each, for every, every, each of, by each, within each, individual
@@ -58,11 +58,11 @@ keywords:
     high: top, best, leading
     low: bottom, worst
   superlative:
-    high: most, highest, largest, biggest, greatest, most highly, best selling, top selling
+    high: most, highest, largest, biggest, greatest, most highly
     low: least, fewest, lowest, smallest
   commonest:
-    high: most common, most frequent, most popular, most commonly, most frequently, most often, commonest, most used
-    low: least common, least frequent, least popular, least commonly, least frequently, least often, rarest
+    high: most common, most frequent, most popular, most commonly, most frequently, most often, commonest, most used, busiest
+    low: least common, least frequent, least popular, least commonly, least frequently, least often, rarest, quietest
   comparison:
     ">": ">, over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceed, in excess of"
     ">=": ">=, ≥, at least, no less than, not less than, no fewer than, greater than or equal to, more than or equal to"
@@ -71,6 +71,11 @@ keywords:
     "=": =, ==, equal to, equals, equal, exactly
     "!=": "!=, <>, ≠, not equal to"
     between: between, in the range, in the range of, range between, ranging from
+  # The start of a comparison that is split by its noun: "a higher price than".
+  degree:
+    ">": more, higher, greater, larger, bigger
+    "<": less, fewer, lower, smaller
+  than: than
   # These follow their number.
   bound:
     ">=": or more, or above, or higher, or greater, and above, and up, and over
@@ -86,14 +91,8 @@ keywords:
     sort, sorted, sorting, sort by, sorted by, order, ordered, order by, ordered by, ordering, rank, ranked,
     ranked by, rank by, arranged by, in order of, in the order of
   direction:
-    high: >-
-      descending, desc, descending order, desc order, decreasing, decreasing order, high to low, high to low order,
-      highest to lowest, highest to the lowest, largest to smallest, large to small, most to least, most to fewest,
-      more to less, highest first, largest first, biggest first, descendingly, reverse order
-    low: >-
-      ascending, asc, ascending order, asc order, increasing, increasing order, low to high, low to high order,
-      lowest to highest, lowest to the highest, smallest to largest, small to large, least to most,
-      lowest first, smallest first, ascendingly
+    high: descending, desc, descending order, desc order, decreasing, decreasing order, descendingly, reverse order
+    low: ascending, asc, ascending order, asc order, increasing, increasing order, ascendingly
     first: >-
       oldest first, alphabetically, alphabetical, alphabetic, alphabetical order, alphabetic order, a to z,
       lexicographic order, lexicographical order, chronologically, chronological order
@@ -145,10 +144,12 @@ keywords:
     not, non, never, except, except for, excluding, exclude, other than, outside, outside of, isn't, aren't,
     wasn't, weren't, don't, doesn't, didn't, haven't, hasn't, not a single, neither, apart from
   without: without, no, missing, lacking, zero
-  and: and, &, +, as well as, along with, together with, but, plus, and also
+  and: and, &, +, as well as, along with, together with, but, plus, and also, with their, with its, with the corresponding, followed by
   or: or, nor
   both: both
-  all: all, any
+  all:
+    all: all
+    any: any
   "is": is, are, was, were, being
   preposition:
     of: of
@@ -188,7 +189,16 @@ keywords:
     simple, general, vertical, horizontal, stacked, multiple, separately, side by side, legend, axes, axis, label,
     labels, labeled, labelled, dots, points, line, lines,
     panel, panels, facet, facets, format, form, pairs, just the number, single number, in part, currently, specific,
-    particular, certain, given, actually, really, whom, if any, i'd
+    particular, certain, given, actually, really, as well, in all, of all time, of them, of those, of these, out there, whichever,
+    whatever, anyone, anybody, somebody, something, themselves, itself, whether,
+    i am, am, interested in, wonder, wondering, curious, tell me about, ok, okay, hey, quick,
+    quickly, entire, whole, known, involved,
+    so far, in general, on record, on file, stored, possible, still, already, just one, kindly, name the, state the, print, fetch, select, obtain, extract, search for, at all, used to, whom, if any, i'd
+
+# The two ends of a range. "High to low" and "largest first" are directions.
+ends:
+  high: high, highest, large, largest, big, biggest, most, more, greatest, top
+  low: low, lowest, small, smallest, least, less, few, fewest, bottom
 
 # A request that starts with one of these asks to change the data.
 writes:

@@ -6,7 +6,8 @@ abbreviations:
    cnt: count, cust: customer, dep: departure, dept: department, desc: description, descr: description,
    dest: destination, dob: birth date, dt: date, emp: employee, fname: first name, lname: last name,
    mgr: manager, nbr: number, "no": number, num: number, org: organization, pct: percent, prod: product,
-   qty: quantity, sched: scheduled, src: source, temp: temperature, txn: transaction, yr: year}
+   qty: quantity, sched: scheduled, src: source, temp: temperature, tot: total, stu: student, prof: professor, loc: location, pos: position, cred: credits,
+   cd: code, nm: name, len: length, val: value, mfr: manufacturer, inv: invoice, ord: order, txn: transaction, yr: year}
 
 irregular_plurals: {person: people, child: children, man: men, woman: women, series: series}
 irregular_verbs:
@@ -36,7 +37,7 @@ key: id, identifier
 # Each line is one meaning in common use. It is tried only for words that the data lacks, and
 # earlier phrases are preferred. A phrase after the bar is understood, but never looked for.
 glossary:
-  - revenue, sales, sales amount, total amount, order total, total, amount, gross | turnover, takings, total invoiced, invoiced, money
+  - revenue, sales, sales amount, total amount, order total, total, amount, gross | turnover, takings, total invoiced, invoiced, money, did we make, did we sell, we made
   - total, total amount, amount | order value, value
   - revenue, total, amount, cost | spend, spent, spending, paid
   - earnings, income, revenue, gross, salary | earn, earned, earns
@@ -53,7 +54,7 @@ glossary:
   - supplier, vendor
   - manufacturer, maker, producer, brand
   - store, shop, outlet
-  - company, organization, organisation, firm, enterprise, business | corporation
+  - company, organization, organisation, firm, enterprise, business, manufacturer, supplier | corporation
   - category, type, kind, class, genre | product type
   - country, nation, nationality, origin
   - nationality, citizenship, country
@@ -73,7 +74,7 @@ glossary:
   - birth date, birthday | born
   - age | years old, aged
   - shipping, freight, shipping cost, postage
-  - duration, length, running time, runtime
+  - duration, length, running time, runtime, minutes, seconds, milliseconds
   - rating, score, stars | rated
   - description, details
   - job, occupation, profession, position, role
@@ -100,6 +101,85 @@ glossary:
   - artist, band, singer, musician, performer
   - game, match
   - booking, reservation
+  - guest, visitor, customer
+  - visit, attendance
+  - player, athlete
+  - team, club
+  - winner, champion
+  - rank, ranking, position
+  - points, score
+  - event, occasion
+  - stadium, arena, venue
+  - department, division, unit
+  - office, branch
+  - building, premises
+  - apartment, flat
+  - room, chamber
+  - house, property, home
+  - hospital, clinic
+  - medicine, medication, drug
+  - illness, disease
+  - ship, vessel, boat
+  - trip, journey, ride
+  - paper, publication, article
+  - document, file
+  - message, note, comment, remark
+  - text, content, body
+  - subject, topic, theme
+  - major, field of study
+  - degree, qualification
+  - semester, term
+  - grade, mark
+  - test, exam, assessment
+  - question, query
+  - answer, response, reply
+  - problem, issue, fault, defect
+  - complaint, grievance
+  - transaction, payment
+  - balance, funds
+  - profit, earnings, gain
+  - budget, funding
+  - discount, rebate
+  - tax, duty
+  - stock, inventory
+  - shipment, delivery
+  - contract, agreement
+  - project, initiative
+  - task, job
+  - leader, head, chief, director
+  - owner, proprietor
+  - founder, creator
+  - founded, established, creation, opened
+  - headquarters, head office | hq, headquartered
+  - capacity, seats, size
+  - area, surface area, size | land
+  - height, elevation, altitude | tall
+  - weight, mass
+  - speed, velocity
+  - distance, length, mileage
+  - width, breadth
+  - version, edition, release
+  - abbreviation, short name, acronym, code
+  - language, tongue
+  - status, state, condition
+  - method, way, mode, means
+  - level, tier, grade
+  - hometown, home city, birthplace, birth place, place of birth
+  - district, neighborhood, neighbourhood, borough
+  - street, road, address
+  - latitude, lat
+  - longitude, lon, lng, long
+  - pet, animal
+  - child, kid
+  - award, prize
+  - vote, ballot
+  - candidate, contestant, nominee
+  - participant, attendee
+  - friend, buddy
+  - photo, picture, image
+  - website, site, url
+  - death, killed, fatalities, casualties | died, dead
+  - injury, injured
   - mpg, mileage, fuel economy, fuel efficiency
 
 # Other spellings of values. The first phrase, if it ends in a colon, names the columns that it is for.
@@ -112,10 +192,25 @@ values:
   - spain, spanish
   - netherlands, dutch, holland
   - switzerland, swiss
-  - "sex, gender: female, f, woman, girl"
+  - denmark, danish
+  - sweden, swedish
+  - poland, polish
+  - greece, greek
+  - ireland, irish
+  - turkey, turkish
+  - finland, finnish
+  - norway, norwegian
+  - portugal, portuguese
+  - england, english
+  - scotland, scottish
+  - thailand, thai
+  - "sex, gender: female, f, woman, girl, lady"
   - "sex, gender: male, m, man, boy"
 # Endings that make an adjective of a place: Europe-an, Canad-ian.
 demonym_endings: n, an, ian, ese, ish, i
+# A table with one of these columns, or with a first and a last name, holds people.
+people: people, person, individual
+personal_columns: age, gender, sex, birth, surname
 country_columns: country, nation, nationality, citizenship
 "yes": "yes, y, true, t, 1"
 "no": "no, n, false, f, 0"
@@ -123,16 +218,17 @@ country_columns: country, nation, nationality, citizenship
 # Adjectives, by the columns that they measure: the words for more, for most, for less and for least.
 # A column after a minus runs the other way.
 scales:
-  - {of: "age, -birth date, -birth year, -year, -date", more: older than, most: "oldest, eldest", less: younger than, least: youngest}
+  - {of: "age, -birth date, -birth year, -year, -date", how: how old, more: older than, most: "oldest, eldest", less: younger than, least: youngest}
   - {of: "date, year", more: "newer than, more recent than", most: "latest, newest, most recent, most recently, last", least: "earliest, first"}
-  - {of: height, more: taller than, most: tallest, less: shorter than, least: shortest}
+  - {of: height, how: how tall, more: taller than, most: tallest, less: shorter than, least: shortest}
   - {of: "height, elevation, altitude", more: higher than, most: highest, less: lower than, least: lowest}
-  - {of: weight, more: heavier than, most: heaviest, less: lighter than, least: lightest}
-  - {of: "length, duration, distance, minutes, seconds, milliseconds, hours", more: longer than, most: longest, less: shorter than, least: shortest}
-  - {of: "price, cost, amount, fee", more: more expensive than, most: "most expensive, priciest, costliest", less: "cheaper than, less expensive than", least: "cheapest, least expensive"}
-  - {of: "size, area, capacity", more: "larger than, bigger than", most: "largest, biggest", less: smaller than, least: smallest}
-  - {of: speed, more: faster than, most: fastest, less: slower than, least: slowest}
-  - {of: distance, more: "farther than, further than", most: "farthest, furthest", less: closer than, least: "closest, nearest"}
+  - {of: weight, how: how heavy, more: heavier than, most: heaviest, less: lighter than, least: lightest}
+  - {of: "length, duration, distance, minutes, seconds, milliseconds, hours", how: how long, more: longer than, most: longest, less: shorter than, least: shortest}
+  - {of: "price, cost, amount, fee", how: how expensive, more: more expensive than, most: "most expensive, priciest, costliest", less: "cheaper than, less expensive than", least: "cheapest, least expensive"}
+  - {of: "size, area, capacity, population", how: "how big, how large", more: "larger than, bigger than", most: "largest, biggest", less: smaller than, least: smallest}
+  - {of: speed, how: how fast, more: faster than, most: fastest, less: slower than, least: slowest}
+  - {of: distance, how: how far, more: "farther than, further than", most: "farthest, furthest", less: closer than, least: "closest, nearest"}
+  - {of: "revenue, sales, quantity", most: "best selling, top selling, bestselling", least: worst selling}
   - {of: population, most: "most populous, most populated", least: "least populous, least populated"}
   - {of: "salary, wage", most: "highest paid, best paid", least: lowest paid}
   - {of: "rating, score, stars", most: "best rated, top rated", least: worst rated}
@@ -163,16 +259,22 @@ passable:
   verb: >-
     accept, affiliate, appear, apply, assign, associate, attend, author, base, belong, book, bring, build, buy,
     carry, come, conduct, connect, consist, cover, create, design, develop, direct, drive, earn, employ, enrol,
-    enroll, establish, experience, feature, fly, found, go, go through, handle, headquarter, hire, hold, host,
+    enroll, establish, experience, feature, fly, found, give, go, go through, handle, headquarter, hire, hold, host,
     involve, issue, join, keep, launch, lead, link, live, locate, make, manage, manufacture, obtain, occur, offer,
     operate, order, organize, originate, own, participate, pay, perform, place, play, possess, process, produce,
     provide, publish, purchase, put, reach, receive, register, release, reside, run, sell, sold, send, serve,
     share, show, sing, situate, speak, spend, stay, store, study, submit, supply, support, take, take care,
-    take part, take place, teach, travel, treat, undergo, use, visit, work, write, happen, get, got
+    take part, take place, teach, travel, treat, undergo, use, visit, work, write, happen, get, got,
+    act, add, address, adopt, air, allow, answer, arrange, ask, award, become, call, charge, choose, collect,
+    compete, compose, contact, contribute, do, draw, eat, edit, enter, equip, exist, follow, form, gain, grow,
+    head, help, install, know, learn, leave, like, list, look, maintain, meet, move, need, observe, occupy, open,
+    post, prepare, present, read, record, refer, rent, report, represent, request, require, reserve, review, score,
+    see, set, sign, sit, stand, star, start, stock, talk, test, train, try, vote, watch, wear
   # Nouns that add nothing to a column beside them: "payment method type".
-  vague: type, kind, sort, category, value, level, amount, figure, name, place, group, size, code, status, side, case, time, method, way
+  vague: type, kind, sort, category, value, level, amount, figure, name, place, group, size, code, status, side, case, time, method, way,
+    information, info, detail, number, score, total, unit, option, choice, class, form, style, field, area
   # Nouns that add nothing to a table beside them: "staff members".
-  member: member, people, person, item, record, entry
+  member: member, people, person, item, record, entry, detail, information, info, list
 
 # These narrow what is counted, so they are never passed over, wherever they stand.
 narrowing: >-
@@ -181,5 +283,7 @@ narrowing: >-
   delete, deliver, deny, die, disable, discontinue, discount, dispute, divert, drop, exceed, expire, fail, finish,
   fire, flag, increase, kill, lapse, lose, loss, miss, open, outstanding, pass, pend, quit, refund, reject, remain,
   renew, repeat, resign, resolve, retire, return, ship, skip, stop, succeed, suspend, terminate, upgrade, verify, win
+# A word after one of these is a noun.
+determiners: the, its, their, each, every, whose, what, which
 # A word after one of these is a verb.
 before_verbs: who, that, which, they, he, she, it, not, never

@@ -1,0 +1,72 @@
+"""Estimates how likely the best plan is to be right, from the signs that it may not be.
+
+The weights are fitted by benchmarks/planner/fit.py. A doubtful plan is offered as a question.
+"""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tallytree_sqlgen.planning.builtin.candidates import Search
+from tallytree_sqlgen.planning.builtin.routes import fans_out
+from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import between, conjuncts, walk
+
+WEIGHTS = Path(__file__).with_name("confidence.json")
+
+
+def is_confident(search: Search) -> bool:
+    return confidence(search) >= float(_model()["threshold"])
+
+
+def confidence(search: Search) -> float:
+    model = _model()
+    doubt = sum(model["weights"][name] * amount for name, amount in signs(search).items())
+    return 1 / (1 + math.exp(min(doubt - model["bias"], 50)))
+
+
+def signs(search: Search) -> dict[str, float]:
+    """Each is small or zero for a short request that was read word for word."""
+    best, component = search.found[0]
+    plan, query, mentions = best.plan, best.query, best.reading.mentions
+    catalog = search.request.catalog
+    aggregates = [node for node in walk(plan) if isinstance(node, m.Aggregate)]
+    groups = [node for d in plan.dimensions for node in walk(d) if isinstance(node, m.Field)]
+    shown = [o for o in (*plan.dimensions, *plan.details, *plan.measures) if not o.hidden]
+    unmarked = [noun for noun in query.columns if not noun.marker and not noun.grain]
+    hops = {node.relationship for node in walk(plan) if isinstance(node, m.Hop)}
+    words = {word for mention in mentions for word in mention.text.lower().split()}
+    is_charted = "chart" in query.cues or "axis" in query.cues
+    return {
+        "loose_links": sum(mention.cost for mention in mentions if mention.table),
+        "loose_company": sum(max(mention.misfit, 0) for mention in mentions if mention.table),
+        "loose_roles": query.cost,
+        "likelier_reading_failed": best.reading.cost - search.least_cost,
+        "words_passed_over": len(query.passed_over),
+        "verbs_guessed": sum(mention.kind == "guess" for mention in mentions),
+        "names_passed_over": sum(word.is_noun for word in query.passed_over),
+        "joins": max(len(hops) - 1, 0),
+        "groups_overlap": any(
+            fans_out(catalog, between(a.root, field.path)) for a in aggregates for field in groups
+        ),
+        "table_only_required": any(isinstance(test, m.Exists) for test in conjuncts(plan.where)),
+        "groups_not_marked": max(len(plan.dimensions) - 1, 0) * bool(unmarked and aggregates),
+        "too_wide_for_chart": is_charted and len(shown) > 2 and bool(unmarked or plan.measures[1:]),
+        "too_narrow_for_chart": is_charted and len(shown) < 2 and query.chart != "histogram",
+        "chart_does_not_fit": bool(best.chart) and best.chart != component.chart,
+        "distinct_not_asked": any(a.function == "count_distinct" for a in aggregates)
+        and not words & {"distinct", "different", "unique"},
+        "counts_unnamed_rows": any(noun.kind == "rows" for noun in query.measures)
+        and len(catalog.tables) > 1,
+        "rows_repeat_names": any(
+            isinstance(d.of, m.Field) and bool(d.of.path) for d in plan.details[:1]
+        ),
+        "things_named": sum(bool(mention.table) for mention in mentions) / 2,
+    }
+
+
+@cache
+def _model() -> Any:
+    return json.loads(WEIGHTS.read_text(encoding="utf-8"))
