@@ -11,13 +11,21 @@ from tallytree_sqlgen.catalog.naming import name_words, singular_words
 from tallytree_sqlgen.planning.builtin.language import english
 from tallytree_sqlgen.planning.translation.lexicon import concepts, lexicon_of
 from tallytree_sqlgen.planning.translation.sounds import Sounds
-from tallytree_sqlgen.planning.translation.spelling import HAN, Phrases, is_native, units_of
+from tallytree_sqlgen.planning.translation.spelling import (
+    CYRILLIC,
+    HAN,
+    Phrases,
+    is_native,
+    units_of,
+)
 
 # A name's words in the singular, in no order.
 Bag = frozenset[str]
 
 _JOINING = frozenset(["of", "the", "in", "per", "a", "for"])
-_PEOPLE = ("customer", "client", "user", "member", "patient", "student", "employee", "person")
+# As a part of a table's name, these do not name it.
+_VAGUE = frozenset(["type", "name", "code", "detail", "list", "data", "info", "status", "ref"])
+_HEAD, _REST = 0.4, 0.8
 _MAX_READINGS = 48
 _MAX_NAME_WORDS = 6
 _KINDS = {"measure": "amount", "time": "time"}
@@ -60,14 +68,8 @@ class CatalogNames:
         """The words of the names, for Russian words that were borrowed from them."""
         return Sounds(word for bag in self._by_bag if len(bag) == 1 for word in bag)
 
-    def people_behind(self, table: str | None) -> Name | None:
-        """The people whom a table's rows belong to, unless the rows are people themselves."""
-        found = (name for person in _PEOPLE for name in self.find(person))
-        people = [name for name in found if name.kind == "table" and name.cost == 0]
-        if any(name.table == table for name in people):
-            return None
-        linked = (p for p in people if not table or self._catalog.links_between(table, p.table))
-        return next(linked, None)
+    def is_linked(self, table: str, target: str) -> bool:
+        return bool(self._catalog.links_between(table, target))
 
     def find(self, *phrases: str) -> list[Name]:
         return self._by_bag.get(frozenset().union(*map(bag_of, phrases)), [])
@@ -83,9 +85,11 @@ class CatalogNames:
                 for piece in pieces:
                     if len(piece.meanings) == 1 and len(piece.text) > 1:
                         self.native.add(piece.text, piece.text)
-            for start, end, cost in _spans(len(pieces)):
+            for start, end, cost in _spans(pieces):
                 part = pieces[start:end]
                 text = joint.join(piece.text for piece in part) if cost else whole
+                if cost and kind == "table" and bag_of(text) <= _VAGUE:
+                    continue
                 name = Name(text, kind, table, cost)
                 for bag in _bags(tuple(part)):
                     self._by_bag[bag].append(name)
@@ -108,11 +112,17 @@ def _bags(pieces: tuple[_Piece, ...]) -> frozenset[Bag]:
     return frozenset(filter(None, bags))
 
 
-def _spans(length: int) -> Iterator[tuple[int, int, float]]:
+def _spans(pieces: tuple[_Piece, ...]) -> Iterator[tuple[int, int, float]]:
+    """A name's head stands for it better than the rest. It is last, unless "of" follows it."""
+    length = len(pieces)
+    is_head_first = any(piece.text == "of" or CYRILLIC.match(piece.text) for piece in pieces)
+    start_cost, end_cost = (_HEAD, _REST) if is_head_first else (_REST, _HEAD)
     yield 0, length, 0
     for cut in range(1, length if length <= _MAX_NAME_WORDS else 0):
-        yield cut, length, 0.4
-        yield 0, cut, 0.8
+        if pieces[cut].text != "of":
+            yield cut, length, end_cost
+        if pieces[cut - 1].text != "of":
+            yield 0, cut, start_cost
 
 
 @lru_cache(maxsize=50_000)

@@ -40,9 +40,10 @@ class Lexicon:
         for said, month in cldr.months(language):
             self.grammar.add(said, ("month", month))
         self.glossary: Phrases[tuple[str, ...]] = Phrases()
-        for concept in concepts(language):
-            for said in concept.native:
-                self.glossary.add(said, concept.english)
+        # A word means first what it is listed first for.
+        listed = ((n, said, c) for c in concepts(language) for n, said in enumerate(c.native))
+        for _, said, concept in sorted(listed, key=lambda entry: entry[0]):
+            self.glossary.add(said, concept.english)
         self.proper_names: Phrases[tuple[str, ...]] = Phrases()
         for said, names in cldr.proper_names(language):
             self.proper_names.add(said, names)

@@ -12,13 +12,15 @@ from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words, has
 _MAX_COMPOUND = 5
 _MAX_READINGS = 400
 _OTHER_TABLE = 0.5
+_SYNONYM = 0.25
 _LATER_OPTION = 0.06
 # What a value costs beside a name: less than a part of one.
-_VALUE = 0.7
+_VALUE = 0.75
 # Words of grammar that are nouns when they have nothing to work on.
 _OPERATORS = ("count", "aggregate", "summary")
 _NOMINAL = ("term", "foreign", "unit")
 _PARTICIPLE = re.compile("[a-z]{2,}[^e]ed")
+_COUNTABLE = (*NOUNS, "foreign", "value", "superlative", "verb", "unit", "measure")
 _JOINTS = ("of", "prep")
 
 
@@ -49,7 +51,7 @@ class _Chooser:
             end, word = next(compounds, None) or (start + 1, self._single(start))
             result.append(word)
             start = end
-        return self._with_people(result) if self._head_is_last else result
+        return result
 
     def _compound(self, start: int, end: int) -> Word | None:
         """Several words that are one name or value, in whatever order."""
@@ -71,14 +73,14 @@ class _Chooser:
         owner = self._best(run[0 if self._head_is_last else -1])
         if owner and owner.kind == "table" and owner.cost < _OTHER_TABLE and name.kind != "table":
             # The number of flights is not a flight number.
-            if has(parts, "count") and name.text.isascii():
+            if has(parts, "count"):
                 return None
             # In "the name and id of a customer", the customer owns more than one column.
             beside = self._words[end:][:1] if self._head_is_last else self._words[:start][-1:]
             is_apart = has(beside, "and", "comma") or has(run, "of")
             if is_apart and owner.table in {name.table for _, name in found}:
                 return None
-        return Word(name.kind, name.text, said, follows_gap=run[0].follows_gap)
+        return Word(name.kind, name.text, said, (name.text,), follows_gap=run[0].follows_gap)
 
     def _single(self, position: int) -> Word:
         word = self._words[position]
@@ -106,20 +108,6 @@ class _Chooser:
         )
         return word.as_kind("value") if is_state else word
 
-    def _with_people(self, words: Words) -> Words:
-        """下单人数 counts customers, and 入境人数 rows, as entries belong to no table of people."""
-        result: Words = []
-        for word in words:
-            done = next((w for w in reversed(result) if w.kind != "of"), Word("stop"))
-            if word.kind == "count" and "people" in word.options and has([done], "table", "verb"):
-                table = self._best(replace(done, options=(done.english,)))
-                named = table.table if table and done.kind == "table" else None
-                if people := self._holdings.names.people_behind(named):
-                    result.insert(result.index(done), Word("has", "with" * bool(named)))
-                    result += [Word("of"), Word("table", people.text)]
-            result.append(word)
-        return result
-
     def _is_noun(self, position: int) -> bool:
         """Whether a verb such as 花费 stands where only a noun could."""
         before, after = self._words[:position][-1:], self._words[position + 1 :][:1]
@@ -134,15 +122,24 @@ class _Chooser:
         """Whether a word such as "quantity" has no noun beside it to count or add up."""
         if self._words[position].kind not in _OPERATORS:
             return False
+        # "Sorted by number" means the count that was asked for.
+        if has(self._words[:position], "count", "how_many"):
+            return False
         takes_earlier = self._head_is_last and self._words[position].kind != "aggregate"
         others = self._words[:position][::-1] if takes_earlier else self._words[position + 1 :]
         passed = ("of", "distinct", "and", "comma") + ("aggregate", "count") * (not takes_earlier)
-        beside = next((word for word in others if word.kind not in passed), Word("stop"))
-        if beside.kind in (*NOUNS, "foreign", "value", "superlative", "verb", "unit", "measure"):
-            return False
-        is_sum = "amount" in self._words[position].options[:1]
-        names = self._names([self._words[position]])
-        return any(name.cost == 0 or (is_sum and name.kind == "amount") for _, name in names)
+        beside = [word for word in others if word.kind not in passed][:2]
+        # In 各产品的数量 the products are the groups, and not what is counted.
+        is_grouped = takes_earlier and has(beside[1:], "each", "by")
+        names = [name for _, name in self._names([self._words[position]])]
+        amounts = [name for name in names if name.kind == "amount" and name.cost < _OTHER_TABLE]
+        is_sum = self._words[position].options[:1] == ("amount",)
+        if has(beside[:1], *_COUNTABLE) and not is_grouped:
+            # Сумма заказа is a column, if orders have one.
+            owner = self._best(beside[0]) if is_sum else None
+            tables = {name.table for name in amounts}
+            return owner is not None and owner.kind == "table" and owner.table in tables
+        return bool(is_sum and amounts) or any(name.cost == 0 for name in names)
 
     def _best(self, word: Word) -> Name | None:
         return min(self._names([word]), key=lambda pair: pair[0], default=(0, None))[1]
@@ -150,13 +147,14 @@ class _Chooser:
     def _names(self, words: Words) -> Iterator[tuple[float, Name]]:
         readings = product(*(enumerate(word.options) for word in words))
         for reading in islice(readings, _MAX_READINGS):
-            lateness = _LATER_OPTION * sum(rank for rank, _ in reading)
+            lateness = sum(_SYNONYM + _LATER_OPTION * rank for rank, _ in reading if rank)
             options = [option for _, option in reading]
             if len(set(options)) < len(options):
                 continue
             for name in self._holdings.names.find(*options):
                 is_near = name.kind == "table" or name.table in self._tables or not self._tables
                 kind_cost = 0 if (name.kind == "table") == (name.cost == 0) else 0.01
+                kind_cost += _LATER_OPTION * 2 * (name.kind == "table" and lateness > 0)
                 yield name.cost + lateness + kind_cost + (0 if is_near else _OTHER_TABLE), name
 
 

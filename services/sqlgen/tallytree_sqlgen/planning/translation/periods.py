@@ -84,7 +84,8 @@ def shared_unit(number: Words, joint: Words, last: Words) -> Words | None:
 
 
 @rule(
-    "(year | date) of? (month) (day)? (?: (to | dash) (month)? (day)? (?<= month | day))? | (month) (day)"
+    "(year | date) of? (month) (day)? (?: (to | dash) (month)? (day)? (?<= month | day))?"
+    "| (month) (day)"
 )
 def year_last(
     year: Words,
@@ -139,7 +140,7 @@ def bound_before_date(bound: Words, date: Words) -> Words:
     return phrase("period", word or bound, date)
 
 
-@rule("prep? (date (?: (?: and | or | versus) prep? date)*) (?: within | range_end)?")
+@rule("prep? (date (?: (?: and | or | versus | against) prep? date)*) (?: within | range_end)?")
 def plain_period(dates: Words) -> Words:
     named = [word for word in dates if word.kind != "prep"]
     is_relative = named[0].english.startswith(

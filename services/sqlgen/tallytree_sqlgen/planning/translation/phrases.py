@@ -1,9 +1,10 @@
 """Passes and wordings that Chinese and Russian share."""
 
+import re
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin.language import english
-from tallytree_sqlgen.planning.translation.words import Word, Words, has, phrase, rule
+from tallytree_sqlgen.planning.translation.words import Word, Words, english_of, has, phrase, rule
 
 _OPPOSITES = {
     "more than": "at most",
@@ -18,6 +19,7 @@ AS_AGGREGATE = {
     "lowest": "minimum",
     "smallest": "minimum",
 }
+_HIGH = re.compile("high|larg|most|more|old|long|heav|late|fast|far|best")
 _BY_COUNT = {"highest": "most", "largest": "most", "lowest": "fewest", "smallest": "fewest"}
 _BY_SIZE = {"most": "highest", "fewest": "lowest"}
 
@@ -99,6 +101,21 @@ def commonest_first(attribute: Words, owner: Words, superlative: Words) -> Words
     return superlative + attribute + owner if is_common else None
 
 
+@rule(
+    "((?: (?: aggregate | summary | superlative) of? (?: and | comma))+"
+    "(?: aggregate | superlative)) of? (noun)"
+)
+def listed_aggregates(listed: Words, noun: Words) -> Words:
+    """In "average, lowest and highest age", all three are aggregates."""
+    names = english_of(*(AS_AGGREGATE.get(word.english, word.english) for word in listed))
+    return phrase("amount", names.replace(" ,", ","), noun)
+
+
+@rule("(?: from | prep) (comparative | superlative) to (?: comparative | superlative)")
+def from_most_to_least(first: Words) -> Words:
+    return phrase("direction", "descending" if _HIGH.search(first[0].english) else "ascending")
+
+
 def compare_periods(words: Words) -> Words:
     """To compare two periods is "A vs B"."""
     pairs = [w for w in words if w.kind == "period" and " and " in w.english]
@@ -121,4 +138,10 @@ def edited_chart(edit: Words, chart: Words, drawing: Words) -> Words:
     return edit + chart + phrase("drawing", "a" if edit[0].english == "add" else "the", name)
 
 
-CLOSING_PASSES = (compare_periods, edited_chart)
+@rule("(comparative | than | bound | affix | occupies | percent_of | each | degree | most)")
+def unplaced(word: Words) -> Words:
+    """These mean nothing without the phrase that they should have been part of."""
+    return [Word("unknown", word[0].said, word[0].said)]
+
+
+CLOSING_PASSES = (unplaced, compare_periods, edited_chart)

@@ -7,6 +7,8 @@ from tallytree_sqlgen.planning.translation.phrases import (
     commonest_first,
     drop_gloss,
     extreme,
+    from_most_to_least,
+    listed_aggregates,
     negate_comparison,
     people_of_table,
     plural,
@@ -32,7 +34,7 @@ def change_to(edit: Words, target: Words, prep: Words) -> Words | None:
     return [*edit, *target, Word("plain", "to")] if is_change else None
 
 
-@rule("(comparison) comma? than")
+@rule("(comparison) (?: comma? than | (?: prep | owner | with) (?= number))")
 def drop_than(comparison: Words) -> Words:
     return comparison
 
@@ -49,12 +51,6 @@ def superlative_of(most: Words, degree: Words) -> Words:
     if most[0].english == "most":
         return [degree[0].as_kind("superlative")]
     return phrase("superlative", "least", degree[0].english.removeprefix("most "))
-
-
-@rule("(degree | most)")
-def plain_adjective(degree: Words) -> Words:
-    """Without самый, nothing says how large "large" is."""
-    return [Word("unknown", degree[0].said, degree[0].said)]
 
 
 @rule("(?: from | with) (number) (?: to | by) (number)")
@@ -93,14 +89,14 @@ def superlative_noun(superlative: Words, count: Words, noun: Words) -> Words:
     if count and not has(noun, "amount"):
         return phrase("extreme", by_count(superlative[0]), plural(noun))
     words = extreme(superlative[0], noun)
-    is_counted = superlative[0].english in ("most", "fewest")
-    return phrase("extreme" if is_counted else noun[-1].kind, words)
+    is_measured = superlative[0].english in ("most", "fewest") or has(noun, "amount")
+    return phrase("extreme" if is_measured else noun[-1].kind, words)
 
 
-@rule("(noun) that? is? (superlative) (?= stop | comma | and | $)")
+@rule("(aggregate? noun) that? is? (superlative) (?= stop | comma | and | $)")
 def superlative_after(noun: Words, superlative: Words) -> Words | None:
     """Цена которого самая низкая is "with the lowest price"."""
-    return [_WITH, *extreme(superlative[0], noun)] if has(noun, "amount") else None
+    return phrase("with", "with", extreme(superlative[0], noun)) if has(noun, "amount") else None
 
 
 @rule("(aggregate)? (count | how_many) (?: is | has | verb)* (distinct? value* noun)")
@@ -116,12 +112,32 @@ def numbered_noun(number: Words, noun: Words) -> Words:
     return number + (singular(noun) if number[0].english == "1" else plural(noun))
 
 
-@rule("(table)")
-def number_of_table(table: Words) -> Words:
-    return plural(table) if _PLURAL.search(table[0].said) else singular(table)
+@rule("(amount) (table)")
+def owned_total(amount: Words, table: Words) -> Words | None:
+    """ "Total of orders" would count them."""
+    is_vague = amount[0].english in ("total", "amount")
+    return phrase("amount", singular(table), amount) if is_vague else None
 
 
-@rule("(noun | portion) (?= (?: aggregate | distinct | value | superlative)* (?! tally) noun)")
+@rule("(comparison) (unit)")
+def one_unit(comparison: Words, unit: Words) -> Words:
+    """Больше часа is "more than 1 hour"."""
+    return [*comparison, Word("number", "1"), *unit]
+
+
+@rule("(?: (which) from?)? (table)")
+def number_of_table(which: Words, table: Words) -> Words:
+    """Какой клиент asks for one, and какие клиенты for several."""
+    is_plural = (
+        which[0].said.endswith(("ие", "их", "ими")) if which else _PLURAL.search(table[0].said)
+    )
+    return which + (plural(table) if is_plural else singular(table))
+
+
+@rule(
+    "(noun | portion | extreme)"
+    "(?= (?: aggregate | distinct | value | superlative)* (?! tally) noun)"
+)
 def genitive(noun: Words) -> Words:
     """A noun after a noun is its owner."""
     is_adjective = _ADJECTIVE.search(noun[0].said) and not has(noun, "table")
@@ -152,7 +168,7 @@ def sort_verb_last(nouns: Words, order: Words) -> Words:
 @rule("(?: prep | by | with | owner | from)? (each) from? (noun)? (noun)?")
 def each_noun(each: Words, noun: Words, following: Words) -> Words:
     if following and not following[0].follows_gap and not has(following, "tally"):
-        return each + singular(noun) + following
+        return phrase("group", each) + singular(noun) + following
     return phrase("group", each, singular(noun)) + following
 
 
@@ -162,7 +178,8 @@ def chart_phrase(chart: Words) -> Words:
 
 
 @rule(
-    "comma ((?: prep | by)? aggregate? noun+) that (?= is | has | comparison | contains | not | value)"
+    "comma ((?: prep | by)? aggregate? noun+) that"
+    "(?= is | has | comparison | contains | not | value)"
 )
 def whose(nouns: Words) -> Words:
     """Цена которых выше is "with price above"."""
@@ -170,7 +187,8 @@ def whose(nouns: Words) -> Words:
 
 
 @rule(
-    "comma (?= that | with | owner | and | or | by | group | prep | from | to | has | verb | without | not | order | contains)"
+    "comma (?= that | with | owner | and | or | by | group | prep | from | to | has | verb"
+    "| without | not | order | contains)"
 )
 def drop_clause_comma() -> Words:
     """Russian sets off every clause by commas, which in English would start another request."""
@@ -178,21 +196,24 @@ def drop_clause_comma() -> Words:
 
 
 @rule(
-    "(?: with | owner | prep)? that? (?: without | not (?: has | is) (?= without | noun)) (?: has | without)?"
+    "(?: with | owner | prep)? that? (?: without | not (?: has | is) (?= noun)"
+    "| not (?: has | is | verb | prep)* (?= without)) (?: has | without)?"
 )
 def lacking() -> Words:
     return phrase("without", "without")
 
 
 @rule(
-    "(?: prep | with | owner | from | to) that (?: has | is)? | that (?: has | (?= amount | attribute))"
+    "(?: prep | with | owner | from | to) that (?: has | is)?"
+    "| that (?: has | (?= amount | attribute))"
 )
 def relative_clause() -> Words:
     return [_WITH]
 
 
 @rule(
-    "(noun) is? (?= extreme | comparison number noun) | (table) (?= (?: amount | attribute | time) (?: comparison | number))"
+    "(noun) is? (?= extreme | comparison number noun)"
+    "| (table) (?= (?: amount | attribute | time) (?: comparison | number))"
 )
 def implied_with(*noun: Words) -> Words | None:
     """Russian says "has" with no verb, and "with" by an ending."""
@@ -207,7 +228,8 @@ def paired_conjunction(verb: Words, conjunction: Words) -> Words:
 
 
 @rule(
-    "(?: has | with | prep | from | is | that)+ (?= stop | group | $) | (?<= which) (?: from | has | owner)"
+    "(?: has | with | prep | from | is | that)+ (?= stop | group | $)"
+    "| is (?= prep | period | verb) | (?<= which) (?: from | has | owner)"
 )
 def drop_idle_link() -> Words:
     return []
@@ -227,11 +249,14 @@ PASSES = (
     bound_first,
     negate_comparison,
     superlative_of,
-    plain_adjective,
+    from_most_to_least,
+    listed_aggregates,
     number_range,
     open_range,
     age_in_years,
+    one_unit,
     unit_as_noun,
+    owned_total,
     drop_repeated_unit,
     number_of_table,
     commonest_first,

@@ -24,6 +24,7 @@ _SEPARATORS = {",": "comma", "、": "and", ":": "comma", ";": "comma"}
 _STOPS = frozenset(".?!。")
 _MAX_VALUE_UNITS = 16
 _MAX_SOUNDED_UNITS = 4
+_SHORTEST_GUESS = 5
 _NAME_LIKENESS = 66
 _LOANWORD_LIKENESS = 80
 
@@ -104,15 +105,26 @@ class Segmenter:
                 stop = self._units[end - 1].end
                 if self._text.startswith(suffix, stop):
                     yield self._ending_at[stop + len(suffix)], cost, value
-        if not known and len(unit.text) > 4 and CYRILLIC.match(unit.text):
-            if loan := self._holdings.names.sounds.like(unit.text, _LOANWORD_LIKENESS):
-                yield start + 1, _Cost.SOUNDED, Word("term", loan, options=(loan,), is_guess=True)
+        if not known and (guess := self._guessed(unit.text)):
+            yield start + 1, _Cost.SOUNDED, Word("term", guess[0], options=guess, is_guess=True)
         yield start + 1, _Cost.UNKNOWN, self._unlisted(start)
+
+    def _guessed(self, word: str) -> tuple[str, ...]:
+        """A name in the data that an unlisted Russian word was borrowed from, or mistyped for."""
+        names = self._holdings.names
+        if len(word) < _SHORTEST_GUESS or not CYRILLIC.match(word):
+            return ()
+        if loan := names.sounds.like(word, _LOANWORD_LIKENESS):
+            return (loan,)
+        options = sorted(self._lexicon.glossary.near(word))
+        return next((o for o in options if any(map(names.find, o))), ())
 
     def _unlisted(self, start: int) -> Word:
         said = self._said(start, start + 1)
         if is_native(said):
             return Word("unknown", said)
+        if said in "()" and self._lexicon.language == "ru":
+            return Word("plain", said)  # An aside is not the genitive of the noun before it.
         if said in _SEPARATORS:
             return Word(_SEPARATORS[said], ",")
         before, after = (
@@ -133,14 +145,7 @@ class Segmenter:
             senses[end].append((distance, options))
         if not senses and (compound := self._prefixed(self._units[start].text)):
             senses[start + 1].append((0, compound))
-        offered = {
-            end: tuple(
-                dict.fromkeys(
-                    o for _, options in sorted(found, key=lambda f: f[0]) for o in options
-                )
-            )
-            for end, found in senses.items()
-        }
+        offered = {end: _merged(found) for end, found in senses.items()}
         grammar = sorted(lexicon.grammar.at(self._units, start), key=lambda found: found[1])
         for end, distance, sense in grammar:
             every = tuple(other for stop, _, other in grammar if stop == end)
@@ -222,6 +227,16 @@ class Segmenter:
         return Word(
             "value", _in_quotes(found if found and is_native(inside) else inside), is_guess=is_guess
         )
+
+
+def _merged(senses: list[tuple[int, tuple[str, ...]]]) -> tuple[str, ...]:
+    """The nearest spelling's meanings come first, and each meaning before any further candidate."""
+    ranked = [
+        (distance, rank > 0, option)
+        for distance, options in senses
+        for rank, option in enumerate(options)
+    ]
+    return tuple(dict.fromkeys(option for *_, option in sorted(ranked, key=lambda r: r[:2])))
 
 
 def value_word(value: str) -> Word:

@@ -33,6 +33,9 @@ _PLACED: dict[str, Callable[[Words, Words], bool]] = {
     ),
     "top": lambda _, after: has(after[:1], "number", "dash"),
     "degree": lambda before, _: has(before[-1:], "most"),
+    "against": lambda before, after: (
+        has(before[-1:], "unit", "date") and has(after[:2], "unit", "date")
+    ),
     "graph": _names_a_chart,
 }
 

@@ -12,6 +12,8 @@ from tallytree_sqlgen.planning.translation.spelling import fold, noun_stems
 # Letters that Russian and English spellings of one word disagree on.
 _CONSONANTS = (
     ("(?:ts|s)i(?:ya|i|yu|y)$|[ts]ions?$", "si"),
+    ("ti(?=[aou])", "si"),
+    ("ng(?![aeiou])", "n"),
     ("dzh|zh|j|g(?=[eiy])", "g"),
     ("ph", "f"),
     ("x", "ks"),

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 import snowballstemmer
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA, Levenshtein
 
 T = TypeVar("T")
 # A unit of a phrase, and its stems if it inflects.
@@ -24,11 +24,12 @@ _ENDING = re.compile(
     "(?<=..)(?:иями|ями|ами|ого|его|ому|ему|ыми|ими|иях|иям|ией|ием|ов|ев|ей|ой|ий|ый|ая|яя|ое|ее"
     "|ые|ие|ых|их|ым|им|ом|ем|ам|ям|ах|ях|ую|юю|ия|ии|ию|ья|ье|ьи|ью|[аяоеыиуюьй])$"
 )
-_FLEETING_VOWEL = re.compile("(?<=..[^аеиоуыэюя])[оеь](?=[кц]$)")
+_FLEETING_VOWEL = re.compile("(?:(?<=..[^аеиоуыэюя])[оеь]|(?<=.[аоея])[ей])(?=[кц]$)")
 _ADJECTIVE_SUFFIX = re.compile(
     "(?<=....)(?:(?:ий|ей|ов)?ск|ь?н|ов)(?:ый|ий|ой|ая|ое|[ыи](?:е|х|м|ми)|ого|ому|ом|ую)$"
 )
-_VERB = re.compile("(?:[аеиоыя]ть|ться|нный|[аеи]л|[ае]н|[щш]ий|ся)$")
+_VERB = re.compile("(?:[аеиоыя]ть|ться|нный|[аеи]л|[ае]н|(?:щ|[^й]ш)ий|ся)$")
+_SHORTEST_TYPO = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +106,14 @@ class Phrases(Generic[T]):
             if len(pairs) == len(parts) and all(fits):
                 distance = sum(Levenshtein.distance(u.text, text) for u, (text, _) in pairs)
                 yield start + len(parts), distance, meaning
+
+    def near(self, word: str) -> list[T]:
+        """The meanings of the one word that is a slip of a finger away."""
+        stem = min(noun_stems(word), key=len)
+        alike = [key for key in self._entries if key[0] == word[0] and len(key) >= _SHORTEST_TYPO]
+        keys = (key for key in alike if OSA.distance(stem, key, score_cutoff=1) <= 1)
+        entries = {entry for key in keys for entry in self._entries[key] if len(entry[0]) == 1}
+        return [meaning for _, meaning in entries] if len({p for p, _ in entries}) == 1 else []
 
     def whole(self, text: str) -> list[T]:
         units = units_of(text)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tallytree_sqlgen.planning.outcomes import Request
 from tallytree_sqlgen.planning.translation import chinese, phrases, russian
 from tallytree_sqlgen.planning.translation.catalog_names import bag_of
+from tallytree_sqlgen.planning.translation.chinese.people import count_people
 from tallytree_sqlgen.planning.translation.lexicon import lexicon_of
 from tallytree_sqlgen.planning.translation.nouns import choose_nouns
 from tallytree_sqlgen.planning.translation.numerals import count_lone_scales, join_numbers
@@ -62,6 +63,7 @@ def translate(request: Request) -> Translation:
     words = run_passes((*_NUMBER_PASSES, *PERIOD_PASSES[language], phrases.drop_fillers), words)
     words = phrases.spell_ordinal(pin_years(words, request.now.year))
     words = choose_nouns(words, holdings, head_is_last=language == "zh")
+    words = count_people(words, holdings.names) if language == "zh" else words
     ordered = run_passes((*_ORDER_PASSES[language], *phrases.CLOSING_PASSES), words)
     unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
     rendered = _punctuated(ordered)

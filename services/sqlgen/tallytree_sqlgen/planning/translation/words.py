@@ -25,7 +25,7 @@ class Word:
     senses: tuple[tuple[str, str], ...] = ()
     # A filler stood before it, so it is in no compound with the word before.
     follows_gap: bool = False
-    # It was matched by sound alone, which the reply has to say.
+    # It was matched by its sound or as a typo, which the reply has to say.
     is_guess: bool = False
 
     def as_kind(self, kind: str) -> "Word":

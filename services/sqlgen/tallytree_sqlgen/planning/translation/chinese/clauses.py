@@ -64,7 +64,9 @@ def _starts_clause(before: Words, separator: Words, after: Words) -> bool:
     if has(after[:1], "group", "ranking", "cadence") and separator[0].english == ",":
         return True
     is_owned = has(after[:1], "of") or (has(after[:1], "table") and has(after[1:2], "of"))
-    if is_owned and has(before[-1:], *COLUMNS, "count"):
+    if ((is_owned or has(after[:1], "group")) and has(before[-1:], *COLUMNS)) or has(
+        before[-1:], "count"
+    ):
         return True
     return has(after, *_STRUCTURE) and (is_comma or has(before, *_STRUCTURE))
 

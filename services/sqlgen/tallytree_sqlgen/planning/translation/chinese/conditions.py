@@ -43,7 +43,10 @@ def age_of_years(noun: Words, comparison: Words, number: Words) -> Words:
 def comparison_first(other: Words, comparative: Words) -> Words:
     """比 X 高 is "higher than X"."""
     name = comparative[0].english
-    return phrase("comparison", _COMPARED.get(name, f"{name} than")) + other
+    # 比 X 年龄大 names what is compared last.
+    measure = other[-1:] if has(other[-2:-1], "value") and has(other[-1:], "amount") else []
+    comparison = phrase("comparison", _COMPARED.get(name, f"{name} than"))
+    return measure + comparison + other[: len(other) - len(measure)]
 
 
 @rule("(noun)? is? (not)? (comparison) (number) (noun)?")

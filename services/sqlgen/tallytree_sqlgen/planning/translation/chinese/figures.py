@@ -1,8 +1,9 @@
 """Measure words, counts and aggregates."""
 
 from tallytree_sqlgen.planning.translation.phrases import (
-    AS_AGGREGATE,
     drop_gloss,
+    from_most_to_least,
+    listed_aggregates,
     people_of_table,
     plural,
     singular,
@@ -51,9 +52,14 @@ def unit_as_noun(unit: Words) -> Words:
     return [unit[0].as_kind("time")] if has(unit, "unit") else []
 
 
-@rule("(table) (attribute | time)")
-def owned_attribute(table: Words, attribute: Words) -> Words:
-    return phrase(attribute[0].kind, table, attribute)
+@rule(
+    "(?<! which | how_many) (table) (attribute | time | (?<! each table | by table) amount)"
+    "| (table) (attribute | time) (?! is | not | superlative | comparison | contains)"
+)
+def owned_column(*nouns: Words) -> Words:
+    """产品类别 is one thing, but in 哪个产品价格最高 the product is what is asked for."""
+    table, column = filter(None, nouns)
+    return phrase(column[0].kind, table, column)
 
 
 @rule("(noun) of? (summary (?: (?: and | comma) summary)*)")
@@ -65,7 +71,8 @@ def aggregate_first(noun: Words, summaries: Words) -> Words:
 
 
 @rule(
-    "(aggregate)? (distinct of?)? ((?<! from | prep | to | and | or) value+)? (noun)"
+    "(aggregate)? (distinct of?)? ((?<! from | prep | to | and | or) value+)?"
+    "(?<! each) (noun)"
     "of? (distinct)? (aggregate)? count"
 )
 def count_first(
@@ -93,15 +100,6 @@ def how_many_noun(asked: Words, distinct: Words, values: Words, noun: Words, own
     return [Word("of"), *phrase("tally", *counted), *owner]
 
 
-@rule(
-    "((?: (?: aggregate | summary | superlative) of? (?: and | comma))+"
-    "(?: aggregate | superlative)) of? (noun)"
-)
-def listed_aggregates(listed: Words, noun: Words) -> Words:
-    """平均、最小和最大年龄 are three aggregates of one noun."""
-    return phrase("amount", *(AS_AGGREGATE.get(w.english, w.english) for w in listed), noun)
-
-
 @rule("(?<! comparison | than) (aggregate+) of (noun) | (aggregate+) (noun)")
 def aggregate_noun(*groups: Words) -> Words:
     aggregates, noun = filter(None, groups)
@@ -110,12 +108,26 @@ def aggregate_noun(*groups: Words) -> Words:
     return phrase("tally" if has(noun, "tally") else "amount", aggregates, noun)
 
 
+@rule("(?<! noun | of) (?: has | verb)? count (superlative)")
+def commonest(superlative: Words) -> Words | None:
+    """With nothing named to count, 次数最多 is "most common"."""
+    name = {"most": "most common", "fewest": "least common"}.get(superlative[0].english)
+    return phrase("superlative", name) if name else None
+
+
+@rule("(aggregate) each (noun) of? (amount | tally)")
+def average_per(aggregate: Words, unit: Words, figure: Words) -> Words:
+    """平均每个客户的订单数 is "average number of orders per customer"."""
+    return phrase("amount", aggregate, figure, "per", singular(unit))
+
+
 @rule("(distinct) of? (noun)")
 def distinct_noun(distinct: Words, noun: Words) -> Words:
     return phrase(noun[0].kind, distinct, plural(noun))
 
 
 PASSES = (
+    from_most_to_least,
     drop_gloss,
     people_of_table,
     number_tables,
@@ -124,11 +136,13 @@ PASSES = (
     counted_bound,
     drop_article,
     unit_as_noun,
-    owned_attribute,
+    owned_column,
     aggregate_first,
     count_first,
     how_many_noun,
     listed_aggregates,
     aggregate_noun,
+    average_per,
+    commonest,
     distinct_noun,
 )

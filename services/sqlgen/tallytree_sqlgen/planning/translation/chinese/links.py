@@ -29,7 +29,13 @@ def both_of(first: Words, second: Words) -> Words:
     return phrase("condition", "with both", first, "and", second)
 
 
-@rule("(table) (?= tally | amount)")
+@rule("both (?= noun | of | end | $)")
+def drop_also() -> Words:
+    """同时 with nothing to pair is only "also"."""
+    return []
+
+
+@rule("(table) (?= tally | amount | attribute)")
 def owner_needs_particle(table: Words) -> Words:
     return [*table, Word("of")]
 
@@ -44,7 +50,7 @@ def owner_takes_condition(noun: Words, condition: Words) -> Words:
     return noun + condition
 
 
-@rule("(prep | from) ((?: value | noun | or | and)+) (not | without)? (has | verb)")
+@rule("(prep | from | to) ((?: value | noun | or | and)+) (not | without)? (has | verb)")
 def verb_before_place(prep: Words, place: Words, no: Words, verb: Words) -> Words:
     prep = [] if prep[0].said == "由" else prep
     return [*no, *verb, *prep, *place] if has(verb, "verb") else [*prep, *place, *no, *verb]
@@ -80,6 +86,7 @@ PASSES = (
     instead_last,
     asked_noun_is_head,
     both_of,
+    drop_also,
     owner_needs_particle,
     condition_needs_no_verb,
     owner_takes_condition,
