@@ -10,7 +10,7 @@ from tallytree.errors import InvalidArgument
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.pages.library import Pages
-from tallytree_sqlgen.planning.outcomes import Component, Decision, Fact, Proposal, Request
+from tallytree_sqlgen.planning.outcomes import Component, Decision, Example, Fact, Proposal, Request
 from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.queries import prepare
 from tallytree_sqlgen.sources.model import Source
@@ -26,6 +26,7 @@ class Question:
     facts: Sequence[Fact] = ()
     # What the user turned down. `text` is then the reason, and refines this instead of the page.
     rejected: Proposal | None = None
+    examples: Sequence[Example] = ()
 
 
 def check_length(text: str, settings: Settings) -> None:
@@ -53,7 +54,13 @@ class Questions:
             )
         check_length(question.text, self._settings)
         source, catalog = await self._sources.open(principal, question.source)
-        request = Request(question.text, catalog, question.now, facts=tuple(question.facts))
+        request = Request(
+            question.text,
+            catalog,
+            question.now,
+            facts=tuple(question.facts),
+            examples=tuple(question.examples),
+        )
         previous = question.rejected or await self._page(principal, question, source)
         if previous and (components := await asyncio.to_thread(_runnable, previous, request)):
             request = replace(

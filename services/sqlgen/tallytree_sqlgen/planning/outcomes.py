@@ -69,6 +69,15 @@ class Fact:
 
 
 @dataclass(frozen=True)
+class Example:
+    """A request, and the page that its user confirmed for it."""
+
+    memory_id: str
+    text: str
+    proposal: Proposal
+
+
+@dataclass(frozen=True)
 class Request:
     text: str
     catalog: Catalog
@@ -79,6 +88,7 @@ class Request:
     # The user's language, for titles and replies.
     language: str = "en"
     previous_title: str = ""
+    examples: tuple[Example, ...] = ()
     # Where `text` is a translation: gives the user's own words for phrases of it.
     own_words: Callable[[Iterable[str]], tuple[str, ...]] = field(default=tuple, compare=False)
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 import structlog
 
@@ -25,6 +26,7 @@ from tallytree_sqlgen.planning.outcomes import (
     Refusal,
     Request,
 )
+from tallytree_sqlgen.planning.remembered.recalling import plan_recalling
 from tallytree_sqlgen.planning.suggestions import suggest_questions
 from tallytree_sqlgen.planning.wording import wording
 
@@ -48,7 +50,8 @@ class Planner:
             await self._model.close()
 
     async def plan(self, request: Request) -> Decision:
-        verdict = await asyncio.to_thread(plan_page, request, self._settings.folder("themes"))
+        with_themes = partial(plan_page, own_themes=self._settings.folder("themes"))
+        verdict = await asyncio.to_thread(plan_recalling, request, with_themes)
         request = replace(request, language=verdict.language)
         notes: list[str] = []
         outcome = await self._ask_model(request, verdict, notes)
@@ -127,9 +130,13 @@ def _is_settled(request: Request, verdict: PageVerdict) -> bool:
         # The built-in planner knows few foreign words, and "no, the other one" may be a follow-up.
         is_latin = all(ord(letter) < 0x250 for letter in request.text if letter.isalpha())
         return is_latin and not request.previous
-    # A remembered definition may change what the words mean, and only the model reads those.
-    is_fixed = isinstance(verdict.outcome, Refusal) or verdict.is_edit or not request.facts
-    return verdict.is_exact and is_fixed
+    outcome = verdict.outcome
+    if isinstance(outcome, Proposal) and outcome.theme:
+        return True  # The model knows no templates.
+    # A fact in words that only the model can read may change what the request means.
+    is_informed = isinstance(outcome, Proposal) and outcome.used_memory_ids
+    is_fixed = isinstance(outcome, Refusal) or verdict.is_edit or is_informed or not request.facts
+    return verdict.is_exact and bool(is_fixed)
 
 
 def _naming_memories(proposal: Proposal, request: Request) -> Proposal:

@@ -1,11 +1,15 @@
 """The RPC that reads a request in words."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
+from tallytree.errors import InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_runtime.clock import resolve_clock
 from tallytree_runtime.identity import current_principal
 from tallytree_runtime.interceptor import Context
 from tallytree_runtime.settings import Settings
-from tallytree_sqlgen.planning.outcomes import Fact
+from tallytree_sqlgen.planning.outcomes import Example, Fact
 from tallytree_sqlgen.questions import Question, Questions
 from tallytree_sqlgen.rpc.proposals import decision_to_proto, proposal_from_proto
 
@@ -22,6 +26,16 @@ class PlanCalls:
             previous_page_id=request.previous_page_id,
             facts=[Fact(fact.memory_id, fact.text) for fact in request.facts],
             rejected=proposal_from_proto(request.rejected) if request.rejected.components else None,
+            examples=list(_examples(request)),
         )
         source, decision = await self._questions.plan(current_principal(), question)
         return decision_to_proto(decision, source.source_id)
+
+
+def _examples(request: pb.PlanRequest) -> Iterator[Example]:
+    """Users can edit their memories, and a spoilt one must not stop every similar request."""
+    for example in request.examples:
+        with suppress(InvalidArgument):
+            proposal = proposal_from_proto(example.proposal)
+            if proposal.components:
+                yield Example(example.memory_id, example.text, proposal)

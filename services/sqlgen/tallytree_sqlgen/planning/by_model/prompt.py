@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from string import Template
 
-from tallytree.errors import ResourceExhausted
+from tallytree.errors import InvalidArgument, ResourceExhausted
 from tallytree_runtime.model.messages import Message, estimate_tokens
 from tallytree_runtime.prompts import load_prompt
 from tallytree_runtime.settings import Settings
@@ -32,6 +33,7 @@ def write_prompt(
     sections = [
         f"Today is {request.now.date()}.",
         _facts(request, int(budget * _SHARE_OF_FACTS)),
+        _examples(request, int(budget * _SHARE_OF_FACTS)),
         _last_page(request, int(budget * _SHARE_OF_THE_LAST_PAGE)),
         f"REQUEST\n{request.text}",
         correction,
@@ -72,6 +74,18 @@ def _facts(request: Request, tokens: int) -> str:
             lines.append(line)
             tokens -= cost
     return "\n".join(["THE USER'S FACTS", *lines]) if lines else ""
+
+
+def _examples(request: Request, tokens: int) -> str:
+    lines = []
+    for example in request.examples:
+        with suppress(InvalidArgument):  # The schema has changed under it.
+            shown = [_component(component, request) for component in example.proposal.components]
+            line = "\n".join([f"For {_json({'request': example.text})}:", *shown])
+            if (cost := estimate_tokens(line)) <= tokens:
+                lines.append(line)
+                tokens -= cost
+    return "\n".join(["PAGES THAT THE USER CONFIRMED BEFORE", *lines]) if lines else ""
 
 
 def _last_page(request: Request, tokens: int) -> str:

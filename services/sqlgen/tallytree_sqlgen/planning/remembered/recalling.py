@@ -1,0 +1,133 @@
+"""Plans a request with no model in the light of what the user said and confirmed before."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.planning.composing import PageVerdict
+from tallytree_sqlgen.planning.outcomes import (
+    Clarification,
+    Fact,
+    NotAboutData,
+    Outcome,
+    Proposal,
+    Refusal,
+    Request,
+)
+from tallytree_sqlgen.planning.presentation import present
+from tallytree_sqlgen.planning.remembered import fiscal
+from tallytree_sqlgen.planning.remembered.definitions import definition_in
+from tallytree_sqlgen.planning.remembered.examples import confirmed_page
+from tallytree_sqlgen.planning.remembered.words import languages, plain
+from tallytree_sqlgen.plans.model import Plan
+from tallytree_sqlgen.plans.paths import walk
+
+PlanPage = Callable[[Request], PageVerdict]
+
+_MAX_REWORDINGS = 9
+
+
+def plan_recalling(request: Request, plan: PlanPage) -> PageVerdict:
+    verdict = _with_fiscal_year(request, lambda asked: _with_definitions(asked, plan))
+    with suppress(InvalidArgument):  # The schema has changed under the example.
+        if not verdict.is_edit and (confirmed := confirmed_page(request)):
+            return replace(verdict, outcome=confirmed, is_exact=True, notes=(), explanation=())
+    return verdict
+
+
+def _with_definitions(request: Request, plan: PlanPage) -> PageVerdict:
+    texts, used = [plain(request.text)], []
+    for definition in filter(None, map(definition_in, request.facts)):
+        if definition.term.search(texts[0]):
+            reworded = (new for text in texts for new in definition.rewordings(text))
+            texts = list(islice(reworded, _MAX_REWORDINGS))
+            used.append(definition.fact)
+    literal = plan(request)
+    # "What is my region?" asks for the fact itself.
+    if not used or (isinstance(literal.outcome, NotAboutData) and _is_no_follow_up(request)):
+        return literal
+    for text in texts:
+        verdict = plan(replace(request, text=text))
+        if isinstance(verdict.outcome, Proposal | Clarification):
+            outcome = _each_proposal(verdict.outcome, lambda proposal: _using(proposal, used))
+            return replace(verdict, outcome=outcome, language=literal.language)
+    if isinstance(literal.outcome, NotAboutData) or _is_read_only(literal.outcome):
+        return literal
+    # Answering without the definition would be answering another question.
+    message = languages()[literal.language].unusable.format(fact=used[0].text)
+    return replace(literal, outcome=Refusal("NOT_UNDERSTOOD", message), is_exact=False)
+
+
+def _is_no_follow_up(request: Request) -> bool:
+    return not request.previous or request.text.rstrip().endswith(("?", "？"))
+
+
+def _is_read_only(outcome: Outcome) -> bool:
+    return isinstance(outcome, Refusal) and outcome.reason == "READ_ONLY"
+
+
+def _with_fiscal_year(request: Request, plan: PlanPage) -> PageVerdict:
+    ordinary = fiscal.on_the_calendar(request.text)
+    if ordinary == request.text or _has_fiscal_columns(request):
+        return plan(request)
+    verdict = plan(replace(request, text=ordinary))
+    if not isinstance(verdict.outcome, Proposal | Clarification):
+        return verdict
+    words = languages()[verdict.language]
+    known = next(((f, month) for f in request.facts if (month := fiscal.first_month(f))), None)
+    if known is None:
+        return replace(
+            verdict, outcome=Refusal("NO_SUCH_DATA", words.no_fiscal_year), is_exact=False
+        )
+    fact, month = known
+    latest_by = None if re.search(r"\d{4}", ordinary) else request.now.date()
+    kept = {node for c in request.previous if isinstance(c.query, Plan) for node in walk(c.query)}
+
+    def move(proposal: Proposal) -> Proposal:
+        components = list(proposal.components)
+        for number, old in enumerate(components):
+            if (
+                isinstance(old.query, Plan)
+                and (new := fiscal.moved(old.query, month, latest_by, kept)) != old.query
+            ):
+                title = old.title if len(components) > 1 else None
+                components[number] = present(
+                    old.component_id,
+                    new,
+                    request.catalog,
+                    request.now,
+                    old.chart,
+                    title,
+                    proposal.language,
+                )
+        if month != 1 and tuple(components) == proposal.components:
+            raise InvalidArgument("CANNOT_COMBINE", words.no_fiscal_use)
+        title = words.marked.format(title=proposal.title if components[1:] else components[0].title)
+        return _using(replace(proposal, title=title, components=tuple(components)), [fact])
+
+    try:
+        return replace(verdict, outcome=_each_proposal(verdict.outcome, move))
+    except InvalidArgument as misfit:
+        return replace(verdict, outcome=Refusal("CANNOT_COMBINE", misfit.message), is_exact=False)
+
+
+def _has_fiscal_columns(request: Request) -> bool:
+    names = (c.name.replace("_", " ") + " " for t in request.catalog.tables for c in t.columns)
+    return any(fiscal.on_the_calendar(name) != name for name in names)
+
+
+def _each_proposal(
+    outcome: Proposal | Clarification, change: Callable[[Proposal], Proposal]
+) -> Outcome:
+    if isinstance(outcome, Proposal):
+        return change(outcome)
+    choices = (replace(choice, proposal=change(choice.proposal)) for choice in outcome.choices)
+    return replace(outcome, choices=tuple(choices))
+
+
+def _using(proposal: Proposal, facts: Sequence[Fact]) -> Proposal:
+    used = (*proposal.used_memory_ids, *(fact.memory_id for fact in facts))
+    return replace(proposal, used_memory_ids=tuple(dict.fromkeys(used)))
