@@ -77,7 +77,9 @@ def main() -> None:
     chances = 1 / (1 + np.exp(table @ np.array(weights) - bias))
     for threshold in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
         held = np.array(right)[chances < threshold]
-        print(f"below {threshold}: {held.sum()} right and {(~held).sum()} wrong plans are held back")
+        print(
+            f"below {threshold}: {held.sum()} right and {(~held).sum()} wrong plans are held back"
+        )
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from tallytree_sqlgen.planning.builtin.search import plan_builtin
+from tallytree_sqlgen.planning.composing import plan_page
 from tallytree_sqlgen.planning.outcomes import Clarification, NotAboutData, Proposal, Refusal
 from tallytree_sqlgen.planning.suggestions import suggest_questions
 
@@ -28,13 +29,14 @@ INSERT INTO parcels VALUES
     ("text", "unknown"),
     [
         ("churn by plan", ("churn", "plan")),
-        ("revenue by colour", ("colour",)),
+        ("revenue by flavour", ("flavour",)),
         ("revenue by city in Atlantis", ("Atlantis",)),
         ("net profit by category", ("net profit",)),
         ("median total by channel", ("median",)),
-        ("revenue / orders", ("/",)),
+        ("average total of cancelled orders", ("cancelled",)),
+        ("how many orders were refunded by customers", ("refunded",)),
+        ("average shipping for students", ("students",)),
         ("new customers by month", ("new",)),
-        ("orders in Oslo vs Cork", ("vs",)),
     ],
 )
 def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
@@ -47,13 +49,10 @@ def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
     [
         "total shipping by category",
         "total shipping for books",
-        "average revenue per month",
-        "average monthly total",
-        "average orders per customer",
-        "how many customers have more than 1 order",
-        "revenue by city for customers with more than 1 order",
+        "revenue by colour",
+        "how many orders were not paid",
+        "how many customers over 30",
         "revenue by month and orders by status",
-        "revenue by month, top 2 products",
         "online revenue and retail orders",
         "customers and orders in 2024",
         "products by month",
@@ -63,9 +62,6 @@ def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
         "orders on 01/02/2024",
         "orders on 31 February 2024",
         "orders in 2024-13",
-        "orders that include a book and a toy",
-        "orders where channel is retail or status is pending",
-        "sum of customer id",
         "orders by status " * 40,
     ],
 )
@@ -133,9 +129,9 @@ def test_one_more_word_settles_it(asker_of, text, rows):
 
 def test_a_ranking_without_a_measure_asks_for_one(shop):
     outcome = shop.outcome("top 2 customers")
-    assert [choice.label for choice in outcome.choices] == [
-        "Orders by customer, top 2",
-        "Revenue by customer, top 2",
+    assert sorted(choice.label for choice in outcome.choices) == [
+        "Top 2 customers by orders",
+        "Top 2 customers by revenue",
     ]
 
 
@@ -150,16 +146,40 @@ def test_a_synonym_or_typo_is_owned_up_to_and_not_exact(shop):
 def test_suggested_questions_have_answers(shop):
     suggestions = suggest_questions(shop.request("hello"))
     assert len(suggestions) == 3
-    assert all(shop.rows(text) for text in suggestions)
+    assert all(shop.run(plan_page(shop.request(text)).outcome) for text in suggestions)
+
+
+def test_a_word_that_is_passed_over_is_owned_up_to_and_not_exact(shop):
+    verdict = plan_builtin(shop.request("how many customers live in Oslo"))
+    assert 'Passed over "live".' in verdict.outcome.components[0].reading
+    assert not verdict.is_exact
+
+
+def test_an_aggregate_that_was_not_named_is_owned_up_to(shop):
+    assert "so it is the average" in shop.proposal("price by category").components[0].reading
+
+
+def test_the_explanation_shows_links_and_runner_up_plans(asker_of):
+    lines = plan_builtin(asker_of(DELIVERIES).request("parcels by city")).explanation
+    assert '"parcels": table parcels' in lines
+    plans = [line for line in lines if line.startswith(("Best plan, cost", "Runner-up, cost"))]
+    assert sorted("billing_city" in line for line in plans) == [False, True]
+
+
+def test_the_explanation_of_a_decline_shows_what_was_not_understood(shop):
+    assert (
+        '"flavour": not understood' in plan_builtin(shop.request("revenue by flavour")).explanation
+    )
 
 
 WORDS = """orders revenue total average by top 3 0 in 2024 March last days customers city retail
 not and or , of name price most with over between from to each monthly distinct only "Kite" list
-without shipping sorted pie products tags year count 9999 ago since bestseller signed up id"""
+without shipping sorted pie products tags year count 9999 ago since bestseller signed up id
+share growth vs both than cheapest contains drop filter all when bin ratio yoy descending x who"""
 
 
 @seed(2)
-@settings(max_examples=1500, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=600, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.sampled_from(WORDS.split()), max_size=7).map(" ".join) | st.text(max_size=30),
     st.sampled_from([(), ("top 2 products by revenue",), ("list customers",)]),

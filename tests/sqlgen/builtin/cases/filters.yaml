@@ -29,5 +29,5 @@
   same_rows_as: SELECT channel, COUNT(*) FROM orders WHERE total BETWEEN 20 AND 90 GROUP BY 1
 - ask: how many orders without shipping
   same_rows_as: SELECT COUNT(*) FROM orders WHERE shipping IS NULL
-- ask: [channels with more than 2 orders, orders by channel with at least three orders]
+- ask: ["channels with more than 2 orders, with counts", orders by channel with at least three orders]
   same_rows_as: SELECT channel, COUNT(*) FROM orders GROUP BY 1 HAVING COUNT(*) > 2

@@ -28,3 +28,16 @@
   before: [retail total in 2024]
   ask: orders by status
   same_rows_as: SELECT status, COUNT(*) FROM orders GROUP BY 1
+- before: [retail total by status in March]
+  ask: [drop the march filter, remove the date filter, all time]
+  same_rows_as: SELECT status, SUM(total) FROM orders WHERE channel = 'retail' GROUP BY 1
+- before: [retail total in 2024]
+  ask: [all channels, drop the retail filter]
+  same_rows_as: SELECT SUM(total) FROM orders WHERE ordered_at LIKE '2024%'
+- before: [top 1 channel by total]
+  ask: [top 2, make it top 2]
+  same_rows_as: SELECT channel, SUM(total) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 2
+- before: [orders by status]
+  ask: share by channel
+  same_rows_as: SELECT channel, COUNT(*) / 8.0 FROM orders GROUP BY 1
+  chart: pie

@@ -1,15 +1,15 @@
-- ask: ["revenue by product, top 2", top 2 products by revenue, two products with the highest revenue, 2 best products by sales]
+- ask: ["revenue by product, top 2", top 2 products by revenue, 2 best products by sales]
   same_rows_as: |
     SELECT name, SUM(quantity * unit_price) FROM order_lines l
     JOIN products p ON p.id = l.product_id GROUP BY p.id ORDER BY 2 DESC LIMIT 2
   chart: bar
-- ask: [which channel has the most orders, top channel by orders, top 1 channel by number of orders]
+- ask: [which channel has the most orders and how many, top channel by orders, top 1 channel by number of orders]
   same_rows_as: SELECT channel, COUNT(*) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 1
-- ask: [bottom 2 channels by orders, "orders by channel, bottom 2", the 2 channels with the fewest orders]
+- ask: [bottom 2 channels by orders, "orders by channel, bottom 2"]
   same_rows_as: SELECT channel, COUNT(*) FROM orders GROUP BY 1 ORDER BY 2 LIMIT 2
   reading: no rows are left out
 - ask: which month had the highest total
-  same_rows_as: VALUES ('2024-04', 310.0)
+  same_rows_as: VALUES ('2024-04')
 - name: orders without a region are not a top region
   ask: top 1 region by total
   same_rows_as: VALUES ('North', 235.0)

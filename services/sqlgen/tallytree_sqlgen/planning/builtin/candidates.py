@@ -88,7 +88,9 @@ class Search:
     def _candidates(self, reading: Reading) -> Iterator[Candidate]:
         request = self.request
         try:
-            query = interpret(reading, self.links, request.catalog, self.language, bool(request.previous))
+            query = interpret(
+                reading, self.links, request.catalog, self.language, bool(request.previous)
+            )
             if request.previous and is_follow_up(query):
                 yield from self._lowered(query, reading, self._last_page())
                 return
@@ -104,7 +106,9 @@ class Search:
             raise Misfit("I can't change that page without a language model. Ask in full.")
         return self.request.previous[0]
 
-    def _lowered(self, query: q.Query, reading: Reading, last: Component | None) -> Iterator[Candidate]:
+    def _lowered(
+        self, query: q.Query, reading: Reading, last: Component | None
+    ) -> Iterator[Candidate]:
         things = [mention for mention in reading.mentions if mention.table]
         named = {x.table for x in things} | {x.target.via for x in things if x.target.via}
         dated = [*(c.noun for c in query.conditions if isinstance(c, q.Within)), *query.columns]
@@ -112,8 +116,20 @@ class Search:
 
         def lower(choices: Choices) -> m.Plan:
             request = self.request
-            scope = Scope(request.catalog, self.language, request.now.date(), choices, frozenset(named), query.way, time=time)
-            return refine(last.query, query, scope) if last and isinstance(last.query, m.Plan) else build(query, scope)
+            scope = Scope(
+                request.catalog,
+                self.language,
+                request.now.date(),
+                choices,
+                frozenset(named),
+                query.way,
+                time=time,
+            )
+            return (
+                refine(last.query, query, scope)
+                if last and isinstance(last.query, m.Plan)
+                else build(query, scope)
+            )
 
         for plan, choices in every_way(lower, self.misfits):
             chart = query.chart or ("pie" if _is_split_whole(plan, query) else None)
@@ -122,7 +138,13 @@ class Search:
             if chart == "histogram" and plan.measures:
                 chart = "bar"
             cost = reading.cost + query.cost
-            if last and isinstance(last.query, m.Plan) and last.query.where and plan.where and query.conditions:
+            if (
+                last
+                and isinstance(last.query, m.Plan)
+                and last.query.where
+                and plan.where
+                and query.conditions
+            ):
                 # A new value is likelier to be for a column that the page already filters by.
                 cost += Cost.PAIRED * (_columns(plan.where) == _columns(last.query.where))
             yield Candidate(plan, cost, reading, query, chart, tuple(choices.places))
@@ -130,12 +152,27 @@ class Search:
     def _with_measure(self, query: q.Query) -> Iterator[q.Query]:
         """What "top 5 products" might rank by: a metric, or how many rows refer to each."""
         ranking, metrics = query.ranking, self.request.catalog.metrics
-        is_bare = query.share and query.measures == [ROWS] and not query.context and all(n.marker == "by" for n in query.columns)
+        is_bare = (
+            query.share
+            and query.measures == [ROWS]
+            and not query.context
+            and all(n.marker == "by" for n in query.columns)
+        )
         if is_bare and metrics and not query.chart:
             # "Share by genre" is of the main metric.
             name = self.language.words_of(metrics[0].name)
-            metric = Mention(0, 0, " ".join(name), "metric", target=Target(metrics[0].table, name, metric=metrics[0]))
-            yield replace(query, measures=[metric], notes=[*query.notes, f"No measure was named, so it is {metric.text}."])
+            metric = Mention(
+                0,
+                0,
+                " ".join(name),
+                "metric",
+                target=Target(metrics[0].table, name, metric=metrics[0]),
+            )
+            yield replace(
+                query,
+                measures=[metric],
+                notes=[*query.notes, f"No measure was named, so it is {metric.text}."],
+            )
             return
         if query.measures or not ranking or ranking.by or not ranking.subject:
             yield query
@@ -149,7 +186,12 @@ class Search:
         for kind, target in nouns[:_MOST_GUESSES]:
             function: m.Function | None = "count" if kind == "table" else None
             by = Mention(0, 0, " ".join(target.words), kind, target=target, function=function)
-            yield replace(query, ranking=replace(ranking, by=by, shows_measure=True), is_guess=True, cost=query.cost + Cost.GUESS)
+            yield replace(
+                query,
+                ranking=replace(ranking, by=by, shows_measure=True),
+                is_guess=True,
+                cost=query.cost + Cost.GUESS,
+            )
 
 
 def _is_split_whole(plan: m.Plan, query: q.Query) -> bool:

@@ -9,15 +9,23 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.builtin.candidates import Search
 from tallytree_sqlgen.planning.builtin.routes import fans_out
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import between, conjuncts, walk
 
+# A request this short, with every word linked as written, leaves nothing to get wrong.
+_FEW_WORDS = 6
 WEIGHTS = Path(__file__).with_name("confidence.json")
 
 
 def is_confident(search: Search) -> bool:
+    best = search.found[0][0]
+    mentions = best.reading.mentions
+    is_literal = not best.query.cost and not any(mention.cost for mention in mentions)
+    if is_literal and len(mentions) <= _FEW_WORDS and best.reading.cost == search.least_cost:
+        return True
     return confidence(search) >= float(_model()["threshold"])
 
 
@@ -49,7 +57,9 @@ def signs(search: Search) -> dict[str, float]:
         "names_passed_over": sum(word.is_noun for word in query.passed_over),
         "joins": max(len(hops) - 1, 0),
         "groups_overlap": any(
-            fans_out(catalog, between(a.root, field.path)) for a in aggregates for field in groups
+            _may_repeat(between(a.root, field.path), catalog)
+            for a in aggregates
+            for field in groups
         ),
         "table_only_required": any(isinstance(test, m.Exists) for test in conjuncts(plan.where)),
         "groups_not_marked": max(len(plan.dimensions) - 1, 0) * bool(unmarked and aggregates),
@@ -65,6 +75,12 @@ def signs(search: Search) -> dict[str, float]:
         ),
         "things_named": sum(bool(mention.table) for mention in mentions) / 2,
     }
+
+
+def _may_repeat(path: m.Path, catalog: Catalog) -> bool:
+    """One row may reach a group several times, so counting rows and counting visits differ."""
+    tables = (catalog.relationship(h.relationship).table for h in path if fans_out(catalog, (h,)))
+    return any(len(catalog.table(name).primary_key) != 2 for name in tables)
 
 
 @cache

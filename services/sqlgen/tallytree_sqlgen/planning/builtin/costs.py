@@ -17,7 +17,8 @@ class Cost:
     SYNONYM = 0.55
     TYPO = 0.7
     SHADOWED = 0.3  # A column called "rank", against the word.
-    PASSED = 0.45  # A listed word that is passed over.
+    PASSED = 0.45  # A listed verb that is passed over.
+    VAGUE = 0.38
     GUESSED_VERB = 1.0
 
     # Parts of a name that go unsaid.

@@ -26,7 +26,9 @@ def explain(search: Search) -> tuple[str, ...]:
     else:
         # With no plan, show the likeliest meaning of each stretch of words.
         mentions = []
-        for mention in sorted(search.links.mentions, key=lambda m: (m.start, -m.end, m.cost + m.misfit)):
+        for mention in sorted(
+            search.links.mentions, key=lambda m: (m.start, -m.end, m.cost + m.misfit)
+        ):
             if not mentions or mention.start >= mentions[-1].end:
                 mentions.append(mention)
     lines = [f'"{m.text}": {_meaning(m)}' for m in mentions if m.kind not in (*_UNSAID, "filler")]

@@ -73,7 +73,10 @@ class Language:
             for meaning, listed in (entry if isinstance(entry, dict) else {"": entry}).items()
         ]
         high, low = data["ends"]["high"], data["ends"]["low"]
-        keywords += [(("direction", "high"), _ranges(high, low)), (("direction", "low"), _ranges(low, high))]
+        keywords += [
+            (("direction", "high"), _ranges(high, low)),
+            (("direction", "low"), _ranges(low, high)),
+        ]
         self.keywords: Phrases[tuple[str, str]] = Phrases(keywords)
         self.writes: Phrases[str] = Phrases(data["writes"].items())
         dates = data["dates"]
@@ -100,6 +103,7 @@ class Language:
         self.own_units = Phrases([(None, data["units"])])
         self.demonym_endings = _words(data["demonym_endings"])
         self.country_columns = _words(data["country_columns"])
+        self.country_names = _words(data["country_names"])
         self.determiners = _words(data["determiners"])
         self.before_verbs = _words(data["before_verbs"])
         self.narrowing = set(map(self.stem, _words(data["narrowing"])))
@@ -108,7 +112,10 @@ class Language:
             for kind, listed in data["passable"].items()
         )
         self.verbs = _words(data["passable"]["verb"])
-        self.people, self.personal_columns = _words(data["people"]), _words(data["personal_columns"])
+        self.people, self.personal_columns = (
+            _words(data["people"]),
+            _words(data["personal_columns"]),
+        )
         self.scales = Phrases(entry for scale in data["scales"] for entry in _scale_entries(scale))
         self.grammar_words |= {word for phrase in self.scales.meanings for word in phrase}
 
@@ -116,8 +123,8 @@ class Language:
         self.synonyms: dict[str, list[Words]] = defaultdict(list)
         self.glossary_words: set[str] = set()
         for line in data["glossary"]:
-            sought, _, understood = map(_phrases, line.partition("|"))
-            for phrase in sought + understood:
+            sought, _, understood = map(_phrases, line.replace("<", "|").partition("|"))
+            for phrase in understood if "<" in line else sought + understood:
                 self.synonyms[self.spelling(phrase)] += [s for s in sought if s != phrase]
                 self.glossary_words.update(phrase)
         # Other spellings of a value, and the columns that they hold for; none means any.

@@ -29,7 +29,9 @@ class Route:
         has_climbed = any(not step.reverse for step in self.path[-1:])
         strays = fans_out and has_climbed and not _is_link_table(catalog, table)
         cost = (Cost.STEP_TO_MANY if fans_out else Cost.STEP) + Cost.SIDEWAYS * strays
-        return Route((*self.path, hop), (*self.tables, table), self.cost + cost, self.is_sideways or strays)
+        return Route(
+            (*self.path, hop), (*self.tables, table), self.cost + cost, self.is_sideways or strays
+        )
 
 
 @dataclass

@@ -35,7 +35,9 @@ def labels_of(table: Table, language: Language) -> tuple[str, ...]:
             ranked.append((0, column.name))
         elif words[-1].endswith("name") and is_varied:
             ranked.append((1, column.name))
-        elif words[-1] in language.name_parts["labels"] and own.issuperset(words[:-1]) and is_varied:
+        elif (
+            words[-1] in language.name_parts["labels"] and own.issuperset(words[:-1]) and is_varied
+        ):
             ranked.append((2, column.name))
     if not ranked and table.columns[0].role == "label" and table.columns[0].unique:
         return (table.columns[0].name,)

@@ -99,7 +99,9 @@ def _ask(leaders: Sequence[tuple[Candidate, Proposal]]) -> Clarification:
     if len(set(labels)) < len(labels):
         labels = [proposal.components[0].reading for _, proposal in leaders]
     question = "Which do you mean?" if len(leaders) > 1 else "Do you mean this?"
-    choices = (Choice(label, proposal) for label, (_, proposal) in zip(labels, leaders, strict=True))
+    choices = (
+        Choice(label, proposal) for label, (_, proposal) in zip(labels, leaders, strict=True)
+    )
     return Clarification(question, tuple(choices))
 
 
@@ -117,7 +119,9 @@ def _decline(search: Search) -> Refusal:
     if hint := next((misfit.hint for misfit in search.misfits if misfit.hint), None):
         return Refusal("CANNOT_COMBINE", hint)
     what = f'how "{word.text[:60]}" fits with the rest' if word else "how they fit together"
-    return Refusal("NOT_UNDERSTOOD", f"I know each of those words, but not {what}. Try a simpler wording.")
+    return Refusal(
+        "NOT_UNDERSTOOD", f"I know each of those words, but not {what}. Try a simpler wording."
+    )
 
 
 def _name_unknown_words(unknown: list[str]) -> Refusal:

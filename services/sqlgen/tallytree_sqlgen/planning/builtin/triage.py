@@ -6,7 +6,20 @@ from tallytree_sqlgen.planning.builtin.links.linking import Links
 from tallytree_sqlgen.planning.builtin.mentions import Mention
 
 _ANALYSIS = ("aggregate", "cadence", "chart", "rank")
-_REFINEMENT = ("group", "period", "refine", "sort", "direction", "superlative", "comparison", "setting", "drop", "share", "growth", "stepwise")
+_REFINEMENT = (
+    "group",
+    "period",
+    "refine",
+    "sort",
+    "direction",
+    "superlative",
+    "comparison",
+    "setting",
+    "drop",
+    "share",
+    "growth",
+    "stepwise",
+)
 
 
 def asks_to_write(links: Links, language: Language) -> bool:

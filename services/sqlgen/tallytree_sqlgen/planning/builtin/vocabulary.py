@@ -7,7 +7,7 @@ from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.language import Language, Words
 from tallytree_sqlgen.planning.builtin.links.names import NameIndex
-from tallytree_sqlgen.planning.builtin.links.values import ValueIndex
+from tallytree_sqlgen.planning.builtin.links.values import ValueIndex, holds_countries
 from tallytree_sqlgen.planning.builtin.mentions import Target
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers, key_of, labels_of
 from tallytree_sqlgen.planning.builtin.tokens import keys_of
@@ -88,9 +88,17 @@ class Vocabulary:
             # The table that it refers to is the likelier meaning, if that has the same name.
             is_bare = words[-1:] and words[-1] not in self._language.name_parts["keys"]
             target = target.costing(0.25 if is_bare and column.type != "text" else 0.02)
-        elif column.role == "id" and column.is_numeric and self._language.spelling(words) in self._tables:
-            target = target.costing(Cost.STRAY)  # A bare number is not the thing that it stands for.
+        elif (
+            column.role == "id"
+            and column.is_numeric
+            and self._language.spelling(words) in self._tables
+        ):
+            target = target.costing(
+                Cost.STRAY
+            )  # A bare number is not the thing that it stands for.
         self._add(kind, target, column.synonyms, owner, words)
+        for word in self._language.country_names if holds_countries(column, self._language) else ():
+            self.names.add(kind, target.costing(Cost.SYNONYM - 0.1), (word,), whole=True)
         written = keys_of(column.name.replace("_", " "))
         if self._language.spelling(written) != self._language.spelling(words):
             self.names.add(kind, target, written, whole=True)
@@ -114,7 +122,12 @@ class Vocabulary:
         self._add("table", Target(link.target, role, via=link.name, cost=cost), (), owner)
 
     def _add(
-        self, kind: str, target: Target, synonyms: tuple[str, ...], owner: Words = (), words: Words = ()
+        self,
+        kind: str,
+        target: Target,
+        synonyms: tuple[str, ...],
+        owner: Words = (),
+        words: Words = (),
     ) -> None:
         self.names.add(kind, target, words or target.words, owner)
         for phrase in (target.words, *map(keys_of, synonyms)):

@@ -8,7 +8,7 @@ from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.links.linking import Links
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, Mention
-from tallytree_sqlgen.planning.builtin.routes import distance
+from tallytree_sqlgen.planning.builtin.routes import UNREACHABLE, distance
 
 _POSSESSIVES = ("its", "their", "his", "her")
 _MOST_PER_SPAN = 8
@@ -41,8 +41,7 @@ class _Company:
         self._tables = [
             m
             for m in nouns
-            if m.kind in ("table", "metric")
-            and not any(_outshines(other, m) for other in nouns)
+            if m.kind in ("table", "metric") and not any(_outshines(other, m) for other in nouns)
         ]
         self._named = {m.table for m in self._tables}
         by_span = defaultdict(set)
@@ -52,7 +51,9 @@ class _Company:
         self._anchors = self._anchors or {t.name for t in catalog.tables if t.name in page}
         listing = (*COLUMNS, "and", "comma", "filler", "aggregate", "distinct")
         self._listed = self._positions(listing)
-        self._modifiers = self._positions(("filler", "all", "value", "distinct", "superlative", "number", "rank"))
+        self._modifiers = self._positions(
+            ("filler", "all", "value", "distinct", "superlative", "number", "rank")
+        )
         self._modifiers |= {n for n, key in enumerate(self._keys) if key in ("each", "every")}
 
     def distance(self, table: str) -> int:
@@ -62,14 +63,22 @@ class _Company:
         columns = [m for m in rivals if m.kind not in ("table", "metric", "value")]
         values = [m for m in rivals if m.kind == "value"]
         priced = [m for m in rivals if m.kind in ("table", "metric")]
-        for group, costs in ((columns, self._column_costs(columns)), (values, self._value_costs(values))):
+        for group, costs in (
+            (columns, self._column_costs(columns)),
+            (values, self._value_costs(values)),
+        ):
             least = min(costs, default=0)
-            priced += [replace(m, misfit=c - least * 0.8) for m, c in zip(group, costs, strict=True)]
+            priced += [
+                replace(m, misfit=c - least * 0.8) for m, c in zip(group, costs, strict=True)
+            ]
         return priced
 
     def _column_costs(self, columns: list[Mention]) -> list[float]:
         if not columns or not self._tables:
-            return [0.0] * len(columns)
+            holders = {
+                m.table for m in self._links.mentions if m.kind == "value" and m.cost < Cost.SYNONYM
+            }
+            return [Cost.NOT_NEAREST * bool(holders and c.table not in holders) for c in columns]
         owners = self._owners(columns[0])
         earlier = [t for t in self._tables if t.end <= columns[0].start] or self._tables
         first, last = self._subject(earlier), max(t.start for t in earlier)
@@ -80,7 +89,11 @@ class _Company:
             last = first
         opens = any(t.opens_sentence for t in self._links.tokens[last + 1 : columns[0].start + 1])
         # A new sentence goes back to the subject: "Which shops have orders? List their names."
-        nearest = {t.table for t in earlier if t.start == (first if opens or last > columns[0].start else last)}
+        nearest = {
+            t.table
+            for t in earlier
+            if t.start == (first if opens or last > columns[0].start else last)
+        }
 
         def cost(table: str) -> float:
             if table in (owners or nearest):
@@ -127,6 +140,7 @@ class _Company:
             thing = (target.table,) if is_label else target.words[-1:]
             cost = Cost.HOP * (hops - nearest.setdefault(thing, hops)) + Cost.HOP_TO_VALUE * hops
             cost += Cost.UNNAMED_TABLE * (bool(self._named) and target.table not in self._named)
+            cost += Cost.SIDEWAYS * (hops == UNREACHABLE)
             ways = {w for w, words in self._language.directions.items() if words & {*target.words}}
             if way and ways:
                 cost += -0.2 if way in ways else Cost.WRONG_WAY * 2
@@ -137,7 +151,9 @@ class _Company:
         ways = [
             m
             for m in self._links.mentions
-            if start - 4 < m.end <= start and m.kind in ("way", "preposition") and m.meaning in ("from", "to")
+            if start - 4 < m.end <= start
+            and m.kind in ("way", "preposition")
+            and m.meaning in ("from", "to")
         ]
         return str(max(ways, key=lambda m: m.end).meaning) if ways else ""
 

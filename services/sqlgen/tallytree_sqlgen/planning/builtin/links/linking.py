@@ -112,7 +112,8 @@ def _passable(spans: Spans) -> Iterator[Mention]:
     stems = tuple(map(spans.language.stem, spans.keys))
     for start in range(len(stems)):
         for end, kind in spans.language.passable.at(stems, start):
-            yield replace(spans.mention(start, end, kind), cost=Cost.PASSED)
+            cost = Cost.PASSED if kind == "verb" else Cost.VAGUE
+            yield replace(spans.mention(start, end, kind), cost=cost)
 
 
 def _texts(spans: Spans, words: list[Mention]) -> Iterator[Mention]:
@@ -129,7 +130,14 @@ def _texts(spans: Spans, words: list[Mention]) -> Iterator[Mention]:
                 break
             n += 2
     # "With TN in their address".
-    places += [(n, n + 1) for n, t in enumerate(spans.tokens[:-2]) if n and t.text[0].isupper() and spans.keys[n + 1] == "in" and spans.keys[n + 2] in ("its", "their", "the")]
+    places += [
+        (n, n + 1)
+        for n, t in enumerate(spans.tokens[:-2])
+        if n
+        and t.text[0].isupper()
+        and spans.keys[n + 1] == "in"
+        and spans.keys[n + 2] in ("its", "their", "the")
+    ]
     for start, end in dict.fromkeys(places):
         mention = spans.mention(start, end, "text")
         is_inside = spans.keys[end : end + 2] in (("in", "its"), ("in", "their"))
@@ -151,7 +159,11 @@ def _guessed_verbs(spans: Spans, known: set[int]) -> Iterator[Mention]:
 
 def _doubted(words: list[Mention], things: list[Mention]) -> Iterator[Mention]:
     """Past a request's opening words, "page" or "IT" is no filler if the data has it."""
-    rivals = {(t.start, t.end) for t in things if t.cost <= Cost.SHADOWED + Cost.NO_ENDING or t.text.isupper()}
+    rivals = {
+        (t.start, t.end)
+        for t in things
+        if t.cost <= Cost.SHADOWED + Cost.NO_ENDING or t.text.isupper()
+    }
     opening = 0
     for word in words:
         if word.kind == "filler" and word.start <= opening and not word.text.isupper():

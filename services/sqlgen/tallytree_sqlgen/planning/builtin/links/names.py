@@ -47,7 +47,9 @@ class NameIndex:
         self._by_spelling: dict[str, list[Name]] = defaultdict(list)
         self._by_root: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, kind: str, target: Target, words: Words, owner: Words = (), whole: bool = False) -> None:
+    def add(
+        self, kind: str, target: Target, words: Words, owner: Words = (), whole: bool = False
+    ) -> None:
         """`owner` is the name of a column's table. A `whole` name is not found from its parts."""
         words = tuple(map(self._language.singular, words))
         if not words:
@@ -135,7 +137,11 @@ class NameIndex:
         language = self._language
         is_word = word in language.glossary_words or word in language.grammar_words
         names = self._by_word.get(word, ())
-        return bool(names) and not is_word and (len(word) > 4 or all(name.kind != "table" for name in names))
+        return (
+            bool(names)
+            and not is_word
+            and (len(word) > 4 or all(name.kind != "table" for name in names))
+        )
 
     def _price(self, name: Name, progress: _Progress, is_inverted: bool) -> float:
         said = progress.said

@@ -12,10 +12,34 @@ from tallytree_sqlgen.planning.builtin.links.values import MAX_SPAN
 from tallytree_sqlgen.planning.builtin.mentions import Mention, Target
 from tallytree_sqlgen.planning.builtin.vocabulary import Vocabulary
 
-_GRAMMAR = ("filler", "preposition", "is", "and", "or", "not", "without", "group", "mine", "all", "comma")
+_GRAMMAR = (
+    "filler",
+    "preposition",
+    "is",
+    "and",
+    "or",
+    "not",
+    "without",
+    "group",
+    "mine",
+    "all",
+    "comma",
+)
 # Keywords that also end names: order_total, fiscal_year.
 _NAME_ENDS = ("aggregate", "grain", "share", "sort", "details", "way")
-_AFTER_DETERMINERS = ("aggregate", "grain", "cadence", "superlative", "rank", "share", "axis", "chart", "spread", "versus", "distinct")
+_AFTER_DETERMINERS = (
+    "aggregate",
+    "grain",
+    "cadence",
+    "superlative",
+    "rank",
+    "share",
+    "axis",
+    "chart",
+    "spread",
+    "versus",
+    "distinct",
+)
 _MAX_SYNONYM_SPAN = 3
 _WIDEST_GAP = 0.75
 
@@ -69,7 +93,11 @@ class ThingFinder:
                 # "In" is no reason to look at in_stock, nor "top" at top_speed.
                 may_end = any(rival.kind in _NAME_ENDS for rival in rivals)
                 most = Cost.NO_MODIFIER + 0.15 if may_end else Cost.NO_ENDING
-                matches = [m for m in matches if m.cost <= (Cost.NO_ENDING if "per" in m.name.words else most)]
+                matches = [
+                    m
+                    for m in matches
+                    if m.cost <= (Cost.NO_ENDING if "per" in m.name.words else most)
+                ]
             for match in _without_outshone(matches, self._vocabulary.references):
                 yield self._noun(start, match, rivals)
 
@@ -98,7 +126,10 @@ class ThingFinder:
         if len(words) > 1 and all(self._vocabulary.names.whole((word,)) for word in words):
             return []  # The data has its own meaning for "order total".
         for synonym in language.synonyms.get(language.spelling(words), ()):
-            if found := self._vocabulary.names.whole(synonym):
+            found = self._vocabulary.names.whole(synonym)
+            if len(words) > 1 and language.summed.intersection(words):
+                found = [m for m in found if m.name.kind in ("amount", "metric")]
+            if found:
                 return [Match(end, m.name, m.cost / 2 + Cost.SYNONYM, True) for m in found]
         return []
 
@@ -112,17 +143,37 @@ class ThingFinder:
             is_proper = start > 0 and all(token.text[0].isupper() for token in tokens)
             targets, is_loose = index.renamed(words), True
             is_begun = end < len(self._keys) and index.exact((*words, self._keys[end]))
-            if not (targets or is_begun or self._grammar & {start, end - 1}) and (is_proper or (is_new and not self._is_narrowing(words[-1]))):
+            if not (targets or is_begun or self._grammar & {start, end - 1}) and (
+                is_proper or (is_new and not self._is_narrowing(words[-1]))
+            ):
                 targets = index.started(words)
+        elif targets and end - start <= 4 and not is_quoted:
+            own = {target.place for target in targets}
+            targets += [
+                t
+                for t in index.renamed(words)
+                if t.place not in own and words[-1] not in self._spans.language.grammar_words
+            ]
         if not targets and is_quoted:
             written = self._spans.text[tokens[0].start : tokens[-1].end]
-            targets, is_loose = [replace(t, values=(written,), cost=0.5) for t in index.unindexed], False
+            targets, is_loose = (
+                [replace(t, values=(written,), cost=0.5) for t in index.unindexed],
+                False,
+            )
         if not targets:
             return []
         if not is_quoted:
             targets = self._plausible(start, end, targets, is_name)
         return [
-            self._spans.mention(start, end, "value", None, t, t.cost, t.values[0] if is_loose else "")
+            self._spans.mention(
+                start,
+                end,
+                "value",
+                None,
+                t,
+                t.cost,
+                t.values[0] if is_loose or Cost.SYNONYM <= t.cost < Cost.VALUE_START else "",
+            )
             for t in targets
         ]
 
@@ -130,7 +181,9 @@ class ThingFinder:
         """ "New customers" are not those in New York."""
         return self._spans.language.stem(word) in self._spans.language.narrowing
 
-    def _plausible(self, start: int, end: int, targets: list[Target], is_name: bool) -> list[Target]:
+    def _plausible(
+        self, start: int, end: int, targets: list[Target], is_name: bool
+    ) -> list[Target]:
         """The values that an unquoted word may be, if it also has another meaning."""
         tokens = self._spans.tokens[start:end]
         written = self._spans.text[tokens[0].start : tokens[-1].end]
@@ -138,7 +191,9 @@ class ThingFinder:
         if any(rival.kind in ("number", "period") for rival in rivals):
             return [target.costing(1.0) for target in targets if not written[0].isdigit()]
         is_inside = start > 0 and not tokens[0].opens_sentence
-        is_marked = (is_inside or (written.isupper() and len(written) > 1)) and not written.islower()
+        is_marked = (
+            is_inside or (written.isupper() and len(written) > 1)
+        ) and not written.islower()
         if self._grammar.issuperset(range(start, end)):
             # "In" is Indiana only as "IN", and "the one" is a title only as "The One".
             is_marked &= written != "I"
@@ -151,7 +206,9 @@ class ThingFinder:
     def _adjectives(self, start: int, end: int, scale: Scale) -> Iterator[Mention]:
         """ "Oldest" is a superlative that brings its own column."""
         # "First" and "highest" seldom bring one.
-        is_keyword = bool(self._rivals.get((start, end))) or self._vocabulary.names.has_word(self._keys[start])
+        is_keyword = bool(self._rivals.get((start, end))) or self._vocabulary.names.has_word(
+            self._keys[start]
+        )
         for rank, (name, is_high) in enumerate(scale.columns):
             whole = self._vocabulary.names.whole(name)
             found = [(m.name.kind, m.name.target, m.cost / 2) for m in whole]
@@ -168,17 +225,27 @@ class ThingFinder:
                     yield self._spans.mention(start, end, scale.kind, meaning, target, cost)
 
 
-def _without_outshone(matches: list[Match], references: Mapping[tuple[str, str | None], str]) -> list[Match]:
+def _without_outshone(
+    matches: list[Match], references: Mapping[tuple[str, str | None], str]
+) -> list[Match]:
     """A table's whole name means that table, and not a longer name that holds it."""
     best = {(m.name.kind, m.name.target.place): m for m in sorted(matches, key=lambda m: -m.cost)}
     least = min((match.cost for match in matches), default=0)
     is_table = any(m.name.kind == "table" and m.cost < Cost.NO_TABLE_WORD for m in matches)
-    tables = {m.name.target.table for m in matches if m.name.kind == "table" and m.cost <= least + 0.1}
+    tables = {
+        m.name.target.table for m in matches if m.name.kind == "table" and m.cost <= least + 0.1
+    }
     # Nor is the number that refers to a table meant, where the words also name the table.
-    named = {m.name.target.table for m in matches if m.name.kind == "table" and m.cost <= least + Cost.NO_MODIFIER and not m.name.target.via}
+    named = {
+        m.name.target.table
+        for m in matches
+        if m.name.kind == "table" and m.cost <= least + Cost.NO_MODIFIER and not m.name.target.via
+    }
     best = {key: m for key, m in best.items() if references.get(key[1][:2]) not in named}
     return [
-        replace(match, cost=match.cost + Cost.SHADOWED) if match.name.target.column and (is_table or match.name.target.table in tables) else match
+        replace(match, cost=match.cost + Cost.SHADOWED)
+        if match.name.target.column and (is_table or match.name.target.table in tables)
+        else match
         for match in best.values()
         if match.cost <= least + _WIDEST_GAP
         and not (is_table and match.name.kind == "table" and match.cost >= Cost.NO_TABLE_WORD)

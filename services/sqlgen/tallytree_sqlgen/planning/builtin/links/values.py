@@ -11,6 +11,7 @@ from tallytree_sqlgen.planning.builtin.mentions import Target
 from tallytree_sqlgen.planning.builtin.tokens import keys_of
 
 MAX_SPAN = 16
+_MANY = 300
 
 _Index = dict[Words, dict[tuple[str, str | None], Target]]
 
@@ -31,7 +32,9 @@ class ValueIndex:
         if column.distinct_count > len(column.values):
             self.unindexed.append(target)
         is_category = column.role == "category"
-        target = target.costing(0 if is_category else Cost.RARE_VALUE)
+        # Among many values, one that names a row is likelier than one that only describes it.
+        is_passing = not is_label and column.distinct_count > _MANY
+        target = target.costing(Cost.RARE_VALUE * (3 if is_passing else not is_category))
         for value in column.values:
             keys = keys_of(value)
             if not keys or len(keys) > MAX_SPAN:
@@ -62,21 +65,28 @@ class ValueIndex:
             others, columns = language.value_synonyms.get(language.spelling(phrase), ([], set()))
             tries = [(other, columns) for other in (phrase, *others)]
             tries += [(other, language.country_columns) for other in _countries().get(phrase, ())]
-            found = {
-                target.place: target.costing(Cost.SYNONYM)
-                for other, names in reversed(tries)
-                for target in self.exact(other)
-                if not names or names.intersection(target.words)
-            }
-            if found:
-                return list(found.values())
+            for other, names in (pair for pair in tries if pair[0] != words):
+                if found := [t for t in self.exact(other) if not names or names & {*t.words}]:
+                    return [target.costing(Cost.SYNONYM) for target in found]
         return []
 
     def _places(self, words: Words) -> list[Words]:
         word = self._language.singular(words[-1])
         stems = [word.removesuffix(e) for e in self._language.demonym_endings if word.endswith(e)]
         ends = ("", "a", "e", "y", "o")
-        return [(*words[:-1], stem + end) for stem in sorted(stems) if len(stem) > 3 for end in ends]
+        return [
+            (*words[:-1], stem + end) for stem in sorted(stems) if len(stem) > 3 for end in ends
+        ]
+
+
+def holds_countries(column: Column, language: Language) -> bool:
+    values = [keys_of(value) for value in column.values[:20]] if column.role == "category" else []
+    known = sum(
+        v in _countries() or language.spelling(v) in language.value_synonyms
+        for v in values
+        if len("".join(v)) > 2
+    )
+    return known > 1 and known > len(values) / 2
 
 
 def _hold(held: dict[tuple[str, str | None], Target], target: Target, value: str) -> None:

@@ -32,12 +32,16 @@ def _require_whole_rows(
     scope: Scope,
 ) -> None:
     """ "Shipping for books" would add up whole orders, which only "orders with books" asks for."""
-    is_named = any(noun.table == table and noun.kind == "table" for noun in (*query.context, *query.measures))
+    is_named = any(
+        noun.table == table and noun.kind == "table" for noun in (*query.context, *query.measures)
+    )
     if aggregate.function not in ("sum", "avg") or is_named:
         return
     for test, predicate in tests:
         paths = (node.path for node in walk(predicate) if isinstance(node, m.Field))
-        if isinstance(test, q.Values) and any(fans_out(scope.catalog, between(aggregate.root, p)) for p in paths):
+        if isinstance(test, q.Values) and any(
+            fans_out(scope.catalog, between(aggregate.root, p)) for p in paths
+        ):
             raise Misfit(
                 f'Can\'t limit {measure.label.lower()} to "{test.noun.text}": one row of {table} '
                 f'can cover several. To take whole rows, say "{table} that include …".',
@@ -55,15 +59,23 @@ def _require_several_rows(aggregate: m.Aggregate, table: str, plan: m.Plan, scop
         raise Misfit(f"Each row of {table} would count only itself. Say what to count.")
 
 
-def _require_shared_meaning(root: m.Path, table: str, plan: m.Plan, query: q.Query, scope: Scope) -> None:
+def _require_shared_meaning(
+    root: m.Path, table: str, plan: m.Plan, query: q.Query, scope: Scope
+) -> None:
     """A group or filter must mean the same for each measure as it would if that stood alone."""
     catalog = scope.catalog
     parts = [*plan.dimensions, *([plan.where] if plan.where else [])]
-    is_time_named = any(n.kind == "time" or (n.grain and n.target.column) for n in (*query.columns, *(c.noun for c in query.conditions)))
+    is_time_named = any(
+        n.kind == "time" or (n.grain and n.target.column)
+        for n in (*query.columns, *(c.noun for c in query.conditions))
+    )
     for field in {node for part in parts for node in walk(part) if isinstance(node, m.Field)}:
         home = catalog.destination(plan.source, field.path)
         way = between(root, field.path)
-        fits = any(r.path == way and not r.is_sideways for r in routes_to(catalog, table, Target(home.name, ())))
+        fits = any(
+            r.path == way and not r.is_sideways
+            for r in routes_to(catalog, table, Target(home.name, ()))
+        )
         if home.column(field.column).role == "time" and not is_time_named:
             fits = m.Field(path=way, column=field.column) in time_fields(catalog, table)
         if not fits:

@@ -10,10 +10,16 @@ from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute
 Tests = Sequence[tuple[q.Condition, m.Predicate]]
 
 
-def derive(plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Predicate] = ()) -> m.Plan:
+def derive(
+    plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Predicate] = ()
+) -> m.Plan:
     if query.is_ratio:
         top, bottom, *rest = plan.measures if len(plan.measures) > 1 else plan.measures * 2
-        ratio = _renamed(top, m.Arithmetic(operator="/", left=top.of, right=bottom.of), f"per {bottom.label.lower()}")
+        ratio = _renamed(
+            top,
+            m.Arithmetic(operator="/", left=top.of, right=bottom.of),
+            f"per {bottom.label.lower()}",
+        )
         plan = plan.model_copy(update={"measures": (ratio, *rest)})
     if query.change:
         return _changed(plan, query.change)
@@ -32,17 +38,23 @@ def _changed(plan: m.Plan, change: q.Change) -> m.Plan:
         elif change.shown_as == "difference":
             measures.append(_renamed(now, difference, "change"))
         else:
-            measures.append(_renamed(now, m.Arithmetic(operator="/", left=difference, right=before), "growth"))
+            measures.append(
+                _renamed(now, m.Arithmetic(operator="/", left=difference, right=before), "growth")
+            )
     return plan.model_copy(update={"measures": tuple(measures)})
 
 
 def _shared(plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Predicate]) -> m.Plan:
     first, *rest = plan.measures
     if isinstance(first.of, m.Aggregate) and first.of.function in ("avg", "min", "max"):
-        raise Misfit(f"The {first.label.lower()} of the parts does not add up, so it has no shares.")
+        raise Misfit(
+            f"The {first.label.lower()} of the parts does not add up, so it has no shares."
+        )
     part = _part(query, tests, bool(plan.dimensions)) + list(related)
     if part:
-        where = all_of([test for test in conjuncts(plan.where) if not any(test in conjuncts(p) for p in part)])
+        where = all_of(
+            [test for test in conjuncts(plan.where) if not any(test in conjuncts(p) for p in part)]
+        )
 
         def limited(node: m.Node) -> m.Node | None:
             if not isinstance(node, m.Aggregate):
@@ -50,7 +62,9 @@ def _shared(plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Pred
             return node.model_copy(update={"where": all_of([*conjuncts(node.where), *part])})
 
         share = m.Arithmetic(operator="/", left=substitute(first, limited).of, right=first.of)
-        return plan.model_copy(update={"measures": (_renamed(first, share, "share"), *rest), "where": where})
+        return plan.model_copy(
+            update={"measures": (_renamed(first, share, "share"), *rest), "where": where}
+        )
     if not plan.dimensions:
         raise Misfit('Say what the share is of, as in "revenue share by city".')
     # Over time, each period is a whole of its own.
@@ -78,7 +92,11 @@ def _part(query: q.Query, tests: Tests, is_grouped: bool) -> list[m.Predicate]:
         ]
         return inner or [p for start, p in plain if start == word - 1]
     after = [p for start, p in plain if start > max(word, noun)]
-    return before if before and word < noun and not plain[0][0] < word - 3 else after[-1:] or [p for _, p in plain or tests][-1:]
+    return (
+        before
+        if before and word < noun and not plain[0][0] < word - 3
+        else after[-1:] or [p for _, p in plain or tests][-1:]
+    )
 
 
 def _renamed(old: m.Measure, of: m.Expression, ending: str) -> m.Measure:

@@ -23,10 +23,22 @@ def is_follow_up(query: q.Query) -> bool:
     if own or (ranking and ranking.by and ranking.subject):
         return False
     subject = ranking.subject if ranking else None
-    listed = [n for n in query.columns if not (n.marker or n.grain or (subject and n.start == subject.start))]
+    listed = [
+        n
+        for n in query.columns
+        if not (n.marker or n.grain or (subject and n.start == subject.start))
+    ]
     if any(n.kind != "table" or not is_narrowed for n in listed):
         return False
-    changes = (query.columns, query.conditions, ranking, query.sortings, query.chart, query.share, query.change)
+    changes = (
+        query.columns,
+        query.conditions,
+        ranking,
+        query.sortings,
+        query.chart,
+        query.share,
+        query.change,
+    )
     return any(changes)
 
 
@@ -35,7 +47,9 @@ def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
         raise Misfit("I can't change that page without a language model. Ask in full.")
     scope = replace(scope, source=plan.source, time=scope.time or _page_time(plan, scope))
     subject = query.ranking.subject if query.ranking else None
-    nouns = [n for n in query.columns if n.marker or n.grain or (subject and n.start == subject.start)]
+    nouns = [
+        n for n in query.columns if n.marker or n.grain or (subject and n.start == subject.start)
+    ]
     if nouns and not plan.measures:
         raise Misfit('Say what to count or add up, as in "orders by month".')
     for dropped in query.dropped:
@@ -55,7 +69,9 @@ def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
     checks.check_measures(plan, query, tests, scope)
     asked = {group.of: noun for noun, group in groups}
     every: list[Output] = [*plan.dimensions, *plan.details, *plan.measures]
-    shown = Shown(((asked.get(o.of) or _mention_of(o, scope), o) for o in every), bool(plan.details))
+    shown = Shown(
+        ((asked.get(o.of) or _mention_of(o, scope), o) for o in every), bool(plan.details)
+    )
     plan = derive(plan, query, tests)
     if query.ranking:
         plan = _reranked(plan, query.ranking, shown, scope)
@@ -68,7 +84,9 @@ def _reranked(plan: m.Plan, ranking: q.Ranking, shown: Shown, scope: Scope) -> m
         return rank(shown.put_into(plan), ranking, shown, scope)
     if plan.top and ranking.by is None and ranking.count:
         top = plan.top.model_copy(update={"count": ranking.count, "descending": ranking.descending})
-        measures = tuple(x.model_copy(update={"hidden": x.hidden and x.name != top.by}) for x in plan.measures)
+        measures = tuple(
+            x.model_copy(update={"hidden": x.hidden and x.name != top.by}) for x in plan.measures
+        )
         return plan.model_copy(update={"top": top, "measures": measures})
     return rank(plan, ranking, shown, scope)
 
@@ -80,7 +98,9 @@ def _mention_of(output: Output, scope: Scope) -> Mention:
         return Mention(0, 0, output.label, "rows", function="count")
     table = scope.catalog.destination(scope.source, field.path).name
     function = output.of.function if isinstance(output.of, m.Aggregate) else None
-    return Mention(0, 0, output.label, "attribute", target=Target(table, (), field.column), function=function)
+    return Mention(
+        0, 0, output.label, "attribute", target=Target(table, (), field.column), function=function
+    )
 
 
 def _page_time(plan: m.Plan, scope: Scope) -> Mention | None:
@@ -91,7 +111,9 @@ def _page_time(plan: m.Plan, scope: Scope) -> Mention | None:
         return None
     table = scope.catalog.destination(plan.source, used[0].path).name
     via = next((hop.relationship for hop in used[0].path[-1:] if not hop.reverse), None)
-    return Mention(0, 0, table, "time", target=replace(NOWHERE, table=table, column=used[0].column, via=via))
+    return Mention(
+        0, 0, table, "time", target=replace(NOWHERE, table=table, column=used[0].column, via=via)
+    )
 
 
 def _fields(node: m.Node) -> set[m.Field]:
@@ -117,7 +139,10 @@ def _without(plan: m.Plan, dropped: Mention, query: q.Query, scope: Scope) -> m.
 
 
 def _is_about(test: m.Predicate, dropped: Mention, scope: Scope) -> bool:
-    places = [(scope.catalog.destination(scope.source, f.path).name, scope.column(f)) for f in _fields(test)]
+    places = [
+        (scope.catalog.destination(scope.source, f.path).name, scope.column(f))
+        for f in _fields(test)
+    ]
     if dropped.meaning == "filter":
         return True
     if dropped.kind in ("setting", "grain") or isinstance(dropped.meaning, q.Within):
@@ -141,5 +166,11 @@ def _regroup(plan: m.Plan, groups: list[m.Dimension], adds: bool) -> m.Plan:
     if [(d.of, d.grain) for d in dimensions] == [(d.of, d.grain) for d in plan.dimensions]:
         return plan
     measures = tuple(x.model_copy(update={"hidden": False}) for x in plan.measures)
-    changes = {"dimensions": dimensions, "measures": measures, "top": None, "order": (), "having": None}
+    changes = {
+        "dimensions": dimensions,
+        "measures": measures,
+        "top": None,
+        "order": (),
+        "having": None,
+    }
     return plan.model_copy(update=changes)

@@ -25,7 +25,10 @@ class Shown:
 
     def add(self, noun: Mention, output: Output, hidden: bool = False) -> str:
         for _, other in self.pairs:
-            if (other.of, getattr(other, "grain", None)) == (output.of, getattr(output, "grain", None)):
+            if (other.of, getattr(other, "grain", None)) == (
+                output.of,
+                getattr(output, "grain", None),
+            ):
                 return other.name
         taken = {other.name.casefold() for _, other in self.pairs}
         names = (f"{output.name}_{n}" if n > 1 else output.name for n in range(1, len(taken) + 2))
@@ -43,7 +46,9 @@ class Shown:
         """Adds the outputs that came after the plan was made."""
         known = len(plan.measures)
         update = {"details" if self.is_rows else "dimensions": self.dimensions()}
-        return plan.model_copy(update=update | {"measures": (*plan.measures, *self.measures()[known:])})
+        return plan.model_copy(
+            update=update | {"measures": (*plan.measures, *self.measures()[known:])}
+        )
 
     def measure_name(self, noun: Mention | None, plan: m.Plan, scope: Scope) -> str:
         """A measure may have been renamed as a share or a change, but it keeps its place."""
@@ -57,14 +62,28 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
     if not groups:
         raise Misfit('Say what to rank, as in "top 5 products by revenue".')
     if ranking.by and not ranking.by.is_measure:
-        by = shown.add(ranking.by, _key(ranking.by, scope), hidden=not ranking.shows_measure or any(n.kind != "table" and not n.marker for n, _ in groups[1:]))
+        by = shown.add(
+            ranking.by,
+            _key(ranking.by, scope),
+            hidden=not ranking.shows_measure
+            or any(n.kind != "table" and not n.marker for n, _ in groups[1:]),
+        )
         plan = shown.put_into(plan)
     elif plan.measures:
         by = shown.measure_name(ranking.by, plan, scope)
     else:
         raise Misfit('Say what to rank by, as in "top 5 products by revenue".')
     subject = ranking.subject
-    per = [d for n, d in groups if subject and n.marker and n.table + str(n.grain) + str(n.target.column) != subject.table + str(subject.grain) + str(subject.target.column) and n.start != subject.start and not (subject.kind == "table" and n.table == subject.table and n.is_owner)]
+    per = [
+        d
+        for n, d in groups
+        if subject
+        and n.marker
+        and n.table + str(n.grain) + str(n.target.column)
+        != subject.table + str(subject.grain) + str(subject.target.column)
+        and n.start != subject.start
+        and not (subject.kind == "table" and n.table == subject.table and n.is_owner)
+    ]
     per = per if len(per) < len(groups) else []
     count = ranking.count or (1 if per else None)
     if count is None:
@@ -83,7 +102,9 @@ def _may_be_null(field: m.Expression, scope: Scope) -> bool:
     catalog = scope.catalog
     links = [catalog.relationship(hop.relationship) for hop in field.path]
     columns = [catalog.table(link.table).column(name) for link in links for name in link.columns]
-    return any(c.has_nulls for c in (*columns, scope.column(field))) or any(x.inferred for x in links)
+    return any(c.has_nulls for c in (*columns, scope.column(field))) or any(
+        x.inferred for x in links
+    )
 
 
 def _key(noun: Mention, scope: Scope) -> m.Dimension:
@@ -125,12 +146,20 @@ def _sorted_by(plan: m.Plan, sorting: Sorting, shown: Shown, scope: Scope) -> st
         return across.name if by.meaning == "x" else figures[0].name
     if by.kind == "grain":
         return next((d.name for d in columns if d.grain or d.name == by.meaning), labels[0].name)
-    for noun, output in sorted(shown.pairs, key=lambda pair: isinstance(pair[1], m.Measure) != by.is_measure):
+    for noun, output in sorted(
+        shown.pairs, key=lambda pair: isinstance(pair[1], m.Measure) != by.is_measure
+    ):
         if by.table and noun.same_as(by) and by.function in (None, noun.function, "count"):
             if isinstance(output, m.Measure):
                 return shown.measure_name(noun, plan, scope)
             if not by.is_measure:
-                return output.name if output.grain else shown.add(by, _key(by, scope), hidden=True) if by.kind == "amount" else output.name
+                return (
+                    output.name
+                    if output.grain
+                    else shown.add(by, _key(by, scope), hidden=True)
+                    if by.kind == "amount"
+                    else output.name
+                )
     if not by.is_noun or (by.function == "count" and (plan.measures or by.kind != "table")):
         if plan.measures or numbers:
             return figures[0].name

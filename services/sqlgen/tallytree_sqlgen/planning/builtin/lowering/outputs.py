@@ -14,7 +14,11 @@ from tallytree_sqlgen.plans import model as m
 
 Output = TypeVar("Output", m.Dimension, m.Measure)
 
-PREFIXES: dict[m.Function | None, Words] = {"avg": ("average",), "min": ("minimum",), "max": ("maximum",)}
+PREFIXES: dict[m.Function | None, Words] = {
+    "avg": ("average",),
+    "min": ("minimum",),
+    "max": ("maximum",),
+}
 
 
 def measure(noun: Mention, scope: Scope) -> m.Measure:
@@ -42,7 +46,9 @@ def measure(noun: Mention, scope: Scope) -> m.Measure:
     return named(m.Measure, PREFIXES.get(function, ()) + words, of=aggregate)
 
 
-def columns(nouns: Sequence[Mention], scope: Scope, is_grouped: bool) -> Iterator[tuple[Mention, m.Dimension]]:
+def columns(
+    nouns: Sequence[Mention], scope: Scope, is_grouped: bool
+) -> Iterator[tuple[Mention, m.Dimension]]:
     """A table is shown by its rows' names, unless other columns of it are asked for."""
     tables = [noun for noun in nouns if noun.kind == "table"]
     for noun in nouns:
@@ -55,18 +61,36 @@ def columns(nouns: Sequence[Mention], scope: Scope, is_grouped: bool) -> Iterato
         route = scope.route(noun) if noun.table and not noun.grain else None
         if route and route.is_sideways and not {*route.tables[1:-1]} & scope.named:
             raise Misfit(f'"{noun.text}" does not describe {scope.source}.')
-        owner = next((t for t in tables if (t.table, t.target.via) == (noun.table, noun.target.via)), None)
-        if not noun.marker and noun.table and noun.target.column in scope.catalog.table(noun.table).label_columns and noun.is_owned:
+        owner = next(
+            (t for t in tables if (t.table, t.target.via) == (noun.table, noun.target.via)), None
+        )
+        if (
+            not noun.marker
+            and noun.table
+            and noun.target.column in scope.catalog.table(noun.table).label_columns
+            and noun.is_owned
+        ):
             owner = noun
         keys = keys_of(owner, scope) if owner and not noun.grain else piece.keys
-        yield noun, piece.model_copy(update={"keys": _needed(keys, piece, scope) if is_grouped else ()})
+        yield (
+            noun,
+            piece.model_copy(update={"keys": _needed(keys, piece, scope) if is_grouped else ()}),
+        )
 
 
 def _is_spelt_out(table: Mention, nouns: Sequence[Mention], scope: Scope, is_grouped: bool) -> bool:
-    own = [n for n in nouns if n.kind != "table" and not n.grain and (n.table, n.target.via) == (table.table, table.target.via)]
+    own = [
+        n
+        for n in nouns
+        if n.kind != "table"
+        and not n.grain
+        and (n.table, n.target.via) == (table.table, table.target.via)
+    ]
     labels = labels_of(scope.catalog.table(table.table), scope.language)
     is_named = any(n.target.column in (*labels, None) for n in own)
-    return is_named or (bool(own) and ((is_grouped and not all(n.marker for n in own)) or not labels))
+    return is_named or (
+        bool(own) and ((is_grouped and not all(n.marker for n in own)) or not labels)
+    )
 
 
 def column(noun: Mention, scope: Scope) -> m.Dimension:
@@ -85,7 +109,9 @@ def column(noun: Mention, scope: Scope) -> m.Dimension:
 
 def keys_of(noun: Mention, scope: Scope) -> tuple[m.Field, ...]:
     path = scope.path(noun)
-    return tuple(m.Field(path=path, column=name) for name in key_of(scope.catalog.table(noun.table)))
+    return tuple(
+        m.Field(path=path, column=name) for name in key_of(scope.catalog.table(noun.table))
+    )
 
 
 def _needed(keys: tuple[m.Field, ...], piece: m.Dimension, scope: Scope) -> tuple[m.Field, ...]:
@@ -93,7 +119,11 @@ def _needed(keys: tuple[m.Field, ...], piece: m.Dimension, scope: Scope) -> tupl
     if not isinstance(piece.of, m.Field) or not keys:
         return keys
     is_own = piece.of.path == keys[0].path
-    return () if not is_own or (scope.column(piece.of).unique and not scope.column(piece.of).has_nulls) else keys
+    return (
+        ()
+        if not is_own or (scope.column(piece.of).unique and not scope.column(piece.of).has_nulls)
+        else keys
+    )
 
 
 def every_column(scope: Scope) -> list[m.Dimension]:
@@ -108,7 +138,9 @@ def finest_table(nouns: Sequence[Mention], scope: Scope, also: Sequence[Mention]
     if not nouns:
         raise Misfit('Say what to count or add up, as in "orders by month".')
     homes = [home_of(noun, scope) for noun in (*also, *nouns)]
-    between = [t for n in nouns[1:] for r in scope.at(home_of(nouns[0], scope)).routes(n) for t in r.tables]
+    between = [
+        t for n in nouns[1:] for r in scope.at(home_of(nouns[0], scope)).routes(n) for t in r.tables
+    ]
     for table in dict.fromkeys([*homes, *between]):
         ways = [scope.at(table).routes(noun) for noun in nouns]
         if all(any(not fans_out(catalog, route.path) for route in routes) for routes in ways):
@@ -140,7 +172,9 @@ def with_unique_names(plan: m.Plan) -> m.Plan:
     # Measures go first, because `having`, `top` and `order` of a refined plan refer to them.
     measures = tuple(map(rename, plan.measures))
     dimensions, details = tuple(map(rename, plan.dimensions)), tuple(map(rename, plan.details))
-    return plan.model_copy(update={"measures": measures, "dimensions": dimensions, "details": details})
+    return plan.model_copy(
+        update={"measures": measures, "dimensions": dimensions, "details": details}
+    )
 
 
 def _plural(words: Words, scope: Scope) -> Words:

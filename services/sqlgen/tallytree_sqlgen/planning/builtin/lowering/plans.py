@@ -25,9 +25,13 @@ def build(query: q.Query, scope: Scope) -> m.Plan:
         return _aggregated(query, scope)
     if query.ranking and by is None:
         raise Misfit(SAY_WHAT_TO_RANK_BY)
-    if query.share and query.share.meaning == "fraction" or query.change:
+    if (query.share and query.share.meaning == "fraction") or query.change:
         raise Misfit('Say what to count or add up, as in "revenue share by city".')
-    if query.columns and all(noun.marker in ("by", "split", "add") for noun in query.columns) and not query.chart:
+    if (
+        query.columns
+        and all(noun.marker in ("by", "split", "add") for noun in query.columns)
+        and not query.chart
+    ):
         raise Misfit('Say what to count or add up, as in "orders by month".')
     return _listed(query, scope)
 
@@ -75,7 +79,13 @@ def _source(first: Mention, query: q.Query, scope: Scope) -> str:
     if first.kind != "rows":
         return outputs.home_of(first, scope)
     # A bare count is of the finest table that is mentioned.
-    nouns = [first, *query.columns, *query.context, *query.measures, *(c.noun for c in query.conditions if not isinstance(c, q.Combined))]
+    nouns = [
+        first,
+        *query.columns,
+        *query.context,
+        *query.measures,
+        *(c.noun for c in query.conditions if not isinstance(c, q.Combined)),
+    ]
     if not any(noun.table for noun in nouns) and len(scope.catalog.tables) == 1:
         return scope.catalog.tables[0].name
     try:
@@ -92,13 +102,24 @@ def _is_about_groups(test: q.Condition, query: q.Query) -> bool:
     return len(query.columns) == 1 and query.columns[0].same_as(test.subject)
 
 
-def _two_steps(plan: m.Plan, outer: m.Function, groups: list[tuple[Mention, m.Dimension]], query: q.Query) -> m.Plan:
+def _two_steps(
+    plan: m.Plan, outer: m.Function, groups: list[tuple[Mention, m.Dimension]], query: q.Query
+) -> m.Plan:
     """ "Average orders per customer, by city": first by both groups, and then by the city alone."""
-    if not groups or len(plan.measures) > 1 or query.ranking or query.sortings or query.share or query.change:
+    if (
+        not groups
+        or len(plan.measures) > 1
+        or query.ranking
+        or query.sortings
+        or query.share
+        or query.change
+    ):
         raise Misfit('Say what to take it over, as in "average orders per customer".')
     first = next((n for n, (noun, _) in enumerate(groups) if noun.marker == "each"), 0)
     dimensions = (plan.dimensions[first], *(d for n, d in enumerate(plan.dimensions) if n != first))
-    return over_groups(plan.model_copy(update={"dimensions": dimensions}), outer, len(dimensions) - 1)
+    return over_groups(
+        plan.model_copy(update={"dimensions": dimensions}), outer, len(dimensions) - 1
+    )
 
 
 def _listed(query: q.Query, scope: Scope) -> m.Plan:
@@ -114,7 +135,13 @@ def _listed(query: q.Query, scope: Scope) -> m.Plan:
     is_rows = _is_rows(nouns, query, scope)
     groups = list(outputs.columns(nouns, scope, is_grouped=False))
     is_whole = len(nouns) == 1 and nouns[0].kind == "table" and nouns[0].table == table.name
-    if ranking and ranking.by and ranking.count == 1 and len(nouns) == 1 and nouns[0].same_as(ranking.by):
+    if (
+        ranking
+        and ranking.by
+        and ranking.count == 1
+        and len(nouns) == 1
+        and nouns[0].same_as(ranking.by)
+    ):
         # "The age of the oldest" is one figure, however many tie.
         figure = replace(nouns[0], function="max" if ranking.descending else "min")
         return _aggregated(replace(query, measures=[figure], columns=[], ranking=None), scope)
@@ -122,9 +149,16 @@ def _listed(query: q.Query, scope: Scope) -> m.Plan:
         groups = [(nouns[0], column) for column in outputs.every_column(scope)]
     shown = Shown(list(groups), is_rows)
     predicates = Predicates(scope, query)
-    counted = [t for t in query.conditions if isinstance(t, q.Bounds) and t.noun.is_measure and t.subject]
+    counted = [
+        t for t in query.conditions if isinstance(t, q.Bounds) and t.noun.is_measure and t.subject
+    ]
     moved = [other for test in counted for other in predicates.shared_with(test)]
-    tests = [(len(nouns) == 1 and not is_rows and twin(test, nouns[0], query, scope)) or predicates.of(test) for test in query.conditions if test not in moved]
+    tests = [
+        (len(nouns) == 1 and not is_rows and twin(test, nouns[0], query, scope))
+        or predicates.of(test)
+        for test in query.conditions
+        if test not in moved
+    ]
     if not is_rows and len(nouns) == 1 and nouns[0].target.column:
         tests = negated_by_value(tests, nouns[0], scope)
     if ranking and ranking.by and _keeps_extremes(ranking, query):
@@ -149,11 +183,13 @@ def _is_rows(nouns: Sequence[Mention], query: q.Query, scope: Scope) -> bool:
         or (isinstance(t, q.Values | q.Within) and t.joint == "both")
         for t in tests
     )
-    if is_about_values or any(noun.grain or noun.target.via for noun in nouns) and len(nouns) == 1:
+    if is_about_values or (any(noun.grain or noun.target.via for noun in nouns) and len(nouns) == 1):
         return False
     if "distinct" in query.cues:
         return any(noun.kind == "table" and noun.table == scope.source for noun in nouns)
-    has_table = any(noun.kind == "table" for noun in nouns) or any(n.is_owner or n.end == nouns[0].start for n in query.context)
+    has_table = any(noun.kind == "table" for noun in nouns) or any(
+        n.is_owner or n.end == nouns[0].start for n in query.context
+    )
     return has_table or len(nouns) > 1 or any(noun.kind != "attribute" for noun in nouns)
 
 
@@ -166,11 +202,15 @@ def _keeps_extremes(ranking: q.Ranking, query: q.Query) -> bool:
 def _extreme(ranking: q.Ranking, query: q.Query, scope: Scope) -> m.Predicate:
     assert ranking.by
     there = scope.at(ranking.by.table)
-    top = outputs.measure(replace(ranking.by, function="max" if ranking.descending else "min"), there)
+    top = outputs.measure(
+        replace(ranking.by, function="max" if ranking.descending else "min"), there
+    )
     where = all_of([Predicates(there, query).of(test) for test in query.conditions])
     plan = m.Plan(source=there.source, measures=(top,), where=where)
     plan = _narrowed(plan, _related(plan, query, there))
-    return m.Compare(left=scope.field(ranking.by, as_number=True), operator="=", right=m.Scalar(plan=plan))
+    return m.Compare(
+        left=scope.field(ranking.by, as_number=True), operator="=", right=m.Scalar(plan=plan)
+    )
 
 
 def _related(plan: m.Plan, query: q.Query, scope: Scope) -> list[m.Predicate]:
@@ -189,4 +229,8 @@ def _related(plan: m.Plan, query: q.Query, scope: Scope) -> list[m.Predicate]:
 
 
 def _narrowed(plan: m.Plan, tests: Sequence[m.Predicate]) -> m.Plan:
-    return plan.model_copy(update={"where": all_of([*conjuncts(plan.where), *tests])}) if tests else plan
+    return (
+        plan.model_copy(update={"where": all_of([*conjuncts(plan.where), *tests])})
+        if tests
+        else plan
+    )

@@ -31,7 +31,9 @@ class Predicates:
                 return self._apart(tests) if test.joint == "both" else any_of(tests)
             case q.Contains():
                 field = scope.field(test.noun)
-                return any_of([m.Like(of=field, text=t, position=test.position) for t in test.texts])
+                return any_of(
+                    [m.Like(of=field, text=t, position=test.position) for t in test.texts]
+                )
             case q.Blank():
                 return m.IsNull(of=scope.field(test.noun))
             case q.Bounds() if test.noun.is_measure:
@@ -53,7 +55,10 @@ class Predicates:
         return m.Exists(path=path, where=all_of([self.of(part) for part in test.parts]))
 
     def compared(self, subject: m.Expression, test: q.Bounds) -> m.Predicate:
-        tests = [m.Compare(left=subject, operator=o, right=self._operand(n, test)) for o, n in test.bounds]
+        tests = [
+            m.Compare(left=subject, operator=o, right=self._operand(n, test))
+            for o, n in test.bounds
+        ]
         return cast(m.Predicate, all_of(tests))
 
     def _operand(self, operand: Decimal | Mention, test: q.Bounds) -> m.Expression:
@@ -75,7 +80,9 @@ class Predicates:
         constants = tuple(m.Constant(value=value) for value in test.values)
         # "Orders with a book and a toy" have a line of each.
         is_apart = test.joint == "and" and fans_out(self._scope.catalog, field.path)
-        if test.joint == "both" or (is_apart and not any(n.same_as(test.noun) for n in self._query.columns)):
+        if test.joint == "both" or (
+            is_apart and not any(n.same_as(test.noun) for n in self._query.columns)
+        ):
             return self._apart([m.In(of=field, values=(constant,)) for constant in constants])
         return m.In(of=field, values=constants)
 
@@ -93,7 +100,9 @@ class Predicates:
             if subject is None:
                 raise Misfit("No row can meet both of those conditions. Ask for each apart.")
             field = scope.field(subject)
-            rows = m.Plan(source=scope.source, dimensions=(m.Dimension(name="key", of=field),), where=test)
+            rows = m.Plan(
+                source=scope.source, dimensions=(m.Dimension(name="key", of=field),), where=test
+            )
             parts.append(m.Among(of=field, plan=rows))
         return cast(m.Predicate, all_of(parts))
 
@@ -101,7 +110,9 @@ class Predicates:
         """ "Customers with over 5 orders" are those in a plan of orders by customer."""
         scope, subject = self._scope, test.subject
         if subject is None or subject.kind == "grain":
-            raise Misfit(f'Say what "{test.noun.text}" is taken for, as in "customers with over 5 orders".')
+            raise Misfit(
+                f'Say what "{test.noun.text}" is taken for, as in "customers with over 5 orders".'
+            )
         if subject.target.column is None:
             key = key_of(scope.catalog.table(subject.table))
             if len(key) != 1:
@@ -109,7 +120,9 @@ class Predicates:
             subject = replace(subject, target=replace(subject.target, column=key[0]))
         there = scope.at(test.noun.table or self._rows_of(subject))
         key_there = there.field(subject)
-        if not key_there.path and scope.catalog.table(there.source).primary_key == (key_there.column,):
+        if not key_there.path and scope.catalog.table(there.source).primary_key == (
+            key_there.column,
+        ):
             raise Misfit(word=test.noun)
         total = outputs.measure(test.noun, there).model_copy(update={"name": "total"})
         inner = Predicates(there, self._query)
@@ -155,7 +168,12 @@ def over_groups(inner: m.Plan, function: m.Function, kept: int = 0) -> m.Plan:
         steps=(m.Step(name="per group", plan=inner),),
         source="per group",
         dimensions=tuple(
-            m.Dimension(name=d.name, label=d.label, of=m.Field(column=d.name)) for d in inner.dimensions[split:]
+            m.Dimension(name=d.name, label=d.label, of=m.Field(column=d.name))
+            for d in inner.dimensions[split:]
         ),
-        measures=(outputs.named(m.Measure, words, of=m.Aggregate(function=function, of=m.Field(column=first.name))),),
+        measures=(
+            outputs.named(
+                m.Measure, words, of=m.Aggregate(function=function, of=m.Field(column=first.name))
+            ),
+        ),
     )

@@ -72,7 +72,9 @@ class Scope:
 
     def routes(self, noun: Mention) -> list[Route]:
         """The best ways to a noun's table: several if they are equally good."""
-        priced = [(self._price(r, noun), r) for r in routes_to(self.catalog, self.source, noun.target)]
+        priced = [
+            (self._price(r, noun), r) for r in routes_to(self.catalog, self.source, noun.target)
+        ]
         least = min((cost for cost, _ in priced), default=0)
         return [route for cost, route in priced if cost < least + Cost.LEAD]
 
@@ -90,7 +92,9 @@ class Scope:
         if name is None:
             raise Misfit(word=noun)
         column = self.catalog.table(noun.table).column(name)
-        return self.shortened(m.Field(path=path, column=name, as_number=as_number and holds_numbers(column)))
+        return self.shortened(
+            m.Field(path=path, column=name, as_number=as_number and holds_numbers(column))
+        )
 
     def shortened(self, field: m.Field) -> m.Field:
         """A key is read from the column that refers to it, which saves the join."""
@@ -106,11 +110,15 @@ class Scope:
     def _price(self, route: Route, noun: Mention) -> float:
         if not route.path:
             return -Cost.SIDEWAYS
-        cost = route.cost + Cost.NAMED_STEP * 2 * sum(table in self.named for table in route.tables[1:-1])
+        cost = route.cost + Cost.NAMED_STEP * 2 * sum(
+            table in self.named for table in route.tables[1:-1]
+        )
         way = noun.way or self.way
         for hop in route.path:
             cost += Cost.NAMED_STEP * (hop.relationship in self.named)
-            words = set(self.language.words_of(self.catalog.relationship(hop.relationship).columns[0]))
+            words = set(
+                self.language.words_of(self.catalog.relationship(hop.relationship).columns[0])
+            )
             cost -= Cost.WRONG_WAY * bool(way and self.language.directions[way] & words)
         return cost
 
@@ -118,4 +126,6 @@ class Scope:
         own = (hop for hop in route.path if not all(hop in rival.path for rival in rivals))
         links = [self.catalog.relationship(hop.relationship) for hop in own]
         said = self.language.words_of
-        return "by " + ", ".join(" ".join((*said(link.table), *said(link.columns[0]))) for link in links)
+        return "by " + ", ".join(
+            " ".join((*said(link.table), *said(link.columns[0]))) for link in links
+        )

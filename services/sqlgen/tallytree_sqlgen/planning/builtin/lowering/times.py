@@ -23,14 +23,25 @@ def time_of(noun: Mention, scope: Scope, year_will_do: bool) -> m.Field:
         return scope.field(noun)
     here = [noun.table] if noun.table else []
     others = sorted(name for name in scope.named if "->" not in name)
-    near = [scope.catalog.destination(scope.source, (hop,)).name for hop in scope.catalog.hops_from(scope.source) if not fans_out(scope.catalog, (hop,)) and hop.reverse]
-    on_the_way = [t for name in others for r in scope.routes(replace(noun, target=Target(name, ()))) for t in r.tables]
+    near = [
+        scope.catalog.destination(scope.source, (hop,)).name
+        for hop in scope.catalog.hops_from(scope.source)
+        if not fans_out(scope.catalog, (hop,)) and hop.reverse
+    ]
+    on_the_way = [
+        t
+        for name in others
+        for r in scope.routes(replace(noun, target=Target(name, ())))
+        for t in r.tables
+    ]
     for table in dict.fromkeys([*here, scope.source, *others, *on_the_way, *near]):
         holder = noun if table == noun.table else replace(noun, target=Target(table, ()))
         if scope.routes(holder) and (fields := _times(table, scope, year_will_do)):
             path = scope.path(holder)
             fields = [field.model_copy(update={"path": path + field.path}) for field in fields]
-            return scope.choices.pick([(f, " ".join(scope.language.words_of(f.column))) for f in fields])
+            return scope.choices.pick(
+                [(f, " ".join(scope.language.words_of(f.column))) for f in fields]
+            )
     raise Misfit(f"{noun.table or scope.source} has no date that I can read.")
 
 
@@ -47,7 +58,10 @@ def _times(table: str, scope: Scope, year_will_do: bool) -> list[m.Field]:
 def cut(noun: Mention, scope: Scope) -> m.Dimension:
     """A time in the unit that was asked for."""
     grain = noun.grain or "day"
-    if grain in ("hour", "hour_of_day", "month", "quarter", "week", "day", "weekday") and not noun.table:
+    if (
+        grain in ("hour", "hour_of_day", "month", "quarter", "week", "day", "weekday")
+        and not noun.table
+    ):
         if own := _own_unit(grain, scope):
             return m.Dimension(name=grain, label=grain.partition("_")[0].capitalize(), of=own)
     field = time_of(noun, scope, year_will_do=grain in ("year", "auto"))
@@ -58,7 +72,11 @@ def cut(noun: Mention, scope: Scope) -> m.Dimension:
         return m.Dimension(name="year", label="Year", of=field)
     if grain == "auto":
         ends = (column.minimum, column.maximum)
-        days = (ends[1] - ends[0]).days if isinstance(ends[0], date) and isinstance(ends[1], date) else 365
+        days = (
+            (ends[1] - ends[0]).days
+            if isinstance(ends[0], date) and isinstance(ends[1], date)
+            else 365
+        )
         grain = "day" if days <= 92 else "month" if days <= 3660 else "year"
     label = grain.replace("_", " ").capitalize()
     return m.Dimension(name=grain, label=label, of=field, grain=cast(m.Grain, grain))
@@ -69,7 +87,9 @@ def _own_unit(grain: str, scope: Scope) -> m.Field | None:
     table, unit = scope.catalog.table(scope.source), grain.partition("_")[0]
     if unit != "hour" and any(column.role == "time" for column in table.columns):
         return None
-    named = (c for c in table.columns if c.role != "time" and scope.language.words_of(c.name) == (unit,))
+    named = (
+        c for c in table.columns if c.role != "time" and scope.language.words_of(c.name) == (unit,)
+    )
     return next((m.Field(column=column.name) for column in named), None)
 
 
@@ -81,7 +101,10 @@ def during(test: Within, scope: Scope) -> list[m.Predicate]:
         return [m.During(field=field, period=period) for period in test.periods]
     if not all(years):
         raise Misfit(f"{field.column} holds only years.")
-    tests = ([m.Compare(left=field, operator=o, right=m.Constant(value=y)) for o, y in ys] for ys in years)
+    tests = (
+        [m.Compare(left=field, operator=o, right=m.Constant(value=y)) for o, y in ys]
+        for ys in years
+    )
     return [cast(m.Predicate, all_of(bounds)) for bounds in tests]
 
 

@@ -9,7 +9,16 @@ from tallytree_sqlgen.planning.builtin.schema import holds_numbers
 from tallytree_sqlgen.plans.model import Function
 
 _LISTING = ("and", "comma")
-_MODIFIERS = ("distinct", "preposition:of", "condition", "value", "period", "cadence", "not", "preposition:plain")
+_MODIFIERS = (
+    "distinct",
+    "preposition:of",
+    "condition",
+    "value",
+    "period",
+    "cadence",
+    "not",
+    "preposition:plain",
+)
 
 
 def take_aggregates(phrase: Phrase) -> None:
@@ -21,11 +30,20 @@ def take_aggregates(phrase: Phrase) -> None:
         noun = phrase.after(word, *NOUNS, "rows", past=past)
         if noun and not _reaches(phrase, word, noun):
             noun = None
-        if noun and noun.kind == "table" and word.meaning != "count" and phrase.before(word, "amount"):
+        if (
+            noun
+            and noun.kind == "table"
+            and word.meaning != "count"
+            and phrase.before(word, "amount")
+        ):
             noun = None
         if noun is None:
             # "Order count", "gross summed by genre".
-            kinds = ("table", "attribute", "amount") if word.meaning == "count" else ("amount", "metric")
+            kinds = (
+                ("table", "attribute", "amount")
+                if word.meaning == "count"
+                else ("amount", "metric")
+            )
             left = phrase.before(word, *kinds)
             noun = left if left and left.end == word.start and not left.function else None
         if noun:
@@ -43,7 +61,9 @@ def _reaches(phrase: Phrase, word: Mention, noun: Mention) -> bool:
         # "The number of each type" counts by type.
         return False
     if word.meaning != "count" and noun.kind == "table" and not noun.function:
-        return word.meaning == "sum" or bool(phrase.later(noun, "group", "cadence") or "cadence" in kinds)
+        return word.meaning == "sum" or bool(
+            phrase.later(noun, "group", "cadence") or "cadence" in kinds
+        )
     return True
 
 
@@ -51,19 +71,31 @@ def _shares_noun(phrase: Phrase, word: Mention) -> bool:
     """ "Minimum and maximum price"."""
     joint = phrase.after(word, *_LISTING)
     shared = joint and phrase.after(joint, *COLUMNS, past=(*_LISTING, "superlative"))
-    if not shared or not (shared.function or phrase.before(shared, "superlative")) or word.meaning == "count":
+    if (
+        not shared
+        or not (shared.function or phrase.before(shared, "superlative"))
+        or word.meaning == "count"
+    ):
         return False
     if phrase.before(word, "comparison"):
         return False
-    phrase.change(word, kind=shared.kind, target=shared.target, function=word.meaning, text=shared.text)
+    phrase.change(
+        word, kind=shared.kind, target=shared.target, function=word.meaning, text=shared.text
+    )
     return True
 
 
 def _apply(phrase: Phrase, word: Mention, noun: Mention) -> None:
     function: Function = word.meaning
     between = phrase.between(word, noun)
-    distinct = next((m for m in between if m.kind == "distinct"), None) or phrase.before(word, "distinct")
-    if function != "count" or noun.kind == "amount" and not word.text.lower().startswith(("how", "count")):
+    distinct = next((m for m in between if m.kind == "distinct"), None) or phrase.before(
+        word, "distinct"
+    )
+    if (
+        function != "count"
+        or (noun.kind == "amount"
+        and not word.text.lower().startswith(("how", "count")))
+    ):
         distinct = distinct if distinct in between and function == "count" else None
     if function == "count" and word.text.lower().startswith("number") and word.start < noun.start:
         # "Order numbers of…" names a column.
@@ -73,19 +105,23 @@ def _apply(phrase: Phrase, word: Mention, noun: Mention) -> None:
     phrase.take(word, distinct, *(m for m in between if m.kind == "preposition"))
     if noun.kind == "rows":
         phrase.change(noun, function="count")
-    elif noun.function or noun.kind == "metric" or (noun.kind == "table" and function not in ("count", "sum")):
+    elif (
+        noun.function
+        or noun.kind == "metric"
+        or (noun.kind == "table" and function not in ("count", "sum"))
+    ):
         own = noun.function or (noun.target.metric.function if noun.target.metric else "count")
         if function not in ("count", "sum", own):
             phrase.change(noun, function=noun.function or own, outer=function)
     elif noun.kind == "table":
         phrase.change(noun, function="count")
+        phrase.query.cost += Cost.STEM * (function == "sum" and not noun.plural)
     elif function == "count":
         _count(phrase, noun, bool(distinct))
     elif not _can_take(phrase, noun, function):
-        if function != "sum":
-            raise Misfit(f'"{noun.text}" is no number, so it has no {word.text}.')
-        _count(phrase, noun, False)
-        phrase.query.cost += Cost.LOOSE_END
+        raise Misfit(
+            f'"{noun.text}" is no number, so it has no {word.text}.', is_final=function != "sum"
+        )
     elif cadence and function != "sum":
         phrase.change(noun, function="sum", outer=function)  # "Average monthly total".
     else:
@@ -134,11 +170,13 @@ def take_loose_aggregates(phrase: Phrase) -> None:
         elif bare:
             phrase.take(word)
             phrase.change(min(bare, key=lambda n: abs(n.start - word.start)), function=word.meaning)
-            phrase.query.cost += Cost.LOOSE_END / 2
+            phrase.query.cost += Cost.LOOSE_END
         elif measured and word.meaning in ("sum", measured[0].function):
             phrase.take(word)
             phrase.query.cost += Cost.LOOSE_END
-        elif len(measured) == 1 and (measured[0].kind == "metric" or measured[0].function == "count"):
+        elif len(measured) == 1 and (
+            measured[0].kind == "metric" or measured[0].function == "count"
+        ):
             phrase.take(word)  # "How many orders per customer, on average".
             phrase.change(measured[0], outer=word.meaning)
         else:

@@ -24,9 +24,13 @@ def take_comparisons(phrase: Phrase) -> None:
         else:
             _compare_with_data(phrase, word)
     for number in phrase.each(*_NUMBERS):
-        if phrase.after(number, "bound", past=NOUNS) or _range_end(phrase, number, "preposition:to", "comma"):
+        if phrase.after(number, "bound", past=NOUNS) or _range_end(
+            phrase, number, "preposition:to", "comma"
+        ):
             _compare_with_number(phrase, None, number)
-        elif not phrase.before(number, "rank", "superlative") and not phrase.after(number, "rank", "superlative", "commonest"):
+        elif not phrase.before(number, "rank", "superlative") and not phrase.after(
+            number, "rank", "superlative", "commonest"
+        ):
             _equate(phrase, number)
 
 
@@ -69,10 +73,23 @@ def _compared(phrase: Phrase, word: Mention | None, number: Mention, last: Menti
         if table and table.kind == "table" and phrase.earlier(table, *NOUNS):
             return _used(phrase, table, counted(table))
         return replace(number, kind="rows", function="count")
-    is_left_free = left and left.kind != "table" and not phrase.before(left, "group") and _is_number(phrase, left)
-    if right and right.start - last.end < 3 and not (is_left_free and phrase.earlier(left or right, *NOUNS) and right.kind == "table"):
+    is_left_free = (
+        left
+        and left.kind != "table"
+        and not phrase.before(left, "group")
+        and _is_number(phrase, left)
+    )
+    if (
+        right
+        and right.start - last.end < 3
+        and not (is_left_free and phrase.earlier(left or right, *NOUNS) and right.kind == "table")
+    ):
         phrase.take(*(m for m in phrase.between(number, right) if m.kind == "distinct"))
-        if right.kind in ("table", "rows") or (right.kind == "attribute" and not _is_number(phrase, right)):
+        if right.kind in ("table", "rows") or (
+            right.kind == "attribute"
+            and right.target.column
+            and (phrase.column(right).role == "id" or not _is_number(phrase, right))
+        ):
             function = "count_distinct" if right.kind == "attribute" else "count"
             return _used(phrase, right, replace(right, function=function))
         return _used(phrase, right, right)
@@ -115,9 +132,15 @@ def _in_own_unit(phrase: Phrase, noun: Mention, seconds: Decimal | Mention) -> D
     words = map(language.singular, language.words_of(noun.target.column or ""))
     unit = next((language.durations[word] for word in words if word in language.durations), None)
     most = phrase.column(noun).maximum if noun.target.column else None
-    if unit is None and isinstance(most, int | float) and _HOUR_IN_MINUTES <= most <= _WEEK_IN_MINUTES:
+    if (
+        unit is None
+        and isinstance(most, int | float)
+        and _HOUR_IN_MINUTES <= most <= _WEEK_IN_MINUTES
+    ):
         unit = language.durations["minute"]
-        phrase.query.notes.append(f'The data gives no unit for "{noun.text}", so it is taken as minutes.')
+        phrase.query.notes.append(
+            f'The data gives no unit for "{noun.text}", so it is taken as minutes.'
+        )
     if unit is None or not isinstance(seconds, Decimal):
         raise Misfit(f'The data does not say what unit "{noun.text}" is in. Give a bare number.')
     return seconds / Decimal(str(unit))
@@ -125,7 +148,9 @@ def _in_own_unit(phrase: Phrase, noun: Mention, seconds: Decimal | Mention) -> D
 
 def _compare_with_data(phrase: Phrase, word: Mention) -> None:
     """ "Above the average", "less than the lowest price", "cost over budget"."""
-    if phrase.after(word, "all", "condition") or phrase.after(word, "condition", past=("table", "preposition:of")):
+    if phrase.after(word, "all", "condition") or phrase.after(
+        word, "condition", past=("table", "preposition:of")
+    ):
         _compare_with_rows(phrase, word)
         return
     extreme = phrase.after(word, "superlative")
@@ -133,7 +158,13 @@ def _compare_with_data(phrase: Phrase, word: Mention) -> None:
     if other is None or word.meaning == "between" or (other.kind == "table" and not other.function):
         raise Misfit(word=word)
     left = phrase.before(word, *NOUNS, past=_LINKS)
-    noun = replace(word, kind="amount") if word.table else left if left and _is_comparable(phrase, left) else None
+    noun = (
+        replace(word, kind="amount")
+        if word.table
+        else left
+        if left and _is_comparable(phrase, left)
+        else None
+    )
     function = ("max" if extreme.meaning == "high" else "min") if extreme else None
     if other.kind == "aggregate":
         if noun is None:
@@ -155,7 +186,9 @@ def _compare_with_data(phrase: Phrase, word: Mention) -> None:
         _used(phrase, left, left)
     # "The average of all products".
     link = phrase.after(word, "preposition:of", "preposition:plain", "group:by")
-    among = _rows_meant(phrase, word, keeps=link.meaning != "of") if link and operand.is_measure else ()
+    among = (
+        _rows_meant(phrase, word, keeps=link.meaning != "of") if link and operand.is_measure else ()
+    )
     _settle(phrase, word, noun, [(word.meaning, operand)], among)
 
 
@@ -173,7 +206,13 @@ def _compare_with_rows(phrase: Phrase, word: Mention) -> None:
     among = _rows_meant(phrase, word, keeps=False)
     if not among:
         raise Misfit(word=word)
-    _settle(phrase, word, noun, [(word.meaning, replace(noun, function="max" if is_highest else "min"))], among)
+    _settle(
+        phrase,
+        word,
+        noun,
+        [(word.meaning, replace(noun, function="max" if is_highest else "min"))],
+        among,
+    )
 
 
 def _rows_meant(phrase: Phrase, word: Mention, keeps: bool) -> tuple[Condition, ...]:
@@ -181,27 +220,43 @@ def _rows_meant(phrase: Phrase, word: Mention, keeps: bool) -> tuple[Condition, 
     ends = ("stop", "comma", "and", "or", "sort", "direction", "group:each", "group:split", "not")
     rest = phrase.later(word, "condition", "table", "comparison", "number", until=ends)
     if any(m.kind in ("comparison", "number") for m in rest):
-        raise Misfit("Comparing with rows that a comparison of their own picks needs a language model.")
+        raise Misfit(
+            "Comparing with rows that a comparison of their own picks needs a language model."
+        )
     phrase.take(*(m for m in rest if m.kind == "table" or not keeps))
     return tuple(m.meaning for m in rest if m.kind == "condition")
 
 
 def _equate(phrase: Phrase, number: Mention) -> None:
     """ "4 doors", "grade 4", "order 17", "with 2 orders"."""
-    left = phrase.before(number, *COLUMNS, "table", past=("is", "not", "preposition:of", "preposition:plain"))
+    left = phrase.before(
+        number, *COLUMNS, "table", past=("is", "not", "preposition:of", "preposition:plain")
+    )
     right = phrase.after(number, "amount", "table")
     right = right if right and right.start == number.end else None
     earlier = phrase.before(number, "condition", past=("or", "comma"))
     if number.kind == "duration":
         raise Misfit(word=number)
-    if number.kind == "times" or (right and right.kind == "table" and phrase.before(number, "preposition:having") and phrase.earlier(number, *NOUNS)):
+    if number.kind == "times" or (
+        right
+        and right.kind == "table"
+        and phrase.before(number, "preposition:having")
+        and phrase.earlier(number, *NOUNS)
+    ):
         _settle(phrase, number, _compared(phrase, None, number, number), [("=", number.meaning)])
-    elif right and right.kind == "amount" and not right.function and (phrase.earlier(number, *NOUNS) or not right.plural):
+    elif (
+        right
+        and right.kind == "amount"
+        and not right.function
+        and (phrase.earlier(number, *NOUNS) or not right.plural)
+    ):
         _settle(phrase, number, _used(phrase, right, right), [("=", number.meaning)])
     elif left and left.target.column and not left.function:
         if _is_number(phrase, left):
             # "Total in 2024" is about the year.
-            phrase.query.cost += Cost.LOOSE_END * (left.kind == "amount" and not phrase.before(number, "is"))
+            phrase.query.cost += Cost.LOOSE_END * (
+                left.kind == "amount" and not phrase.before(number, "is")
+            )
             _settle(phrase, number, _used(phrase, left, left), [("=", number.meaning)])
         elif number.text in phrase.column(left).values:
             phrase.settle(number, Values(left, (number.text,)), left)
@@ -214,10 +269,20 @@ def _equate(phrase: Phrase, number: Mention) -> None:
         _settle(phrase, number, earlier.meaning.noun, [("=", number.meaning)])
 
 
-def _settle(phrase: Phrase, place: Mention, noun: Mention, limits: _Limits, among: tuple[Condition, ...] = ()) -> None:
+def _settle(
+    phrase: Phrase,
+    place: Mention,
+    noun: Mention,
+    limits: _Limits,
+    among: tuple[Condition, ...] = (),
+) -> None:
     subject = None
     if noun.is_measure:
-        others = [m for m in phrase.earlier(place, "table", "attribute", "grain") if not m.same_as(noun) or not m.table]
+        others = [
+            m
+            for m in phrase.earlier(place, "table", "attribute", "grain")
+            if not m.same_as(noun) or not m.table
+        ]
         tables = [m for m in others if m.kind == "table" and m.table != noun.table]
         columns = [m for m in others if m.kind != "table"]
         subject = next(iter(tables[::-1] or columns[::-1] or others), None)

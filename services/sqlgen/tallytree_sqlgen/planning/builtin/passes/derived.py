@@ -25,7 +25,11 @@ def take_changes(phrase: Phrase) -> None:
     if not earlier and not is_growth:
         return
     link = earlier and phrase.before(earlier, "versus", "preposition", "group:by", "and")
-    if earlier and earlier.kind == "earlier" and not (link and (is_growth or link.kind != "preposition" or change)):
+    if (
+        earlier
+        and earlier.kind == "earlier"
+        and not (link and (is_growth or link.kind != "preposition" or change))
+    ):
         raise Misfit(word=earlier)
     unit = earlier.meaning if earlier and earlier.meaning != "auto" else None
     is_stepwise = bool(earlier and earlier.kind == "stepwise")
@@ -76,4 +80,7 @@ def take_ratios(phrase: Phrase) -> None:
             raise Misfit(word=word)
         phrase.take(word, top, bottom)
         phrase.query.is_ratio = True
-        phrase.query.measures += [replace(n, function="sum") if n.kind == "amount" and not n.function else counted(n) for n in (top, bottom)]
+        phrase.query.measures += [
+            replace(n, function="sum") if n.kind == "amount" and not n.function else counted(n)
+            for n in (top, bottom)
+        ]

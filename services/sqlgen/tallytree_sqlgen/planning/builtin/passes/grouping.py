@@ -17,15 +17,30 @@ def take_groups(phrase: Phrase) -> None:
         phrase.take(word)
     for word in phrase.each("distinct"):
         # "For different cities" means "for each city".
-        if phrase.before(word, "preposition") and phrase.earlier(word, *NOUNS, "rows") and phrase.after(word, *_GROUPABLE):
+        if (
+            phrase.before(word, "preposition")
+            and phrase.earlier(word, *NOUNS, "rows")
+            and phrase.after(word, *_GROUPABLE)
+        ):
             phrase.change(word, kind="group", meaning="by")
         elif not phrase.before(word, "group"):
             cues.add("distinct")
     phrase.take(*phrase.each("distinct"))
     for word in phrase.each("group"):
         noun = phrase.after(word, *_GROUPABLE, "metric", "rows", past=_BEFORE_NOUN)
-        named = noun and noun.kind == "table" and not noun.plural and phrase.after(noun, "condition", past=("preposition",))
-        is_one = named and noun and named.table == noun.table and isinstance(named.meaning, Values) and len(named.meaning.values) == 1
+        named = (
+            noun
+            and noun.kind == "table"
+            and not noun.plural
+            and phrase.after(noun, "condition", past=("preposition",))
+        )
+        is_one = (
+            named
+            and noun
+            and named.table == noun.table
+            and isinstance(named.meaning, Values)
+            and len(named.meaning.values) == 1
+        )
         is_before_condition = phrase.after(word, "condition") or (is_one and word.meaning == "by")
         phrase.take(word)
         if is_before_condition and word.text.lower() == "by":
@@ -38,7 +53,11 @@ def take_groups(phrase: Phrase) -> None:
         if noun is None and word.meaning == "each":
             # "Which cities are there, and how many shops are in each?"
             noun = next((m for m in phrase.each("table", "attribute") if not m.function), None)
-        elif noun is None and word.text.lower() == "by" and not phrase.later(word, *NOUNS, "grain", "cadence", "rows"):
+        elif (
+            noun is None
+            and word.text.lower() == "by"
+            and not phrase.later(word, *NOUNS, "grain", "cadence", "rows")
+        ):
             raise Misfit(word=phrase.after(word, "group") or word)
         elif noun is None:
             phrase.query.cost += Cost.LOOSE_END
@@ -52,10 +71,16 @@ def _next_in_list(phrase: Phrase, noun: Mention) -> Mention | None:
     other = joint and phrase.after(joint, *_GROUPABLE, past=("and",))
     if not joint or not other or other.start - joint.end > 1:
         return None
-    if other.kind == "amount" and noun.kind != "amount" and not is_step(other, phrase.catalog, phrase.language):
+    if (
+        other.kind == "amount"
+        and noun.kind != "amount"
+        and not is_step(other, phrase.catalog, phrase.language)
+    ):
         phrase.query.cost += Cost.NO_MODIFIER * (noun.marker != "each" or joint.kind == "and")
         return None
-    if (other.kind == "amount" and noun.kind == "amount") or (noun.marker == "each" and joint.kind == "comma"):
+    if (other.kind == "amount" and noun.kind == "amount") or (
+        noun.marker == "each" and joint.kind == "comma"
+    ):
         return None
     # In "revenue by month and orders by city", the orders are a second question.
     return None if other.plural and phrase.after(other, "group") else other
@@ -75,7 +100,10 @@ def take_grains(phrase: Phrase) -> None:
     times = [m for m in phrase.each("time") if m.function in (None, "count")]
     if len(named) > 1 and (is_binned or times):
         named = [next((g for g in reversed(named) if g.meaning != "day"), named[-1])]
-    has_year = any(m.target.column and is_year(phrase.column(m), phrase.language) for m in phrase.each(*COLUMNS))
+    has_year = any(
+        m.target.column and is_year(phrase.column(m), phrase.language)
+        for m in phrase.each(*COLUMNS)
+    )
     kept = named or ([] if has_year else grains[:1])
     if has_year and [grain.meaning for grain in kept] == ["year"]:
         kept = []
@@ -84,7 +112,12 @@ def take_grains(phrase: Phrase) -> None:
         table = phrase.before(grain, "table")
         if times:
             nearest = min(times, key=lambda time: abs(time.start - grain.start))
-            phrase.change(grain, target=nearest.target, grain=grain.meaning, marker=grain.marker or nearest.marker)
+            phrase.change(
+                grain,
+                target=nearest.target,
+                grain=grain.meaning,
+                marker=grain.marker or nearest.marker,
+            )
         elif table and table.end == grain.start and not table.is_measure and not table.plural:
             phrase.change(grain, target=table.target, grain=grain.meaning, marker=table.marker)
             phrase.take(table)  # "By order year".

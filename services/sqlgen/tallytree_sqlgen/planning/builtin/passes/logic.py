@@ -17,7 +17,11 @@ def take_negations(phrase: Phrase) -> None:
             phrase.settle(thing, Combined("not", (thing.meaning,)), word)
         elif thing.kind == "table" and not thing.function and phrase.earlier(word, *NOUNS):
             _deny_related(phrase, word, thing)
-        elif thing.kind in COLUMNS and not thing.function and phrase.before(thing, "preposition:having"):
+        elif (
+            thing.kind in COLUMNS
+            and not thing.function
+            and phrase.before(thing, "preposition:having")
+        ):
             phrase.settle(thing, Blank(thing), word)
         else:
             raise Misfit(word=word)
@@ -41,7 +45,9 @@ def take_alternatives(phrase: Phrase) -> None:
             raise Misfit(word=word)
         parts = (left.meaning, right.meaning)
         if _is_negated(left) and not _is_negated(right):
-            raise Misfit('I can\'t tell how far "not" reaches beside "or". Ask for each part apart.')
+            raise Misfit(
+                'I can\'t tell how far "not" reaches beside "or". Ask for each part apart.'
+            )
         phrase.settle(left, Combined("or", parts), word, right)
 
 
@@ -53,10 +59,15 @@ def take_both(phrase: Phrase) -> None:
     """Two conditions that no one row can meet are met by two rows, or are two questions."""
     conditions = list(phrase.each("condition"))
     for left, right in zip(conditions, conditions[1:], strict=False):
-        if left not in phrase.mentions or not any(m.kind == "and" for m in phrase.between(left, right)):
+        if left not in phrase.mentions or not any(
+            m.kind == "and" for m in phrase.between(left, right)
+        ):
             continue
         both = next(iter(phrase.earlier(left, "both", until=("condition", "stop"))), None)
-        is_apart = any(m.is_noun and m.table != right.table or m.kind == "metric" for m in phrase.between(left, right))
+        is_apart = any(
+            (m.is_noun and m.table != right.table) or m.kind == "metric"
+            for m in phrase.between(left, right)
+        )
         if is_apart and not both and left.same_as(right) and not phrase.earlier(left, *NOUNS):
             raise Misfit("That reads as several questions. Ask them one at a time.", is_final=True)
         if both or (left.same_as(right) and _exclude_each_other(left.meaning, right.meaning)):

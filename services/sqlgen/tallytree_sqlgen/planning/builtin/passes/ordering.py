@@ -24,7 +24,9 @@ def take_sorting(phrase: Phrase) -> None:
         raise Misfit("I can sort in one direction at a time.")
     keys = _keys(phrase, words, directions)
     # "From oldest to youngest" brings its own key.
-    keys = keys or [replace(d, kind="amount", meaning=None) for d in directions[:1] if d.target.column]
+    keys = keys or [
+        replace(d, kind="amount", meaning=None) for d in directions[:1] if d.target.column
+    ]
     is_plain = any(w.end - w.start > 1 or w.text.lower().startswith("sort") for w in words)
     if not directions and not is_plain and not (keys and keys[0] and keys[0].kind == "axis"):
         raise Misfit(word=words[0])
@@ -38,12 +40,22 @@ def take_sorting(phrase: Phrase) -> None:
 def _keys(phrase: Phrase, words: list[Mention], directions: list[Mention]) -> list[Mention | None]:
     """What follows "sorted by" or "in descending order of", or else stands in the same clause."""
     # In "sort the names in descending order of age" the key is the age.
-    bare = [w for w in words if w.end - w.start == 1 and not phrase.after(w, "group:by", "direction", "preposition")]
+    bare = [
+        w
+        for w in words
+        if w.end - w.start == 1 and not phrase.after(w, "group:by", "direction", "preposition")
+    ]
     for word in (*(w for w in words if w not in bare), *directions, *bare):
         key = phrase.after(word, *_KEYS, past=_LEADS)
         if key is None:
             continue
-        if word.kind == "direction" and key.is_noun and word.end == key.start and phrase.later(key, *NOUNS) and not phrase.earlier(word, *NOUNS):
+        if (
+            word.kind == "direction"
+            and key.is_noun
+            and word.end == key.start
+            and phrase.later(key, *NOUNS)
+            and not phrase.earlier(word, *NOUNS)
+        ):
             return []  # "An alphabetical list of…".
         phrase.take(*(m for m in phrase.between(word, key) if m.kind in ("group", "preposition")))
         by = phrase.after(key, "group:by")
@@ -90,12 +102,19 @@ def take_extremes(phrase: Phrase) -> None:
     """ "The highest price" is a number; "the product with the maximum price" is a ranking."""
     for noun in phrase.each(*COLUMNS):
         link = phrase.before(noun, "preposition:having", "verb")
-        if noun.function in ("min", "max") and link and _subject(phrase, link) and not phrase.first("group:each"):
+        if (
+            noun.function in ("min", "max")
+            and link
+            and _subject(phrase, link)
+            and not phrase.first("group:each")
+        ):
             way = "high" if noun.function == "max" else "low"
             phrase.change(link, kind="superlative", meaning=way)
             phrase.change(noun, function=None)
     for word in phrase.each("superlative"):
-        noun = phrase.after(word, "amount", "time", "attribute", "aggregate", past=("preposition:of",))
+        noun = phrase.after(
+            word, "amount", "time", "attribute", "aggregate", past=("preposition:of",)
+        )
         if word.table and not (noun and noun.same_as(word)):
             continue
         joint = phrase.after(word, "and", "comma")
@@ -106,7 +125,13 @@ def take_extremes(phrase: Phrase) -> None:
                 phrase.change(word, kind=noun.kind, target=noun.target, function=_extreme(word))
             continue
         is_counted = phrase.before(word, "number") or phrase.after(word, "number")
-        if noun and noun.is_noun and not noun.function and not is_counted and _is_figure(phrase, word, noun):
+        if (
+            noun
+            and noun.is_noun
+            and not noun.function
+            and not is_counted
+            and _is_figure(phrase, word, noun)
+        ):
             phrase.take(word, *phrase.between(word, noun))
             phrase.change(noun, function=_extreme(word), is_tally=False)
 
@@ -138,7 +163,11 @@ def take_ranking(phrase: Phrase) -> None:
     word = words[0]
     if len(words) > 1:
         raise Misfit("I can rank by one thing at a time.")
-    if phrase.before(word, "preposition") and phrase.after(word, "number") and word.text.lower() in ("least", "most"):
+    if (
+        phrase.before(word, "preposition")
+        and phrase.after(word, "number")
+        and word.text.lower() in ("least", "most")
+    ):
         raise Misfit(word=word)
     opener = phrase.first("rank") or word
     verb = phrase.before(word, "preposition:having", "is")
@@ -148,7 +177,11 @@ def take_ranking(phrase: Phrase) -> None:
         subject = _subject(phrase, word)
     following = phrase.after(word, *_SUBJECTS, past=("number", "condition", "verb"))
     if word.kind == "commonest" and following and not following.function:
-        subject = following if subject is None or subject.is_owner or following.kind != "table" else subject
+        subject = (
+            following
+            if subject is None or subject.is_owner or following.kind != "table"
+            else subject
+        )
         by = counted(following) if following is not subject and following.kind == "table" else by
     elif subject is None and following and not following.is_measure:
         subject = following
@@ -158,7 +191,9 @@ def take_ranking(phrase: Phrase) -> None:
     number = number or (subject and phrase.before(subject, "number", past=("condition",)))
     if not number and (number := phrase.first("number")):
         phrase.query.cost += Cost.LOOSE_END
-    is_one = subject is not None and (not subject.plural or bool(verb and verb.text in ("has", "is")))
+    is_one = subject is not None and (
+        not subject.plural or bool(verb and verb.text in ("has", "is"))
+    )
     count = _count(number) if number else 1 if is_one or word.kind == "commonest" else None
     shows = word.kind == "rank" or count is None or "chart" in phrase.query.cues
     phrase.take(word, opener, number)
@@ -178,18 +213,36 @@ def _ranked_by(phrase: Phrase, word: Mention) -> Mention | None:
             return named
         if word.target.metric:
             return replace(word, kind="metric", meaning=None)
-        return replace(word, kind="time" if phrase.column(word).role == "time" else "amount", meaning=None)
+        return replace(
+            word, kind="time" if phrase.column(word).role == "time" else "amount", meaning=None
+        )
     past = ("preposition:of", "preposition:plain", "distinct", "condition", "number")
     by = phrase.after(word, *NOUNS, "rows", "aggregate:count", past=past)
     # "Whose total is the highest".
     left = phrase.before(word, "amount", "metric", "time", "table", past=("is",))
-    if left and (left.kind != "table" or left.function) and phrase.earlier(left, *NOUNS) and (by is None or by.kind == "table"):
+    if (
+        left
+        and (left.kind != "table" or left.function)
+        and phrase.earlier(left, *NOUNS)
+        and (by is None or by.kind == "table")
+    ):
         by = left
-    elif by and by.kind in ("table", "attribute") and not by.function and _subject(phrase, word) is None:
+    elif (
+        by
+        and by.kind in ("table", "attribute")
+        and not by.function
+        and _subject(phrase, word) is None
+    ):
         return None  # "The largest orders".
     if by is None:
         return None
     phrase.take(by, *(m for m in phrase.between(word, by) if m.kind == "distinct"))
+    if (
+        by.kind == "table"
+        and not by.function
+        and word.text.lower() not in ("most", "least", "fewest")
+    ):
+        phrase.query.cost += Cost.STRAY  # "The highest mountain" counts nothing.
     if by.kind in ("aggregate", "rows"):
         return replace(by, kind="rows", function="count")
     if by.kind == "attribute" and not by.function and not phrase.column(by).is_numeric:

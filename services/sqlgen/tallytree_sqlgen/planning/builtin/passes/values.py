@@ -16,18 +16,24 @@ def take_likes(phrase: Phrase) -> None:
     for text in phrase.each("text"):
         word = phrase.before(text, "like", past=("letters", "preposition"))
         letters = phrase.before(text, "letters")
-        is_inside = phrase.after(text, "attribute", past=("preposition:plain",)) and phrase.after(text, "preposition")
+        is_inside = phrase.after(text, "attribute", past=("preposition:plain",)) and phrase.after(
+            text, "preposition"
+        )
         verb = phrase.before(text, "preposition:having")
         if not (word or letters or is_inside or (verb and verb.text in ("has", "have", "having"))):
             raise Misfit(word=text)
         texts, last = [text], text
-        while (joint := phrase.after(last, "or")) and (other := phrase.after(joint, "text", past=("letters",))):
+        while (joint := phrase.after(last, "or")) and (
+            other := phrase.after(joint, "text", past=("letters",))
+        ):
             texts, last = [*texts, other], other
         opening = word or letters or text
         # "The letter D in their name", or "whose name contains D".
         inside = phrase.after(last, "preposition:plain")
         noun = inside and phrase.after(inside, "attribute")
-        noun = noun or phrase.before(opening, "attribute", "table", past=("is", "not", "preposition", "vague"))
+        noun = noun or phrase.before(
+            opening, "attribute", "table", past=("is", "not", "preposition", "vague")
+        )
         if noun is None:
             raise Misfit(word=text)
         # "In a city whose name contains…"
@@ -46,7 +52,12 @@ def take_likes(phrase: Phrase) -> None:
         is_shown = noun.kind == "table" or (noun.start < text.start and _is_asked_for(phrase, noun))
         position = word.meaning if word else "anywhere"
         tests = tuple(Contains(c, tuple(t.meaning for t in texts), position) for c in columns)
-        phrase.settle(text, tests[0] if len(tests) == 1 else Combined("or", tests), *used, None if is_shown else noun)
+        phrase.settle(
+            text,
+            tests[0] if len(tests) == 1 else Combined("or", tests),
+            *used,
+            None if is_shown else noun,
+        )
     for word in phrase.each("letters"):
         raise Misfit(word=word)
 
@@ -61,7 +72,9 @@ def take_values(phrase: Phrase) -> None:
         values, used, joint, last = list(value.target.values), [], "", value
         while other := _next_value(phrase, last):
             between = phrase.between(last, other)
-            joint = next((m.kind for m in reversed(between) if m.kind in ("and", "or", "versus")), joint)
+            joint = next(
+                (m.kind for m in reversed(between) if m.kind in ("and", "or", "versus")), joint
+            )
             values, used, last = [*values, *other.target.values], [*used, *between, other], other
         both = phrase.before(value, "both", past=(*_LINKS, "table", *COLUMNS))
         if both and joint == "and":
@@ -69,7 +82,12 @@ def take_values(phrase: Phrase) -> None:
         left = phrase.before(value, *COLUMNS, past=_LINKS)
         right = phrase.after(last, *COLUMNS)
         # "King beds", where the column is the bed type.
-        is_its_word = right and right.table == value.table and phrase.language.singular(right.text.lower()) in phrase.language.words_of(value.target.column or "")
+        is_its_word = (
+            right
+            and right.table == value.table
+            and phrase.language.singular(right.text.lower())
+            in phrase.language.words_of(value.target.column or "")
+        )
         if right and right.start == last.end and (right.same_as(value) or is_its_word):
             used.append(right)
         elif left and left.same_as(value) and not _keeps_its_role(phrase, left, len(values)):
@@ -81,14 +99,18 @@ def take_values(phrase: Phrase) -> None:
 
 
 def _keeps_its_role(phrase: Phrase, column: Mention, values: int) -> bool:
-    is_grouped = phrase.before(column, "group") and (values > 1 or phrase.after(column, "preposition"))
+    is_grouped = phrase.before(column, "group") and (
+        values > 1 or phrase.after(column, "preposition")
+    )
     return bool(column.function or is_grouped or phrase.before(column, "aggregate"))
 
 
 def _next_value(phrase: Phrase, value: Mention) -> Mention | None:
     """Another value of the same column, in a list: "in Oslo or the city of Cork"."""
     joint = phrase.after(value, *_JOINTS)
-    other = joint and phrase.after(joint, "value", past=(*_JOINTS, "preposition", "attribute", "is"))
+    other = joint and phrase.after(
+        joint, "value", past=(*_JOINTS, "preposition", "attribute", "is")
+    )
     if not other or not other.same_as(value) or (other.way != value.way and other.way):
         return None
     named = (m for m in phrase.between(value, other) if m.kind == "attribute")
@@ -104,12 +126,19 @@ def take_periods(phrase: Phrase) -> None:
             if any(_is_open(p.meaning) for p in (last, other)) and word.kind != "or":
                 break  # "After January and before March" must both hold.
             between = phrase.between(last, other)
-            joint = next((m.kind for m in reversed(between) if m.kind in ("and", "or", "versus")), joint)
+            joint = next(
+                (m.kind for m in reversed(between) if m.kind in ("and", "or", "versus")), joint
+            )
             periods, used, last = [*periods, other.meaning], [*used, *between, other], other
         if joint == "and" and (both := phrase.before(period, "both", past=("preposition",))):
             joint, used = "both", [*used, both]
         noun = _dated(phrase, period)
-        if noun and noun.kind != "table" and not noun.function and not phrase.before(noun, "group", "bin"):
+        if (
+            noun
+            and noun.kind != "table"
+            and not noun.function
+            and not phrase.before(noun, "group", "bin")
+        ):
             used += [] if _is_asked_for(phrase, noun) and noun.plural else [noun]
         phrase.settle(period, Within(noun or period, tuple(periods), joint), *used)
 
@@ -128,7 +157,9 @@ def _dated(phrase: Phrase, period: Mention) -> Mention | None:
         left = phrase.before(left, "time", past=(*_LINKS, "condition"))
     if left is None or (left.kind == "table" and phrase.before(left, "group")):
         return None
-    if left.kind in ("time", "table") or (left.target.column and is_year(phrase.column(left), phrase.language)):
+    if left.kind in ("time", "table") or (
+        left.target.column and is_year(phrase.column(left), phrase.language)
+    ):
         return left
     return None
 
@@ -165,6 +196,12 @@ def take_flags(phrase: Phrase) -> None:
 def _is_had(phrase: Phrase, noun: Mention) -> bool:
     """ "Who has a fax" asks where the column is filled."""
     verb = phrase.before(noun, "preposition:having")
-    is_verb = verb and verb.text.lower() in ("has", "have", "having") and phrase.before(verb, "table", past=("preposition",))
-    is_last = not phrase.later(noun, *COLUMNS, "table", "condition", "superlative", until=("stop", "group"))
+    is_verb = (
+        verb
+        and verb.text.lower() in ("has", "have", "having")
+        and phrase.before(verb, "table", past=("preposition",))
+    )
+    is_last = not phrase.later(
+        noun, *COLUMNS, "table", "condition", "superlative", until=("stop", "group")
+    )
     return bool(is_verb and is_last and not noun.plural and phrase.column(noun).has_nulls)

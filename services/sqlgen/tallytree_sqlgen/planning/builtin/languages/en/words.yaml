@@ -35,13 +35,16 @@ name: name, full name, title
 key: id, identifier
 
 # Each line is one meaning in common use. It is tried only for words that the data lacks, and
-# earlier phrases are preferred. A phrase after the bar is understood, but never looked for.
+# earlier phrases are preferred. A phrase after the bar is understood, but never looked for. With
+# "<" for a bar, the phrases before it do not stand for each other.
 glossary:
-  - revenue, sales, sales amount, total amount, order total, total, amount, gross | turnover, takings, total invoiced, invoiced, money, did we make, did we sell, we made
+  - revenue, sales, sales amount, total amount, order total, total, amount | turnover, takings, total invoiced, invoiced, money, did we make, did we sell, we made
   - total, total amount, amount | order value, value
-  - revenue, total, amount, cost | spend, spent, spending, paid
-  - earnings, income, revenue, gross, salary | earn, earned, earns
-  - order line, invoice line, order item, line item, order detail, sale | sold
+  - revenue, total, amount, cost < spend, spent, spending, paid
+  - earnings, income
+  - earnings, income, gross < revenue
+  - earnings, income, salary, revenue, gross < earn, earned, earns
+  - order line, invoice line, order item, line item, order detail, sale < sold
   - quantity, units | units sold, items sold, quantity sold, volume, copies sold
   - price, unit price, list price, cost | priced
   - cost, price, fee, charge, expense
@@ -56,9 +59,9 @@ glossary:
   - store, shop, outlet
   - company, organization, organisation, firm, enterprise, business, manufacturer, supplier | corporation
   - category, type, kind, class, genre | product type
-  - country, nation, nationality, origin
+  - country, nation, nationality
   - nationality, citizenship, country
-  - region, area, territory, zone, origin
+  - region, area, territory, zone
   - state, province
   - city, town
   - county
@@ -74,7 +77,8 @@ glossary:
   - birth date, birthday | born
   - age | years old, aged
   - shipping, freight, shipping cost, postage
-  - duration, length, running time, runtime, minutes, seconds, milliseconds
+  - duration, length, running time, runtime
+  - minutes, seconds, milliseconds < duration, length
   - rating, score, stars | rated
   - description, details
   - job, occupation, profession, position, role
@@ -135,9 +139,7 @@ glossary:
   - answer, response, reply
   - problem, issue, fault, defect
   - complaint, grievance
-  - transaction, payment
   - balance, funds
-  - profit, earnings, gain
   - budget, funding
   - discount, rebate
   - tax, duty
@@ -161,7 +163,7 @@ glossary:
   - version, edition, release
   - abbreviation, short name, acronym, code
   - language, tongue
-  - status, state, condition
+  - status, condition
   - method, way, mode, means
   - level, tier, grade
   - hometown, home city, birthplace, birth place, place of birth
@@ -211,6 +213,8 @@ demonym_endings: n, an, ian, ese, ish, i
 # A table with one of these columns, or with a first and a last name, holds people.
 people: people, person, individual
 personal_columns: age, gender, sex, birth, surname
+# What a column may be called whose values are mostly countries.
+country_names: country, nation, region
 country_columns: country, nation, nationality, citizenship
 "yes": "yes, y, true, t, 1"
 "no": "no, n, false, f, 0"

@@ -1,0 +1,45 @@
+- ask:
+    - share of orders by channel
+    - order percentage by channel
+  same_rows_as: SELECT channel, COUNT(*) / 8.0 FROM orders GROUP BY 1
+  chart: pie
+- ask:
+    - revenue share by category
+    - share by category
+  same_rows_as: |
+    SELECT category, SUM(quantity * unit_price) / (SELECT SUM(quantity * unit_price) FROM order_lines)
+    FROM order_lines l JOIN products p ON p.id = l.product_id GROUP BY 1
+  chart: pie
+- ask:
+    - what share of orders are retail
+    - percentage of retail orders
+  same_rows_as: SELECT 0.5
+- name: the period sets the whole, and not the part
+  ask: what percent of orders in March were online
+  same_rows_as: SELECT 0.5
+- ask: what share of customers have no orders
+  same_rows_as: SELECT 0.2
+- ask: percent of orders with a total over 50 by channel
+  same_rows_as: SELECT channel, AVG(total > 50) FROM orders GROUP BY 1
+- ask:
+    - revenue / orders
+    - ratio of revenue to orders
+  same_rows_as: SELECT SUM(quantity * unit_price) / 8 FROM order_lines
+- ask:
+    - average revenue per month
+    - average monthly revenue
+  same_rows_as: SELECT SUM(quantity * unit_price) / 5 FROM order_lines
+- ask: average number of orders per channel
+  same_rows_as: SELECT 8 / 3.0
+- ask:
+    - by what % did orders change this month vs the month before
+    - growth of orders this month
+  same_rows_as: SELECT 3.0
+- ask:
+    - orders this year vs last year
+    - compare orders in 2023 and 2024
+  same_rows_as: VALUES ('2023', 1), ('2024', 7)
+- ask: year over year growth in orders
+  same_rows_as: VALUES ('2023', NULL), ('2024', 6.0)
+- ask: orders in Oslo vs Cork
+  same_rows_as: VALUES ('Oslo', 3), ('Cork', 2)
