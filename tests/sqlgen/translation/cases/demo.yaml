@@ -7,3 +7,9 @@
   same_rows_as: SELECT channel, COUNT(*) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE country = 'Canada' GROUP BY 1
 - ask: [美国客户的数量, сколько клиентов из США, число американских клиентов]
   same_rows_as: SELECT COUNT(*) FROM customers WHERE country = 'United States'
+- ask: [浦东机场的入境人数]
+  same_rows_as: SELECT COUNT(*) FROM border_entries WHERE port = 'Pudong Airport'
+- ask: [日本人的入境人数, число въездов граждан Японии]
+  same_rows_as: SELECT COUNT(*) FROM border_entries WHERE nationality = 'Japan'
+- ask: [过去两个月的订单数, число заказов за два последних месяца]
+  same_rows_as: SELECT COUNT(*) FROM orders WHERE order_date BETWEEN '2024-02-01' AND '2024-03-31'

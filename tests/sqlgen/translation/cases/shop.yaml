@@ -81,3 +81,5 @@
 - before: [各渠道的订单数, 只看奥斯陆]
   ask: [去掉筛选条件, убери фильтр]
   same_rows_as: SELECT channel, COUNT(*) FROM orders GROUP BY 1
+- ask: [按价格从贵到便宜列出产品的名称和价格, названия и цены товаров по цене от дорогих к дешёвым]
+  same_rows_as: SELECT name, price FROM products ORDER BY price DESC

@@ -34,11 +34,20 @@ def shared_relative_unit(*groups: Words) -> Words:
     return [Word("date", f"{w.english} {unit}") if w.kind == "relative" else w for w in words]
 
 
-@rule("(top) (number) measure? (unit)")
-def leading_days(top: Words, number: Words, unit: Words) -> Words | None:
-    """前7天 are the last seven days, though 前7 are otherwise the top seven."""
-    is_back = top[0].said == "前" and unit[0].english in ("day", "week")
-    return phrase("date", "last", _counted(number, unit)) if is_back else None
+@rule("(?<! of | superlative | term) (top) (number) measure? (unit)")
+def leading_units(top: Words, number: Words, unit: Words) -> Words | None:
+    """前7天 are the last seven days, but 前3个月 may as well be the first three of the year."""
+    if top[0].said != "前":
+        return None
+    if unit[0].english in ("day", "week"):
+        return phrase("date", "last", _counted(number, unit))
+    return [Word("unknown", "前", "前"), *number, *unit]
+
+
+@rule("(number) (relative) (?= unit)")
+def number_after_relative(number: Words, relative: Words) -> Words | None:
+    """Два последних месяца is "last 2 months"."""
+    return relative + number if relative[0].english == "past" else None
 
 
 @rule("(number) measure? (unit) (ago | later_bound | within)")
@@ -182,6 +191,6 @@ _OPENING = (
 )
 _CLOSING = (lone_date_part, date_range, between_dates, bound_after_date, bound_before_date)
 PERIOD_PASSES = {
-    "zh": (leading_days, *_OPENING, year_last, day_first, *_CLOSING, plain_period, opened_once),
-    "ru": (*_OPENING, day_first, *_CLOSING, plain_period),
+    "zh": (leading_units, *_OPENING, year_last, day_first, *_CLOSING, plain_period, opened_once),
+    "ru": (number_after_relative, *_OPENING, day_first, *_CLOSING, plain_period),
 }

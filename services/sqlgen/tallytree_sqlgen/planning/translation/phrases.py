@@ -19,7 +19,7 @@ AS_AGGREGATE = {
     "lowest": "minimum",
     "smallest": "minimum",
 }
-_HIGH = re.compile("high|larg|most|more|old|long|heav|late|fast|far|best")
+_HIGH = re.compile("expensive|high|larg|most|more|old|long|heav|late|fast|far|best")
 _BY_COUNT = {"highest": "most", "largest": "most", "lowest": "fewest", "smallest": "fewest"}
 _BY_SIZE = {"most": "highest", "fewest": "lowest"}
 
@@ -89,6 +89,14 @@ def people_of_table(asked: Words, term: Words, table: Words) -> Words | None:
     return asked + table if term[0].english == "people" else None
 
 
+@rule("(value) (term) (?= of) | (?<= table) (term) (value)")
+def drop_nationals(*groups: Words) -> Words | None:
+    """日本人的订单 and заказы граждан Японии name only a country."""
+    words = [word for group in groups for word in group]
+    kept = [word for word in words if word.english not in ("people", "citizen")]
+    return kept if has(kept, "value") and len(kept) == 1 else None
+
+
 @rule("(value) (value)")
 def drop_gloss(value: Words, gloss: Words) -> Words | None:
     """A value may be given twice: in the user's language, and as the data has it."""
@@ -111,7 +119,10 @@ def listed_aggregates(listed: Words, noun: Words) -> Words:
     return phrase("amount", names.replace(" ,", ","), noun)
 
 
-@rule("(?: from | prep) (comparative | superlative) to (?: comparative | superlative)")
+@rule(
+    "(?: from | prep) (comparative | superlative | degree) to"
+    "(?: comparative | superlative | degree)"
+)
 def from_most_to_least(first: Words) -> Words:
     return phrase("direction", "descending" if _HIGH.search(first[0].english) else "ascending")
 

@@ -6,6 +6,7 @@ from tallytree_sqlgen.planning.translation.phrases import (
     by_count,
     commonest_first,
     drop_gloss,
+    drop_nationals,
     extreme,
     from_most_to_least,
     listed_aggregates,
@@ -105,6 +106,12 @@ def counted_noun(aggregate: Words, count: Words, noun: Words) -> Words:
         return phrase("amount", aggregate, count if has(count, "how_many") else "", noun)
     kept = [word for word in aggregate if word.english != "total"]
     return phrase("tally", kept, count, plural(noun))
+
+
+@rule("(tally | amount) (prep) (table)")
+def per_row(figure: Words, prep: Words, table: Words) -> Words | None:
+    is_ratio = prep[0].said == "на" and table[0].said.endswith(("а", "я", "у"))
+    return figure + phrase("group", "per", singular(table)) if is_ratio else None
 
 
 @rule("(number | distinct) (table | attribute | term)")
@@ -242,6 +249,7 @@ def theme_last(theme: Words, subject: Words) -> Words:
 
 PASSES = (
     drop_gloss,
+    drop_nationals,
     adjective_as_value,
     people_of_table,
     change_to,
@@ -263,6 +271,7 @@ PASSES = (
     superlative_noun,
     superlative_after,
     counted_noun,
+    per_row,
     numbered_noun,
     key_then_direction,
     direction_then_key,

@@ -195,6 +195,11 @@ class Segmenter:
         for end in range(start + 1, min(len(units), start + _MAX_SOUNDED_UNITS) + 1):
             if end not in named and (value := self._sounded(self._said(start, end))):
                 yield end, _Cost.SOUNDED, replace(value_word(value), is_guess=True)
+            # 深圳湾 is Shenzhen Bay: a name in pinyin, and a noun.
+            is_name = end - start > 1 and end < len(units) and HAN.match(units[start].text)
+            for stop, _, options in self._lexicon.glossary.at(units, end) if is_name else ():
+                if value := values.sounds.spelt(self._said(start, end) + options[0]):
+                    yield stop, _Cost.SOUNDED, replace(value_word(value), is_guess=True)
 
     def _sounded(self, said: str) -> str | None:
         values = self._holdings.values

@@ -32,7 +32,7 @@ _PLACED: dict[str, Callable[[Words, Words], bool]] = {
         has(before[-1:], "unit", "date", "month", "number") and not has(after[:1], "number")
     ),
     "top": lambda _, after: has(after[:1], "number", "dash"),
-    "degree": lambda before, _: has(before[-1:], "most"),
+    "degree": lambda before, _: has(before[-1:], "most", "from", "to"),
     "against": lambda before, after: (
         has(before[-1:], "unit", "date") and has(after[:2], "unit", "date")
     ),

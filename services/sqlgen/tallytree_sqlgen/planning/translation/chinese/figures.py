@@ -2,6 +2,7 @@
 
 from tallytree_sqlgen.planning.translation.phrases import (
     drop_gloss,
+    drop_nationals,
     from_most_to_least,
     listed_aggregates,
     people_of_table,
@@ -129,6 +130,7 @@ def distinct_noun(distinct: Words, noun: Words) -> Words:
 PASSES = (
     from_most_to_least,
     drop_gloss,
+    drop_nationals,
     people_of_table,
     number_tables,
     value_as_adjective,
