@@ -48,6 +48,7 @@ SAVED = {
     "russian total": (CLEAN + "ИТОГО:,,2015,1247.25\n", "totals: line 5"),
     "chinese total": (CLEAN + "合 计,,2015,1247.25\n", "totals: line 5"),
     "total under the dates": (CLEAN + ",Всего за год,2015,1247.25\n", "totals: line 5"),
+    "all cities": (CLEAN + "All cities,,2015,1247.25\n", 'totals: line 5 ("All cities")'),
     "stale total": (CLEAN + "Grand Total,,1,1\n", "totals: line 5"),
     "unlabelled total": (CLEAN + ",,2015,1247.25\nSource: tills\n", "totals: line 5"),
     "subtotals": (
@@ -82,6 +83,11 @@ def test_a_file_as_people_save_it_gives_the_clean_table(import_text, text, note)
         ("id,firm,sales\n1,A,10\n2,B,7\n3,Total,25\n", ["A", "B", "Total"], "kept as data"),
         ("firm,sales\nA,1\nB,2\nTotal,3\nTotal,9\nC,1\n", [*"AB", "Total", "Total", "C"], "kept"),
         ("firm,sales\nShell,10\nTotal Wine,4\n", ["Shell", "Total Wine"], ""),
+        ("firm,sales\nShell,10\nEni,7\nAll Saints,4\n", ["Shell", "Eni", "All Saints"], ""),
+        ("firm,sales\nA,110\nB,220\nC,35\nВсе фирмы,365\n", [*"ABC"], "totals: line 5"),
+        ("firm,sales\nA,110\nB,220\nC,35\nWorld,365\n", [*"ABC", "World"], 'line 5 ("World"), th'),
+        ("firm,sales\nWorld,3.5\nA,1\nB,2\nC,0.5\n", ["World", *"ABC"], "count it twice"),
+        ("firm,city,n\nA,x,1\n,y,2\nB,z,4\n,w,8\n", ["A", None, "B", None], "the value above"),
         ("firm,sales\nShell,10\nEni,\n", ["Shell", "Eni"], "only one cell"),
         ("firm,sales\nShell,10\nTotal,25\nEni,7\nTotal,42\n", ["Shell", "Total", "Eni"], "line 5"),
         ("firm,sales\nA,33\nB,33\nC,33\nTotal,100\nAverage,33\n", [*"ABC"], "totals: lines 5"),
@@ -159,3 +165,31 @@ def test_two_equally_good_delimiters_are_asked_about(import_text):
     with fails_with(InvalidArgument, "AMBIGUOUS_FILE", "line 1.*--delimiter"):
         import_text(text)
     assert import_text(text, delimiter=";").table.rows == [("x,y", "z")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "Minutes\n\nWe met at ten, and left at noon.\nAnn will send the figures.\n"),
+        ("a.txt", "Dear team, hello.\nThanks to all who came, it was good.\nSee you\n"),
+        ("a.txt", "To do\n- milk\n- eggs\n"),
+        ("a.txt", "今天开会讨论了预算。\n明天继续。\n"),
+        ("a.csv", "It was a long day at work.\nThen the server went down, twice.\n"),
+    ],
+)
+def test_prose_is_no_table(import_text, name, text):
+    with fails_with(InvalidArgument, "NOT_A_DATABASE", "not as a table"):
+        import_text(text, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options"),
+    [
+        ("a.txt", "Sales report\ncity,units\nOslo,3\nCork,4\n", {}),
+        ("a.txt", "id, remark\n1, It came a day late.\n2, We will order it again.\n", {}),
+        ("a.txt", "city\nOslo\nCork\n", {"delimiter": ","}),
+        ("a.csv", "remark\nIt came a day late.\nWe will order it again.\n", {}),
+    ],
+)
+def test_a_table_is_no_prose(import_text, name, text, options):
+    assert len(import_text(text, name, **options).table.rows) == 2

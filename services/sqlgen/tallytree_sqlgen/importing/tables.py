@@ -12,6 +12,7 @@ from tallytree_sqlgen.importing.cells.profile import Profile
 from tallytree_sqlgen.importing.database import Database
 from tallytree_sqlgen.importing.formats.grid import Grid, Progress
 from tallytree_sqlgen.importing.layout.body import Batch, plain_batches, sorted_batches
+from tallytree_sqlgen.importing.layout.doubts import MOST_ROWS, note_doubts
 from tallytree_sqlgen.importing.layout.header import distinct_names, split_header
 from tallytree_sqlgen.importing.layout.suspects import Judge
 from tallytree_sqlgen.importing.options import FileOptions
@@ -50,6 +51,9 @@ def import_grid(
             return None
         columns = type_columns(profiles, conventions, grid.report)
         kept = _columns_to_keep(headings, profiles, grid)
+        if grid.header is None and spool.rows <= MOST_ROWS:
+            data = [b for b in spool.replay(lambda _: None) if b.lines[0] not in dropped]
+            note_doubts(data, columns, grid.report)
         second_pass = spool.replay(
             lambda done: progress(grid.fraction() * (_FIRST_PASS + done * (1 - _FIRST_PASS)))
         )

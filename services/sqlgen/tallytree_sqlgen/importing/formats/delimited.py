@@ -19,6 +19,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 # Neither a decimal comma nor one in a sentence.
 _PARTING_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")
 _NO_DELIMITER = "\x1f"
+_SENTENCE = re.compile(r"(?:[^\s,]+ ){3}.*[.!?]$|(?:[^\s,]+ ){7}|[。！？]$")
 
 
 @contextmanager
@@ -34,6 +35,10 @@ def open_delimited(
             raise report.unreadable("it holds HTML or XML. Save it as CSV or .xlsx.")
         declared = _DECLARATION.fullmatch(sample[0]) if sample else None
         delimiter = options.delimiter or (declared[1] if declared else _delimiter(sample, report))
+        if not (options.delimiter or declared) and _is_prose(sample, delimiter, path):
+            raise report.unreadable(
+                "it reads as text, not as a table. If it is one, name its --delimiter."
+            )
         rows = islice(_rows(file, delimiter, report), 1 if declared else 0, None)
         yield Grid(path.stem, rows, report, file.fraction, favours_point=delimiter == ",")
 
@@ -57,8 +62,27 @@ def _rows(file: TextFile, delimiter: str, report: Report) -> Iterator[Row]:
         yield line, list(map(str.strip, cells))
 
 
+def _unquoted(sample: list[str]) -> list[str]:
+    return [line for line in _QUOTED.sub("q", "".join(sample)).split("\n") if line.strip()]
+
+
+def _is_prose(sample: list[str], delimiter: str, path: Path) -> bool:
+    """Only its name makes a file of one column a table, so a .txt has to show more."""
+    lines = _unquoted(sample)
+    if not lines or delimiter != ",":
+        return False
+    sentences = [
+        line for line in lines if _SENTENCE.search(line.strip()) and not _PARTING_COMMA.search(line)
+    ]
+    if len(sentences) * 2 > len(lines) and lines[0] in sentences:
+        return True
+    parted = _parted_alike(lines, ",")
+    is_table = parted == lines or len([*filter(_PARTING_COMMA.search, parted)]) * 2 >= len(lines)
+    return path.suffix.lower() == ".txt" and not is_table
+
+
 def _delimiter(sample: list[str], report: Report) -> str:
-    lines = [line for line in _QUOTED.sub("q", "".join(sample)).split("\n") if line.strip()]
+    lines = _unquoted(sample)
     commas = _parted_alike(lines, ",")
     rival = max("\t;|", key=lambda delimiter: len(_parted_alike(lines, delimiter)))
     parted = _parted_alike(lines, rival)

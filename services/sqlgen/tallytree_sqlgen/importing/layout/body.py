@@ -19,6 +19,7 @@ TOTAL = re.compile(rf"(?:{_TOTAL}) ?[:：]?", re.IGNORECASE)
 _MENTIONS_TOTAL = re.compile(
     rf"(?:{_TOTAL})(?:\W.*)?|.* (?:total|итого?|всего)|.*(?:合计|总计|小计|汇总)", re.IGNORECASE
 )
+_EVERYTHING = re.compile(r"(?:all|все|весь|вся)(?: \D{1,30})?|全部|全国|全省|全市", re.IGNORECASE)
 FOOTNOTE = re.compile(
     r"[*†©]|#\s|\(?\d+ (?:rows?|records?)\b|page \d|end of\b|(?:generated|exported|printed)\b"
     r"|(?:(?:data )?sources?|notes?|источник|примечани[ея]) ?:"
@@ -120,8 +121,9 @@ def _suspect(cells: list[str], ends_block: bool) -> tuple[Suspicion, int]:
         is_lone = filled == 1 < len(cells) and column < 2 and kind_of(cells[column]) == "text"
         if is_lone or FOOTNOTE.match(cells[column]):
             return "remark", column
-    # Sums under the last row often have no label.
-    return ("total" if ends_block and not cells[0] else ""), 0
+    # Sums under the last row often have no label, or one such as "All regions".
+    is_unnamed = ends_block and (not cells[0] or _EVERYTHING.fullmatch(cells[0]))
+    return ("total" if is_unnamed else ""), 0
 
 
 def _mentions_total(cell: str) -> bool:
