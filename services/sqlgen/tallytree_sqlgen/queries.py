@@ -12,7 +12,7 @@ from sqlglot import exp
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.compiler.compiling import compile_plan
-from tallytree_sqlgen.guard import blanks, days, division, origins
+from tallytree_sqlgen.guard import blanks, days, division, instants, origins
 from tallytree_sqlgen.guard.fan_out import refuse_fan_out
 from tallytree_sqlgen.guard.gate import admit, check_tree, write_sql
 from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
@@ -42,7 +42,7 @@ def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
     """
     try:
         if isinstance(query, str):
-            return _prepare_sql(query, catalog)
+            return _prepare_sql(query, catalog, now)
         return _prepare_plan(query, catalog, now)
     except RecursionError:
         raise too_deep() from None
@@ -88,7 +88,7 @@ def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
     return Query(sql, compiled.parameters, shown_sql, compiled.notes, columns)
 
 
-def _prepare_sql(sql: str, catalog: Catalog) -> Query:
+def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:
     tree = parse_select(sql, catalog)
     tables = admit(tree, {}, catalog).tables
     columns = origins.number_columns(tree)
@@ -96,6 +96,7 @@ def _prepare_sql(sql: str, catalog: Catalog) -> Query:
     refuse_fan_out(resolved, catalog)
     origins.note_origins(columns, resolved, catalog)
     rewrites = {
+        instants.NOTE: instants.depends_on_zone(tree, now),
         days.NOTE: days.cover_whole_days(tree),
         blanks.NOTE: blanks.read_as_nulls(tree),
         division.NOTE: division.keep_fractions(tree, catalog.dialect),

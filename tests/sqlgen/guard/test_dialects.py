@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 import yaml
@@ -76,6 +77,24 @@ def test_a_unix_time_is_not_compared_with_a_date(make):
 
     with fails_with(InvalidArgument, "SQL_REFUSED", "Convert the column"):
         database.written("SELECT 1 FROM t WHERE sent_at <= '2024-03-31'")
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_said"),
+    [
+        ("SELECT MAX(sent_at) / 86400 FROM t", True),
+        ("SELECT CURRENT_DATE", True),
+        ("SELECT COUNT(*) FROM t", False),
+    ],
+)
+def test_sql_that_counts_in_utc_says_so_to_a_user_elsewhere(sql, is_said, make):
+    database = make("CREATE TABLE t (sent_at BIGINT); INSERT INTO t VALUES (1711908000)")
+
+    def says_so(zone):
+        now = NOW.replace(month=1, tzinfo=ZoneInfo(zone))
+        return "in UTC" in " ".join(prepare(sql, database.catalog, now).notes)
+
+    assert list(map(says_so, ("Asia/Shanghai", "Europe/London", "UTC"))) == [is_said] * 2 + [False]
 
 
 @pytest.fixture

@@ -113,7 +113,8 @@ async def test_a_previous_period_moves_with_the_range(ann, unit):
     assert rows_of(await query_page(ann, page, values=MARCH)) == [(270, 20)]
     quarter = dates("2024-01-01", "2024-03-31")
     assert rows_of(await query_page(ann, page, values=quarter)) == [(355, 100)]
-    assert rows_of(await query_page(ann, page, values=dates(start="2024-04-01"))) == [(310,)]
+    for no_end in ("", "9999-12-31"):
+        assert rows_of(await query_page(ann, page, values=dates("2024-04-01", no_end))) == [(310,)]
 
 
 async def test_no_title_names_a_period_that_was_replaced(ann):

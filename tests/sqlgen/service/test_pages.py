@@ -198,3 +198,13 @@ async def test_validating_checks_a_query_and_runs_nothing(ann):
     assert not part.result.rows
     with fails_with(InvalidArgument, "SQL_REFUSED"):
         await preview(ann, "DELETE FROM orders", validate_only=True)
+
+
+async def test_the_reading_of_sql_says_what_the_guard_noticed(ann):
+    edited = component("SELECT date('now'), 1/4", reading="Edited.")
+    page = await build(ann, proposal=pb.Proposal(components=[edited]))
+    [saved] = json.loads(page.page_json)["components"]
+    [abroad] = await query_page(ann, page, now="2024-03-31T12:00+08:00")
+
+    assert saved["reading"].startswith("Edited. Division here keeps fractions")
+    assert abroad.reading.removeprefix(saved["reading"]).startswith(" Days and hours are in UTC")

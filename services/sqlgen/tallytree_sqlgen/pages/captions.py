@@ -45,3 +45,8 @@ def reading_of(
     if query.shown_sql == artifact.shown_sql:
         return artifact.component.reading
     return " ".join([describe(plan, catalog, now, language), *query.notes])
+
+
+def reading_with_notes(reading: str, query: Query) -> str:
+    """SQL may come from an edit, which no planner has described."""
+    return " ".join(filter(None, [reading, *(n for n in query.notes if n not in reading)]))

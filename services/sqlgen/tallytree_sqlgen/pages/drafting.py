@@ -8,6 +8,7 @@ from tallytree.errors import InvalidArgument
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.ids import derive_id
 from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.pages.captions import reading_with_notes
 from tallytree_sqlgen.pages.filters.choosing import choose_filters
 from tallytree_sqlgen.pages.layout import page_json
 from tallytree_sqlgen.pages.model import Artifact, Page
@@ -33,6 +34,10 @@ def draft_page(
     ]
     _check(components, proposal.language)
     queries = [prepare(component.query, catalog, now) for component in components]
+    components = [
+        replace(c, reading=reading_with_notes(c.reading, query)) if isinstance(c.query, str) else c
+        for c, query in zip(components, queries, strict=True)
+    ]
     filters = choose_filters(components, catalog, now.date(), proposal.language)
     artifacts = tuple(
         Artifact(

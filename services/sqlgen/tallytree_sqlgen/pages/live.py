@@ -14,6 +14,7 @@ from tallytree_runtime.paging import Paged, Paging
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.execution.runner import Runner
+from tallytree_sqlgen.guard import instants
 from tallytree_sqlgen.pages.filters import options
 from tallytree_sqlgen.pages.filters.values import invalid_value
 from tallytree_sqlgen.pages.layout import filter_types
@@ -122,7 +123,8 @@ class LivePages:
         written = query.shown_sql.replace("''", "'").replace("\\\\", "\\")
         if not all(text in written for _, needed in one.conditions for text in needed):
             raise cannot_filter(artifact, "The model left the value out of its SQL. Try again.")
-        return replace(one, query=query, mode="generate_json", reading="")
+        reading = instants.NOTE if instants.NOTE in query.notes else ""
+        return replace(one, query=query, mode="generate_json", reading=reading)
 
 
 @asynccontextmanager

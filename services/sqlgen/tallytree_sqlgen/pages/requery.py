@@ -8,7 +8,12 @@ from typing import Literal
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.pages.captions import component_title, page_title, reading_of
+from tallytree_sqlgen.pages.captions import (
+    component_title,
+    page_title,
+    reading_of,
+    reading_with_notes,
+)
 from tallytree_sqlgen.pages.drafting import MAX_COMPONENTS
 from tallytree_sqlgen.pages.filters.applying import Applied, apply_value
 from tallytree_sqlgen.pages.filters.choosing import saved_dates
@@ -136,7 +141,8 @@ class _Today:
             for key, value in sorted(values.items())
         )
         query = prepare(sql, self.catalog, self.now)
-        return Requery(artifact, query, component.title, component.reading, conditions=conditions)
+        reading = reading_with_notes(component.reading, query)
+        return Requery(artifact, query, component.title, reading, conditions=conditions)
 
     def _of_plan(self, artifact: Artifact, saved: Plan, values: Mapping[str, Value]) -> Requery:
         plan, changes = saved, {}

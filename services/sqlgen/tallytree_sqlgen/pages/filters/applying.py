@@ -120,7 +120,7 @@ def _move_shifts(replaced: Replaced, dates: m.Dates, today: date) -> m.Plan:
         return node.model_copy(update={"unit": None, "count": 1}) if follows else None
 
     plan = substitute(plan, move)
-    if dates.first and dates.last:
+    if dates.first and resolve(dates, today).end:
         return plan
     # An open range has no period before it.
     kept = tuple(
