@@ -18,6 +18,10 @@ def prepare_home(settings: Settings) -> Path:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as failure:
         raise _unusable(settings, failure) from None
+    # A folder that holds other things is not ours to close, and a mounted one may not let us.
+    with suppress(OSError):
+        if not any(settings.home.iterdir()):
+            settings.home.chmod(0o700)
     return settings.home
 
 

@@ -9,7 +9,7 @@ import contextvars
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -64,8 +64,10 @@ class Database:
 
     def upgrade(self, service: str, versions: Path) -> None:
         # Two commands may open a new home at once, and switching to WAL does not wait for a lock.
-        with FileLock(f"{self.path}.lock"), self._transaction("BEGIN IMMEDIATE") as connection:
-            migrate(connection, service, versions)
+        with FileLock(f"{self.path}.lock"):
+            create_private(self.path)
+            with self._transaction("BEGIN IMMEDIATE") as connection:
+                migrate(connection, service, versions)
 
     def close(self) -> None:
         self._readers.shutdown()
@@ -113,6 +115,13 @@ class Database:
                 | sqlite3.SQLITE_READONLY
             ):
                 raise FailedPrecondition("STORE_UNUSABLE", f"Can't use {self.path}: {detail}.")
+
+
+def create_private(path: Path) -> None:
+    """Start a SQLite file that only its owner can read. Its journals take the same mode."""
+    # It exists already, or SQLite will say what is wrong.
+    with suppress(OSError):
+        path.touch(mode=0o600, exist_ok=False)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -169,3 +169,19 @@ async def test_a_database_is_told_by_its_content(databases, operator, shop, tmp_
         await answer(operator)
     assert ((await refresh(operator, "sales")).kind, await answer(operator)) == ("sqlite", 8)
     assert (await add(operator, f"sqlite:///{shop}")).is_default
+
+
+@pytest.mark.parametrize("others", [(), ("theirs.txt",)])
+async def test_stored_passwords_and_copies_are_for_the_homes_owner_alone(home, tmp_path, others):
+    home.mkdir()
+    home.chmod(0o755)
+    for name in others:
+        (home / name).touch()
+    (tmp_path / "visits.csv").write_text("city,visits\nOslo,3\n")
+
+    async with hosted(home, "sqlgen") as server:
+        await add(server.caller(operator=True).sqlgen, tmp_path / "visits.csv")
+        copy = next(home.rglob("*.duckdb")).parent
+        private = [home / "sqlgen.sqlite", home / "sqlgen.sqlite-wal", copy]
+        assert [path.stat().st_mode & 0o077 for path in private] == [0, 0, 0]
+    assert home.stat().st_mode & 0o777 == (0o755 if others else 0o700)

@@ -101,7 +101,7 @@ class _Copy:
         return self._stamp() == _read_record(self._folder).get("stamp") and self.data.exists()
 
     def make(self, progress: Progress, anew: bool) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Another process may share the home.
         lock = FileLock(self._folder / "lock")
         while not lock.is_locked:
