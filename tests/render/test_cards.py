@@ -96,11 +96,14 @@ def test_missing_rows_are_owned_up_to():
         ("weekday", ["Monday", "Tuesday", "Friday"]),
     ],
 )
-def test_a_gap_in_time_keeps_its_width(grain, periods):
+def test_a_gap_in_time_keeps_its_width_and_breaks_the_line(grain, periods):
     roles = {"dimensions": [{"column": "x", "grain": grain}], "measures": [{"column": "y"}]}
     rows = [(period, 1) for period in periods]
     line = card_of("line", "xy", rows[::-1], **roles)
-    first, second, third = (point["position"] for point in points(line))
+    # Bare moments are no buckets, so nothing is missing between them.
+    gap = [None, None] if grain else []
+    assert [point["value"] for point in points(line)] == [1, 1, *gap, 1]
+    first, second, *_, third = (point["position"] for point in points(line))
     assert third - second == 3 * (second - first) > 0
     assert str(periods[0]).startswith(lookup(line, "tickNames")[0])
     assert [point["slot"] for point in points(card_of("bar", "xy", rows, **roles))] == [0, 1, 4]
@@ -176,3 +179,11 @@ def test_any_rows_render_as_any_type_and_none_is_lost(rows):
     page, results = page_of(*(part(chart, "wxyz"[: len(rows[0])], rows) for chart in TYPES))
     assert {len(card["table"]["rows"]) for card in page_view(page, results)["cards"]} == {len(rows)}
     assert render_html(page, results).startswith("<!doctype html>")
+
+
+def test_a_stack_breaks_only_where_every_series_lacks_a_row():
+    roles = {"dimensions": [{"column": "x", "grain": "year"}, {"column": "s"}]}
+    rows = [(year, "a", 1) for year in ("2020", "2021", "2022", "2024")]
+    rows += [(year, "b", 2) for year in ("2020", "2022")]
+    card = card_of("area", "xsy", rows, measures=[{"column": "y"}], **roles)
+    assert [point["position"] for point in points(card) if point["value"] is None] == [2023] * 2

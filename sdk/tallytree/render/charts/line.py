@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tallytree.render.charts import grouping, spec
 from tallytree.render.charts.grouping import Groups
@@ -19,6 +20,8 @@ class _Axis:
     positions: Sequence[float | None]
     encoding: Spec
     lookups: dict[str, Sequence[object]]
+    # From one time bucket to the next.
+    step: int | None = None
 
 
 def line_chart(frame: Frame) -> Chart | None:
@@ -78,8 +81,11 @@ def _axis(column: Column) -> _Axis:
                 "aria": False,
             },
         }
-        names = list(ticks.values())
-        return _Axis(timeline.positions, encoding, {"tickPositions": [*ticks], "tickNames": names})
+        lookups: dict[str, Sequence[object]] = {
+            "tickPositions": [*ticks],
+            "tickNames": [*ticks.values()],
+        }
+        return _Axis(timeline.positions, encoding, lookups, timeline.step if column.grain else None)
     if column.is_numeric and not column.is_id:
         encoding = spec.quantity("position", [column], column.label)
         encoding["scale"] = {"zero": False, "nice": False, "padding": 12}
@@ -113,9 +119,11 @@ def _panel(
         for row in sorted(rows, key=lambda row: axis.positions[row] or 0)
         for number, measure in enumerate(measures)
     ]
-    _choose_dots(points)
     # A stack that lacks some of its series would show a wrong total.
     stacked = filled and series and None not in series.of_row and measures[0].adds_up
+    if axis.step:
+        points = _with_breaks(points, axis.step, stacked=bool(stacked))
+    _choose_dots(points)
     value = spec.quantity(
         "value", measures, None if titled or len(measures) > 1 else measures[0].label
     )
@@ -143,6 +151,22 @@ def _panel(
         lookups=axis.lookups | {"seriesNames": names},
         title=measures[0].label if titled else None,
     )
+
+
+def _with_breaks(points: Sequence[Spec], step: int, *, stacked: bool) -> list[Spec]:
+    """A line across periods that have no row would give them values. A stack breaks as one."""
+    positions = defaultdict(set)
+    for point in points:
+        positions[point["series"]].add(point["position"])
+    of_all = set().union(*positions.values())
+    breaks = [
+        spec.point([], position=empty, series=series, value=None)
+        for series, own in positions.items()
+        for before, after in pairwise(sorted(of_all if stacked else own))
+        if after - before > step
+        for empty in {before + step, after - step}
+    ]
+    return sorted([*points, *breaks], key=lambda point: point["position"])
 
 
 def _choose_dots(points: Sequence[Spec]) -> None:
