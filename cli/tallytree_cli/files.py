@@ -10,6 +10,8 @@ from pathlib import Path
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
 
+_DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+
 
 def read_input(path: Path) -> bytes:
     """A file, or standard input for "-", as UTF-8 without a byte-order mark."""
@@ -25,17 +27,17 @@ def read_input(path: Path) -> bytes:
     return content.removeprefix(codecs.BOM_UTF8)
 
 
-def require_writable(path: Path) -> None:
-    """Find out before the work, not after it."""
+def require_writable(path: Path, *, as_table: bool = False) -> None:
+    """Find out before the work, not after it. Only a table may replace a CSV file."""
     try:
-        why = _obstacle(Path(os.path.realpath(path)))
+        why = _obstacle(Path(os.path.realpath(path)), as_table)
     except OSError as failure:
         why = failure.strerror
     if why:
         raise InvalidArgument("FILE_UNWRITABLE", f"Can't write {path}: {why}.")
 
 
-def _obstacle(path: Path) -> str | None:
+def _obstacle(path: Path, as_table: bool) -> str | None:
     if not path.parent.is_dir():
         return f"there is no folder {path.parent}"
     if path.exists():
@@ -44,9 +46,13 @@ def _obstacle(path: Path) -> str | None:
         if not os.access(path, os.W_OK):
             return "it is read-only"
         with path.open("rb") as existing:
-            # One slip of tab completion would otherwise replace the user's data with its page.
-            if existing.read(16) == b"SQLite format 3\0":
-                return "it is a database"
+            start = existing.read(16)
+        # One slip of tab completion would otherwise replace the user's data with its page.
+        if start == b"SQLite format 3\0" or start[8:12] == b"DUCK":
+            return "it is a database"
+        suffix = path.suffix.lower()
+        if start and suffix in _DATA_SUFFIXES and not (as_table and suffix == ".csv"):
+            return "it is a data file"
     tempfile.TemporaryFile(dir=path.parent).close()
     return None
 

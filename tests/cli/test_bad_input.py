@@ -21,7 +21,7 @@ UNKNOWN = "0" * 32
         (("ask",), 2, "Say what to ask"),
         ((*ASK, "--data", "shpo.sqlite"), 2, "There is no file"),
         ((*ASK, "--data", "old/shop.sqlite"), 2, "old/shop.sqlite"),
-        ((*ASK, "--data", "notes.txt"), 2, "database"),
+        ((*ASK, "--data", "notes.txt"), 2, "not as a table"),
         ((*ASK, "--data", ""), 2, "--data is empty"),
         ((*ASK, "--conversation", UNKNOWN), 1, "no conversation"),
         ((*ASK, "--parent", UNKNOWN), 2, "needs --conversation"),
@@ -30,6 +30,7 @@ UNKNOWN = "0" * 32
         ((*ASK, "--html", "nowhere/page.html"), 2, "no folder"),
         ((*ASK, "--html", "."), 2, "is a folder"),
         ((*ASK, "--html", "mine.sqlite"), 2, "is a database"),
+        ((*ASK, "--html", "mine.csv"), 2, "is a data file"),
         ((*ASK, "--colour"), 2, "No such option"),
         ((*ASK, "--batch", "notes.txt"), 2, "can't be combined"),
         (("ask", "--batch", "gone.jsonl"), 2, "Can't read gone.jsonl"),
@@ -43,6 +44,7 @@ UNKNOWN = "0" * 32
 )
 def test_bad_input_gets_one_sentence_and_stores_nothing(command, client, arguments, code, saying):
     (command.folder / "notes.txt").write_text("Only some notes, of no use as data.\n" * 10)
+    (command.folder / "mine.csv").write_text("x\n1\n")
     make_database(command.folder / "mine.sqlite", "CREATE TABLE t (x)")
 
     done = command.run(*arguments, "--json")

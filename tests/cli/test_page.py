@@ -93,3 +93,14 @@ def test_a_page_exports_in_each_format(command, page_id, shop_file):
 
     refused = command.run("page", "export", page_id, shop_file, "--format", "json")
     assert_fails(refused, 2, "Can't write")
+
+
+def test_an_export_never_replaces_or_joins_the_data(command, page_id):
+    (folder := command.folder / "data").mkdir()
+    (folder / "visits.csv").write_text("city\nOslo\n")
+    assert command.run("source", "add", "data").code == 0
+
+    refused = command.run("page", "export", page_id, "data/visits.csv", "--component", "c1")
+
+    assert_fails(refused, 2, "its folder is one of your sources")
+    assert (folder / "visits.csv").read_text() == "city\nOslo\n"

@@ -146,7 +146,7 @@ def export(
         page = find_page(client, page_id)
         chosen, only = _read_choices(page, filters, components)
         paths = exporting.paths_for(file, kind, only)
-        _require_free(client, paths)
+        _require_free(client, paths, kind)
         run = run_page(client, page, chosen, only=only, now=now, max_rows=max_rows)
     for path, content in zip(paths, exporting.contents(kind, page, run), strict=True):
         write_whole(path, content)
@@ -182,12 +182,18 @@ def _read_choices(
     ]
 
 
-def _require_free(client: Client, paths: list[Path]) -> None:
+def _require_free(client: Client, paths: list[Path], kind: Format) -> None:
     locations = {os.path.realpath(source.location) for source in all_sources(client)}
     for path in paths:
-        require_writable(path)
-        if os.path.realpath(path) in locations:
+        require_writable(path, as_table=kind == Format.CSV)
+        target = Path(os.path.realpath(path))
+        if str(target) in locations:
             raise bad_usage(f"Can't write {path}: it is one of your sources. Choose another name.")
+        if kind == Format.CSV and str(target.parent) in locations:
+            raise bad_usage(
+                f"Can't write {path}: its folder is one of your sources, so it would be read as "
+                "data. Choose another folder."
+            )
 
 
 def _warn_of_gaps(run: PageRun) -> None:
