@@ -50,7 +50,7 @@ def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
         "total shipping by category",
         "total shipping for books",
         "revenue by colour",
-        "how many orders were not paid",
+        "how many orders were not sent",
         "how many customers over 30",
         "revenue by month and orders by status",
         "online revenue and retail orders",

@@ -23,7 +23,8 @@ CREATE TABLE crossings (
 );
 INSERT INTO operators VALUES ('BW', 'Bluewater Lines', 'NO'), ('KS', 'Kestrel Shipping', 'IE');
 INSERT INTO crew VALUES
-    (1, 'Ines', 'Vale', 'F', '51', 'Bergen', 1, NULL), (2, 'Otto', 'Lund', 'M', '9', 'Bergen', 0, 1),
+    (1, 'Ines', 'Vale', 'F', '51', 'Bergen', 1, NULL),
+    (2, 'Otto', 'Lund', 'M', '9', 'Bergen', 0, 1),
     (3, 'Mira', 'Holt', 'F', '30', 'Galway', 1, 1), (4, 'Ravi', 'Dunn', 'M', '100', 'Sligo', 1, 3);
 INSERT INTO agents VALUES (1, 'Quayside', 'Galway'), (2, 'Northgate', 'Molde');
 INSERT INTO crossings VALUES

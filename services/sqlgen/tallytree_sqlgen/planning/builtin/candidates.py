@@ -11,9 +11,9 @@ from tallytree_sqlgen.planning.builtin.links.linking import Links
 from tallytree_sqlgen.planning.builtin.lowering.follow_ups import is_follow_up, refine
 from tallytree_sqlgen.planning.builtin.lowering.plans import build
 from tallytree_sqlgen.planning.builtin.lowering.scope import Choices, Scope, every_way
-from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit, Target
+from tallytree_sqlgen.planning.builtin.mentions import PASSABLE, Mention, Misfit, Target
+from tallytree_sqlgen.planning.builtin.passes.counts import ROWS
 from tallytree_sqlgen.planning.builtin.passes.pipeline import interpret
-from tallytree_sqlgen.planning.builtin.passes.shapes import ROWS
 from tallytree_sqlgen.planning.builtin.readings import Reading, readings
 from tallytree_sqlgen.planning.outcomes import Component, Request
 from tallytree_sqlgen.planning.presentation import present
@@ -37,7 +37,11 @@ class Candidate:
     def meaning(self) -> object:
         """Equal for plans that differ only in what their columns are called, or in their order."""
         plan = self.plan
-        outputs = (*plan.dimensions, *plan.details, *plan.measures)
+        outputs: tuple[m.Dimension | m.Measure, ...] = (
+            *plan.dimensions,
+            *plan.details,
+            *plan.measures,
+        )
         by_name = {o.name: (o.of, getattr(o, "grain", None), o.hidden) for o in outputs}
         order = [(by_name.get(o.by), o.descending) for o in plan.order if self.query.sortings]
         top = plan.top and (by_name.get(plan.top.by), plan.top.count)
@@ -52,7 +56,7 @@ class Search:
     misfits: list[Misfit] = field(default_factory=list)
     # Every plan that compiled, cheapest first.
     found: list[tuple[Candidate, Component]] = field(default_factory=list)
-    # Of the likeliest reading, whether or not it led to a plan.
+    # Of the likeliest reading that passes over no word, whether or not it led to a plan.
     least_cost: float = 0.0
 
     def run(self) -> None:
@@ -60,9 +64,12 @@ class Search:
         if self.links.is_cut or self.links.unknown():
             return
         ranked = readings(self.links, self.request.catalog)
-        self.least_cost = ranked[0].cost if ranked else 0
+        if not ranked:
+            return
+        whole = (r for r in ranked if not any(x.kind in PASSABLE for x in r.mentions))
+        self.least_cost = next(whole, ranked[0]).cost
         seen: dict[object, float] = {}
-        most = self.least_cost + Cost.MOST_STRETCH
+        most = ranked[0].cost + Cost.MOST_STRETCH
         for reading in ranked:
             firm = (c.cost + Cost.LEAD for c, _ in self.found)
             if reading.cost >= min([most, *firm]):

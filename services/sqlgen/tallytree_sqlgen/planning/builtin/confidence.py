@@ -24,7 +24,7 @@ def is_confident(search: Search) -> bool:
     best = search.found[0][0]
     mentions = best.reading.mentions
     is_literal = not best.query.cost and not any(mention.cost for mention in mentions)
-    if is_literal and len(mentions) <= _FEW_WORDS and best.reading.cost == search.least_cost:
+    if is_literal and len(mentions) <= _FEW_WORDS and best.reading.cost <= search.least_cost:
         return True
     return confidence(search) >= float(_model()["threshold"])
 
@@ -42,7 +42,8 @@ def signs(search: Search) -> dict[str, float]:
     catalog = search.request.catalog
     aggregates = [node for node in walk(plan) if isinstance(node, m.Aggregate)]
     groups = [node for d in plan.dimensions for node in walk(d) if isinstance(node, m.Field)]
-    shown = [o for o in (*plan.dimensions, *plan.details, *plan.measures) if not o.hidden]
+    outputs: list[m.Dimension | m.Measure] = [*plan.dimensions, *plan.details, *plan.measures]
+    shown = [output for output in outputs if not output.hidden]
     unmarked = [noun for noun in query.columns if not noun.marker and not noun.grain]
     hops = {node.relationship for node in walk(plan) if isinstance(node, m.Hop)}
     words = {word for mention in mentions for word in mention.text.lower().split()}
@@ -51,11 +52,11 @@ def signs(search: Search) -> dict[str, float]:
         "loose_links": sum(mention.cost for mention in mentions if mention.table),
         "loose_company": sum(max(mention.misfit, 0) for mention in mentions if mention.table),
         "loose_roles": query.cost,
-        "likelier_reading_failed": best.reading.cost - search.least_cost,
+        "likelier_reading_failed": max(best.reading.cost - search.least_cost, 0),
         "words_passed_over": len(query.passed_over),
         "verbs_guessed": sum(mention.kind == "guess" for mention in mentions),
         "names_passed_over": sum(word.is_noun for word in query.passed_over),
-        "joins": max(len(hops) - 1, 0),
+        "joins": max(len(hops) - len(plan.measures[1:]) - 1, 0),
         "groups_overlap": any(
             _may_repeat(between(a.root, field.path), catalog)
             for a in aggregates

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from tallytree_sqlgen.planning.builtin.candidates import Candidate, Search
-from tallytree_sqlgen.planning.builtin.mentions import Mention
+from tallytree_sqlgen.planning.builtin.mentions import PASSABLE, Mention
 
 _UNSAID = ("comma", "is", "and", "preposition")
-_PASSED = ("verb", "guess", "vague", "member")
 _MOST_PLANS = 5
 
 
@@ -43,7 +42,7 @@ def explain(search: Search) -> tuple[str, ...]:
 
 
 def _meaning(mention: Mention) -> str:
-    if mention.kind in _PASSED:
+    if mention.kind in PASSABLE:
         return "passed over"
     if mention.table:
         kind = {"table": "table", "metric": "metric", "value": "value"}.get(mention.kind, "column")

@@ -8,7 +8,7 @@ from tallytree_sqlgen.catalog.model import Catalog, Column
 from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.mentions import Mention
 from tallytree_sqlgen.planning.builtin.query import Condition, Query
-from tallytree_sqlgen.planning.builtin.schema import column_of
+from tallytree_sqlgen.planning.builtin.schema import column_of, is_step
 
 Kinds = tuple[str, ...]
 
@@ -70,6 +70,9 @@ class Phrase:
         """Puts a condition in a mention's place, where later passes can negate or combine it."""
         self.take(*(mention for mention in used if mention is not place))
         return self.change(place, kind="condition", meaning=condition, target=condition.noun.target)
+
+    def is_step(self, mention: Mention) -> bool:
+        return is_step(mention, self.catalog, self.language)
 
     def column(self, mention: Mention) -> Column:
         return column_of(mention.target, self.catalog)

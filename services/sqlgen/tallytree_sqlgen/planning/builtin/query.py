@@ -8,6 +8,8 @@ from typing import Literal
 from tallytree_sqlgen.planning.builtin.mentions import Mention
 from tallytree_sqlgen.plans.model import Comparison, Period
 
+Position = Literal["anywhere", "start", "end"]
+
 
 @dataclass(frozen=True)
 class Values:
@@ -33,7 +35,7 @@ class Bounds:
 class Contains:
     noun: Mention
     texts: tuple[str, ...]
-    position: Literal["anywhere", "start", "end"]
+    position: Position
 
 
 @dataclass(frozen=True)

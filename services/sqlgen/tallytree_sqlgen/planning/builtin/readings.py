@@ -79,7 +79,7 @@ class _Search:
 
 
 def _affinity(earlier: tuple[Mention, ...], mention: Mention) -> float:
-    """A value is likelier in the column named beside it, and a word to mean what it meant before."""
+    """A value is likelier in the column named beside it. A word keeps its earlier meaning."""
     things = [m for m in earlier if m.table]
     if things and mention.start - things[-1].end < _NEAR and things[-1].table == mention.table:
         last = things[-1]

@@ -111,9 +111,9 @@ class _Company:
     def _owners(self, column: Mention) -> set[str]:
         """The tables named as in "customer city", "oldest customer" or "city of the customer"."""
         tables = [t for t in self._tables if t.kind == "table"]
-        if not self._links.tokens[column.start].opens_sentence:
-            if left := {t.table for t in tables if t.end == column.start}:
-                return left
+        left = {t.table for t in tables if t.end == column.start}
+        if left and not self._links.tokens[column.start].opens_sentence:
+            return left
         n = column.end
         if column.kind != "superlative":
             while n in self._listed and self._keys[n] not in ("of", "for"):

@@ -18,6 +18,7 @@ from tallytree_sqlgen.planning.builtin.tokens import Token, normalise, tokenize
 from tallytree_sqlgen.planning.builtin.vocabulary import Vocabulary
 
 _NUMBER = re.compile(r"-?[0-9,]{0,24}\.?[0-9]{1,18}")
+_SMALL = ("preposition", "and", "or", "is")
 # Where a word has several meanings, these are the less likely.
 _SECOND_MEANINGS = {"filler": 0.1, "axis": 0.05, "sort": 0.05, "like": 0.05, "drop": 0.05}
 
@@ -168,7 +169,10 @@ def _doubted(words: list[Mention], things: list[Mention]) -> Iterator[Mention]:
     for word in words:
         if word.kind == "filler" and word.start <= opening and not word.text.isupper():
             opening = max(opening, word.end)
-        elif word.kind == "filler" and (word.start, word.end) in rivals:
+        elif (word.kind == "filler" or (word.text.isupper() and word.kind in _SMALL)) and (
+            word.start,
+            word.end,
+        ) in rivals:
             word = replace(word, misfit=Cost.SHADOWED + Cost.STRAY)
         yield word
 

@@ -14,12 +14,13 @@ from tallytree_sqlgen.plans.paths import between, walk
 def check_measures(
     plan: m.Plan, query: q.Query, tests: Sequence[tuple[q.Condition, m.Predicate]], scope: Scope
 ) -> None:
+    roots = {node.root for node in walk(plan) if isinstance(node, m.Aggregate)}
     for measure in plan.measures:
         for aggregate in (node for node in walk(measure) if isinstance(node, m.Aggregate)):
             table = scope.catalog.destination(plan.source, aggregate.root).name
             _require_whole_rows(measure, aggregate, table, query, tests, scope)
             _require_several_rows(aggregate, table, plan, scope)
-            if aggregate.root:
+            if aggregate.root or len(roots) > 1:
                 _require_shared_meaning(aggregate.root, table, plan, query, scope)
 
 

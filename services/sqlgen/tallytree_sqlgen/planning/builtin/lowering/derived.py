@@ -13,6 +13,8 @@ Tests = Sequence[tuple[q.Condition, m.Predicate]]
 def derive(
     plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Predicate] = ()
 ) -> m.Plan:
+    if not plan.measures and (query.change or query.share):
+        raise Misfit('Say what to count or add up, as in "revenue share by city".')
     if query.is_ratio:
         top, bottom, *rest = plan.measures if len(plan.measures) > 1 else plan.measures * 2
         ratio = _renamed(
@@ -77,26 +79,23 @@ def _part(query: q.Query, tests: Tests, is_grouped: bool) -> list[m.Predicate]:
     """The conditions that pick the part. The others, and periods, set the whole."""
     assert query.share
     word, noun = query.share.start, query.measures[0].start if query.measures else 0
-    plain = [(test.noun.start, p) for test, p in tests if not isinstance(test, q.Within)]
-    before = [p for start, p in plain if start < word and start < noun + (word < noun) * 99]
-    if is_grouped:
-        # "Share of late orders by city" is a rate within each city.
-        group = min((n.start for n in query.columns if n.start > noun), default=noun)
-        is_rate = not query.share.text.lower().startswith("share")
-        inner = [
-            predicate
-            for test, predicate in tests
-            if word < test.noun.start < (group if not isinstance(test, q.Values) else noun)
-            and not isinstance(test, q.Within)
-            and (is_rate or not isinstance(test, q.Values))
-        ]
-        return inner or [p for start, p in plain if start == word - 1]
-    after = [p for start, p in plain if start > max(word, noun)]
-    return (
-        before
-        if before and word < noun and not plain[0][0] < word - 3
-        else after[-1:] or [p for _, p in plain or tests][-1:]
-    )
+    plain = [(test, predicate) for test, predicate in tests if not isinstance(test, q.Within)]
+    # "Retail share of revenue".
+    if leading := [p for test, p in plain if test.noun.end == word]:
+        return leading
+    if not is_grouped:
+        return [
+            predicate for _, predicate in sorted(plain or tests, key=lambda t: t[0].noun.start)
+        ][-1:]
+    # "Percent of orders over 50 by city" is a rate within each city. A value limits the whole,
+    # as in "share of Oslo's orders by channel", unless it is the "percent of" something.
+    group = min((n.start for n in query.columns if n.start > noun), default=noun)
+    is_rate = not query.share.text.lower().startswith("share")
+    return [
+        predicate
+        for test, predicate in plain
+        if word < test.noun.start < (noun * is_rate if isinstance(test, q.Values) else group)
+    ]
 
 
 def _renamed(old: m.Measure, of: m.Expression, ending: str) -> m.Measure:

@@ -73,17 +73,7 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
         by = shown.measure_name(ranking.by, plan, scope)
     else:
         raise Misfit('Say what to rank by, as in "top 5 products by revenue".')
-    subject = ranking.subject
-    per = [
-        d
-        for n, d in groups
-        if subject
-        and n.marker
-        and n.table + str(n.grain) + str(n.target.column)
-        != subject.table + str(subject.grain) + str(subject.target.column)
-        and n.start != subject.start
-        and not (subject.kind == "table" and n.table == subject.table and n.is_owner)
-    ]
+    per = [d for noun, d in groups if ranking.subject and _is_ranked_within(noun, ranking.subject)]
     per = per if len(per) < len(groups) else []
     count = ranking.count or (1 if per else None)
     if count is None:
@@ -94,6 +84,13 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
     named = [m.Not(of=m.IsNull(of=f)) for f in fields if _may_be_null(f, scope)]
     where = all_of(list(dict.fromkeys([*conjuncts(plan.where), *named])))
     return plan.model_copy(update={"top": top, "order": (), "where": where})
+
+
+def _is_ranked_within(noun: Mention, subject: Mention) -> bool:
+    is_subject = noun.start == subject.start or (
+        noun.same_as(subject) and noun.grain == subject.grain
+    )
+    return bool(noun.marker) and not is_subject
 
 
 def _may_be_null(field: m.Expression, scope: Scope) -> bool:
@@ -146,20 +143,8 @@ def _sorted_by(plan: m.Plan, sorting: Sorting, shown: Shown, scope: Scope) -> st
         return across.name if by.meaning == "x" else figures[0].name
     if by.kind == "grain":
         return next((d.name for d in columns if d.grain or d.name == by.meaning), labels[0].name)
-    for noun, output in sorted(
-        shown.pairs, key=lambda pair: isinstance(pair[1], m.Measure) != by.is_measure
-    ):
-        if by.table and noun.same_as(by) and by.function in (None, noun.function, "count"):
-            if isinstance(output, m.Measure):
-                return shown.measure_name(noun, plan, scope)
-            if not by.is_measure:
-                return (
-                    output.name
-                    if output.grain
-                    else shown.add(by, _key(by, scope), hidden=True)
-                    if by.kind == "amount"
-                    else output.name
-                )
+    if name := _shown_as(by, plan, shown, scope):
+        return name
     if not by.is_noun or (by.function == "count" and (plan.measures or by.kind != "table")):
         if plan.measures or numbers:
             return figures[0].name
@@ -175,3 +160,18 @@ def _sorted_by(plan: m.Plan, sorting: Sorting, shown: Shown, scope: Scope) -> st
     if not shown.is_rows:
         raise Misfit("I can only sort groups by something that the result shows.")
     return shown.add(by, _key(by, scope), hidden=True)
+
+
+def _shown_as(by: Mention, plan: m.Plan, shown: Shown, scope: Scope) -> str | None:
+    """The output that a sort key names, if it names one."""
+    pairs = sorted(shown.pairs, key=lambda pair: isinstance(pair[1], m.Measure) != by.is_measure)
+    for noun, output in pairs:
+        if not (by.table and noun.same_as(by) and by.function in (None, noun.function, "count")):
+            continue
+        if isinstance(output, m.Measure):
+            return shown.measure_name(noun, plan, scope)
+        if by.kind == "amount" and not by.is_measure:
+            return shown.add(by, _key(by, scope), hidden=True)  # Text may have to sort as numbers.
+        if not by.is_measure:
+            return output.name
+    return None

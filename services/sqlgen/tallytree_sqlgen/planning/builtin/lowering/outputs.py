@@ -1,7 +1,6 @@
 """Turns nouns into a plan's measures and columns."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from tallytree_sqlgen.planning.builtin.language import Words
@@ -179,7 +178,3 @@ def with_unique_names(plan: m.Plan) -> m.Plan:
 
 def _plural(words: Words, scope: Scope) -> Words:
     return (*words[:-1], *(scope.language.plural(scope.language.singular(w)) for w in words[-1:]))
-
-
-def bare(noun: Mention) -> Mention:
-    return replace(noun, function=None, outer=None)

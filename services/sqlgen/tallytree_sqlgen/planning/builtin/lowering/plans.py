@@ -105,7 +105,7 @@ def _is_about_groups(test: q.Condition, query: q.Query) -> bool:
 def _two_steps(
     plan: m.Plan, outer: m.Function, groups: list[tuple[Mention, m.Dimension]], query: q.Query
 ) -> m.Plan:
-    """ "Average orders per customer, by city": first by both groups, and then by the city alone."""
+    """ "Average orders per customer, by city": by both groups, and then by the city alone."""
     if (
         not groups
         or len(plan.measures) > 1
@@ -183,7 +183,9 @@ def _is_rows(nouns: Sequence[Mention], query: q.Query, scope: Scope) -> bool:
         or (isinstance(t, q.Values | q.Within) and t.joint == "both")
         for t in tests
     )
-    if is_about_values or (any(noun.grain or noun.target.via for noun in nouns) and len(nouns) == 1):
+    if is_about_values or (
+        any(noun.grain or noun.target.via for noun in nouns) and len(nouns) == 1
+    ):
         return False
     if "distinct" in query.cues:
         return any(noun.kind == "table" and noun.table == scope.source for noun in nouns)
@@ -214,7 +216,7 @@ def _extreme(ranking: q.Ranking, query: q.Query, scope: Scope) -> m.Predicate:
 
 
 def _related(plan: m.Plan, query: q.Query, scope: Scope) -> list[m.Predicate]:
-    """A table that is named, and that nothing else reads, must have a row: "customers with orders"."""
+    """A table that is named but not read must have a row: "customers with orders"."""
     read = {hop.relationship for hop in walk(plan) if isinstance(hop, m.Hop)}
     inside = {node.plan.source for node in walk(plan) if isinstance(node, m.Among | m.Scalar)}
     tests: list[m.Predicate] = []

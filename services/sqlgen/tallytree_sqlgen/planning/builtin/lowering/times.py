@@ -58,12 +58,8 @@ def _times(table: str, scope: Scope, year_will_do: bool) -> list[m.Field]:
 def cut(noun: Mention, scope: Scope) -> m.Dimension:
     """A time in the unit that was asked for."""
     grain = noun.grain or "day"
-    if (
-        grain in ("hour", "hour_of_day", "month", "quarter", "week", "day", "weekday")
-        and not noun.table
-    ):
-        if own := _own_unit(grain, scope):
-            return m.Dimension(name=grain, label=grain.partition("_")[0].capitalize(), of=own)
+    if grain != "year" and not noun.table and (own := _own_unit(grain, scope)):
+        return m.Dimension(name=grain, label=grain.partition("_")[0].capitalize(), of=own)
     field = time_of(noun, scope, year_will_do=grain in ("year", "auto"))
     column = scope.column(field)
     if column.role != "time":

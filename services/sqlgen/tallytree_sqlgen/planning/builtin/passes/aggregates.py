@@ -91,10 +91,8 @@ def _apply(phrase: Phrase, word: Mention, noun: Mention) -> None:
     distinct = next((m for m in between if m.kind == "distinct"), None) or phrase.before(
         word, "distinct"
     )
-    if (
-        function != "count"
-        or (noun.kind == "amount"
-        and not word.text.lower().startswith(("how", "count")))
+    if function != "count" or (
+        noun.kind == "amount" and not word.text.lower().startswith(("how", "count"))
     ):
         distinct = distinct if distinct in between and function == "count" else None
     if function == "count" and word.text.lower().startswith("number") and word.start < noun.start:

@@ -9,7 +9,7 @@ from tallytree_sqlgen.planning.builtin.passes.aggregates import counted
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.query import Bounds, Condition, Values
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers, key_of
-from tallytree_sqlgen.plans.model import Comparison
+from tallytree_sqlgen.plans.model import Comparison, Function
 
 _NUMBERS = ("number", "duration", "times")
 _HOUR_IN_MINUTES, _WEEK_IN_MINUTES = 60, 10_080
@@ -90,7 +90,7 @@ def _compared(phrase: Phrase, word: Mention | None, number: Mention, last: Menti
             and right.target.column
             and (phrase.column(right).role == "id" or not _is_number(phrase, right))
         ):
-            function = "count_distinct" if right.kind == "attribute" else "count"
+            function: Function = "count_distinct" if right.kind == "attribute" else "count"
             return _used(phrase, right, replace(right, function=function))
         return _used(phrase, right, right)
     if left and left.kind == "aggregate":
@@ -165,7 +165,7 @@ def _compare_with_data(phrase: Phrase, word: Mention) -> None:
         if left and _is_comparable(phrase, left)
         else None
     )
-    function = ("max" if extreme.meaning == "high" else "min") if extreme else None
+    function: Function | None = ("max" if extreme.meaning == "high" else "min") if extreme else None
     if other.kind == "aggregate":
         if noun is None:
             raise Misfit(word=word)

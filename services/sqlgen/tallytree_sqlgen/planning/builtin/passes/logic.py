@@ -1,5 +1,7 @@
 """Negates and combines conditions, and moves them to the query."""
 
+from itertools import pairwise
+
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.query import Blank, Bounds, Combined, Related, Values
@@ -58,7 +60,7 @@ def _is_negated(mention: Mention) -> bool:
 def take_both(phrase: Phrase) -> None:
     """Two conditions that no one row can meet are met by two rows, or are two questions."""
     conditions = list(phrase.each("condition"))
-    for left, right in zip(conditions, conditions[1:], strict=False):
+    for left, right in pairwise(conditions):
         if left not in phrase.mentions or not any(
             m.kind == "and" for m in phrase.between(left, right)
         ):

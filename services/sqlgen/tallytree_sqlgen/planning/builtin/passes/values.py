@@ -5,7 +5,14 @@ from dataclasses import replace
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-from tallytree_sqlgen.planning.builtin.query import Blank, Combined, Contains, Values, Within
+from tallytree_sqlgen.planning.builtin.query import (
+    Blank,
+    Combined,
+    Contains,
+    Position,
+    Values,
+    Within,
+)
 from tallytree_sqlgen.planning.builtin.schema import is_year, labels_of, truth_values
 
 _LINKS = ("is", "preposition", "not", "comparison:=", "comparison:!=", "verb", "both", "group:by")
@@ -50,7 +57,7 @@ def take_likes(phrase: Phrase) -> None:
         else:
             columns = [noun]
         is_shown = noun.kind == "table" or (noun.start < text.start and _is_asked_for(phrase, noun))
-        position = word.meaning if word else "anywhere"
+        position: Position = word.meaning if word else "anywhere"
         tests = tuple(Contains(c, tuple(t.meaning for t in texts), position) for c in columns)
         phrase.settle(
             text,
@@ -69,7 +76,8 @@ def _is_asked_for(phrase: Phrase, noun: Mention) -> bool:
 
 def take_values(phrase: Phrase) -> None:
     for value in phrase.each("value"):
-        values, used, joint, last = list(value.target.values), [], "", value
+        values, joint, last = list(value.target.values), "", value
+        used: list[Mention] = []
         while other := _next_value(phrase, last):
             between = phrase.between(last, other)
             joint = next(
@@ -119,7 +127,8 @@ def _next_value(phrase: Phrase, value: Mention) -> Mention | None:
 
 def take_periods(phrase: Phrase) -> None:
     for period in phrase.each("period"):
-        periods, used, joint, last = [period.meaning], [], "", period
+        periods, joint, last = [period.meaning], "", period
+        used: list[Mention] = []
         while (word := phrase.after(last, *_JOINTS)) and (
             other := phrase.after(word, "period", past=(*_JOINTS, "preposition"))
         ):

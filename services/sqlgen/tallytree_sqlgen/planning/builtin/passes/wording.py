@@ -1,11 +1,8 @@
 """Takes the words that say how to show a result, and those that may be passed over."""
 
-from dataclasses import replace
-
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit, Target
+from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-from tallytree_sqlgen.planning.builtin.routes import distance
 
 _THINGS = (*NOUNS, "value", "text", "number", "grain", "comparison", "superlative", "rows")
 
@@ -74,6 +71,10 @@ def take_ways(phrase: Phrase) -> None:
     for verb in verbs:
         if not any(_has_ways(phrase, m) for m in phrase.mentions if m.table):
             raise Misfit(word=verb)
+        # "Arrived in May" is about a date, if there is one of that name.
+        phrase.query.cost += Cost.STRAY * bool(
+            phrase.after(verb, "period", "group", past=("preposition",))
+        )
         phrase.change(verb, kind="preposition", meaning="plain")
 
 
@@ -149,116 +150,3 @@ def _joins(phrase: Phrase, verb: Mention) -> bool:
     other = next((m for m in right if m.kind != "group"), right[0])
     is_elsewhere = bool(other.table) and other.table != nouns[0].table
     return is_elsewhere or other.kind in ("value", "comparison", "superlative", "number")
-
-
-def join_names(phrase: Phrase) -> None:
-    """ "Customer city" and "city of the customer" both mean the customer's own column."""
-    _read_keys_at_home(phrase)
-    for table in phrase.each("table"):
-        head = phrase.after(table, "table", "attribute")
-        if (
-            head
-            and head.start == table.end
-            and head.table != table.table
-            and head.cost < Cost.NO_MODIFIER + 0.1 * (head.kind == "table")
-            and not table.plural
-            and not table.target.via
-            and not phrase.before(table, "group:each", "value")
-        ):
-            # In "customer orders" the customer only says which orders are meant.
-            phrase.query.passed_over.append(table)
-            phrase.query.cost += Cost.NO_ENDING * distance(phrase.catalog, table.table, head.table)
-            phrase.take(table)
-            continue
-        right = phrase.after(table, *COLUMNS, "metric")
-        if (
-            head
-            and head.start == table.end
-            and head.table != table.table
-            and phrase.before(table, "aggregate:count")
-        ):
-            phrase.query.cost += Cost.STRAY * (not table.plural)
-        if right and right.start == table.end and right.table == table.table:
-            right = _lend_role(phrase, table, right)
-            # In "orders shipped in May" the orders are still the subject.
-            is_verb = phrase.language.is_participle(right.text.lower().split()[0])
-            if (is_verb or right.kind == "time") and (
-                table.plural or phrase.before(table, "aggregate:count")
-            ):
-                continue
-            if (value := phrase.after(right, "value")) and value.same_as(right) and is_verb:
-                continue
-            phrase.query.context.append(table)
-            phrase.take(table)
-            continue
-        modifiers = ("value", "distinct", "superlative", "number", "rank")
-        link = phrase.before(
-            table, "preposition:of", "preposition:plain", "group:each", past=modifiers
-        )
-        owned = link and phrase.before(link, *COLUMNS)
-        if link and owned and (link.kind != "group" or link.text.lower().startswith("of")):
-            phrase.change(table, is_owner=True)
-            if owned.table == table.table:
-                for column in phrase.earlier(
-                    link, *COLUMNS, until=("table", "stop", "preposition")
-                ):
-                    _lend_role(phrase, table, column)
-    for role in (m for m in phrase.each("table") if m.target.via):
-        value = phrase.after(role, "value")
-        if (
-            value
-            and value.table == role.table
-            and not phrase.earlier(role, *NOUNS)
-            and phrase.before(role, "preposition:having")
-        ):
-            # "Who reports to Ada" asks for the rows that refer to her.
-            holder = phrase.catalog.relationship(role.target.via or "").table
-            phrase.change(role, target=Target(holder, phrase.language.words_of(holder)))
-        for thing in phrase.later(
-            role,
-            "value",
-            *COLUMNS,
-            until=("table", "stop", "and", "comma", "group", "preposition:of"),
-        ):
-            _lend_role(phrase, role, thing)
-    _drop_repeats(phrase)
-
-
-def _read_keys_at_home(phrase: Phrase) -> None:
-    """Beside the customers, "customer id" is their own key, whichever table it was found in."""
-    named = {table.table for table in phrase.each("table") if not table.target.via}
-    for noun in phrase.each("attribute"):
-        for table in named - {noun.table}:
-            links = phrase.catalog.links_between(noun.table, table)
-            if len(links) == 1 and links[0].columns == (noun.target.column,):
-                phrase.change(
-                    noun,
-                    target=replace(noun.target, table=table, column=links[0].target_columns[0]),
-                )
-                break
-
-
-def _lend_role(phrase: Phrase, table: Mention, thing: Mention) -> Mention:
-    if table.target.via and thing.table == table.table:
-        words = (
-            thing.target.words if thing.kind == "value" else table.target.words + thing.target.words
-        )
-        return phrase.change(thing, target=replace(thing.target, via=table.target.via, words=words))
-    return phrase.change(thing, is_owned=thing.table == table.table)
-
-
-def _drop_repeats(phrase: Phrase) -> None:
-    """Two words side by side for one thing, as in "country of origin", name it once."""
-    for noun in phrase.each(*NOUNS):
-        other = phrase.after(noun, *NOUNS, past=("preposition:of",))
-        if other and other.same_as(noun) and other.kind == noun.kind:
-            phrase.take(other, *phrase.between(noun, other))
-        elif (
-            other and other.start == noun.end and noun.kind == other.kind in ("attribute", "amount")
-        ):
-            if noun.table == other.table and min(noun.cost, other.cost) >= Cost.NO_ENDING:
-                phrase.pass_over(other)  # "Cell phone" is not the cell and the phone.
-            elif not phrase.language.is_participle(other.text.split()[0]):
-                phrase.query.cost += (
-                    Cost.STRAY
-                )  # Probably one name, of something that is not there.
