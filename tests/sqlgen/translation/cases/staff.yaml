@@ -34,3 +34,7 @@
 # A borrowed word needs no line in the glossary.
 - ask: [средний дифференциал сотрудников]
   same_rows_as: SELECT AVG(differential) FROM employees
+- ask: [只有一名员工的办公室有多少, сколько офисов имеют ровно одного сотрудника]
+  same_rows_as: SELECT 2
+- ask: [工资总和, сумма всех зарплат]
+  same_rows_as: SELECT SUM(salary) FROM employees

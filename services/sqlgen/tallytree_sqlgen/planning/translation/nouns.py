@@ -30,8 +30,7 @@ def choose_nouns(words: Words, holdings: Holdings, head_is_last: bool) -> Words:
 
 class _Chooser:
     def __init__(self, words: Words, holdings: Holdings, head_is_last: bool) -> None:
-        has_surname = any("last name" in word.options for word in words)
-        self._words = [_with_options(word, has_surname) for word in words]
+        self._words = [_with_options(w, words[max(n - 2, 0) : n + 3]) for n, w in enumerate(words)]
         self._holdings = holdings
         self._head_is_last = head_is_last
         self._tables = {
@@ -158,7 +157,8 @@ class _Chooser:
                 yield name.cost + lateness + kind_cost + (0 if is_near else _OTHER_TABLE), name
 
 
-def _with_options(word: Word, has_surname: bool) -> Word:
+def _with_options(word: Word, near: Words) -> Word:
+    has_surname = any("last name" in other.options for other in near)
     if has_surname and "first name" in word.options:
         return replace(word, english="first name", options=("first name", *word.options))
     return replace(word, options=(word.english,)) if word.kind == "foreign" else word

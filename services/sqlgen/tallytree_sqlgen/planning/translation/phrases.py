@@ -149,7 +149,9 @@ def edited_chart(edit: Words, chart: Words, drawing: Words) -> Words:
     return edit + chart + phrase("drawing", "a" if edit[0].english == "add" else "the", name)
 
 
-@rule("(comparative | than | bound | affix | occupies | percent_of | each | degree | most)")
+@rule(
+    "(comparative | than | bound | affix | occupies | percent_of | each | degree | most | sameness)"
+)
 def unplaced(word: Words) -> Words:
     """These mean nothing without the phrase that they should have been part of."""
     return [Word("unknown", word[0].said, word[0].said)]

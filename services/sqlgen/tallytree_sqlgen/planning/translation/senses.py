@@ -36,6 +36,7 @@ _PLACED: dict[str, Callable[[Words, Words], bool]] = {
     "against": lambda before, after: (
         has(before[-1:], "unit", "date") and has(after[:2], "unit", "date")
     ),
+    "exactly": lambda _, after: has([w for w in after if w.kind != "has"][:1], "number"),
     "graph": _names_a_chart,
 }
 

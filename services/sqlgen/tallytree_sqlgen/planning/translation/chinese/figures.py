@@ -28,6 +28,19 @@ def value_as_adjective(value: Words, table: Words) -> Words:
     return value + table
 
 
+@rule("(exactly)")
+def only_so_many(only: Words) -> Words:
+    return [only[0].as_kind("comparison")]
+
+
+@rule("(which .*) (comparative) (?= end | $)")
+def which_is_more(asked: Words, comparative: Words) -> Words | None:
+    """哪个…更多 asks for the most."""
+    names = {"多": "most", "少": "fewest", "高": "highest", "低": "lowest"}
+    name = None if has(asked, "than") else names.get(comparative[0].said[-1])
+    return asked + phrase("superlative", name) if name else None
+
+
 @rule("(comparison) ((?: has | verb)+)")
 def verb_before_comparison(comparison: Words, verbs: Words) -> Words:
     return verbs + comparison
@@ -66,7 +79,7 @@ def owned_column(*nouns: Words) -> Words:
 @rule("(noun) of? (summary (?: (?: and | comma) summary)*)")
 def aggregate_first(noun: Words, summaries: Words) -> Words:
     """价格的平均值 is "average price"."""
-    if has(noun, "table") and summaries[0].english == "total":
+    if has(noun, "table") and summaries[0].english == "sum of":
         return phrase("tally", "number of", plural(noun))
     return phrase("amount", summaries, noun)
 
@@ -132,6 +145,8 @@ PASSES = (
     drop_gloss,
     drop_nationals,
     people_of_table,
+    only_so_many,
+    which_is_more,
     number_tables,
     value_as_adjective,
     verb_before_comparison,
