@@ -47,6 +47,7 @@ def ferries(tmp_path_factory):
         ("crossings by month in 2024", [("2024-02", 2), ("2024-03", 1)]),
         ("number of crossings longer than 10 min", [(3,)]),
         ("who reports to Ines Vale", [("Otto Lund",), ("Mira Holt",)]),
+        ("crew reporting to Mira Holt", [("Ravi Dunn",)]),
         ("who is the manager of Ravi", [("Mira Holt",)]),
         ("how many managers", [(2,)]),
         ("how many people are older than 40", [(2,)]),

@@ -21,3 +21,8 @@
   same_rows_as: SELECT COUNT(*), AVG(total) FROM orders
 - ask: revenue and orders
   same_rows_as: SELECT SUM(quantity * unit_price), (SELECT COUNT(*) FROM orders) FROM order_lines
+- name: the first "total" is the aggregate, and the second the column
+  ask: total shipping of orders with total over 90
+  same_rows_as: SELECT SUM(shipping) FROM orders WHERE total > 90
+- ask: average total per order
+  same_rows_as: SELECT AVG(total) FROM orders

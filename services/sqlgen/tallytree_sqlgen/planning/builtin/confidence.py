@@ -26,7 +26,9 @@ def is_confident(search: Search) -> bool:
     is_literal = not best.query.cost and not any(mention.cost for mention in mentions)
     if is_literal and len(mentions) <= _FEW_WORDS and best.reading.cost <= search.least_cost:
         return True
-    return confidence(search) >= float(_model()["threshold"])
+    # A rendering from another language has doubts of its own.
+    bar = "translated_threshold" if getattr(search.request, "is_translated", False) else "threshold"
+    return confidence(search) >= float(_model()[bar])
 
 
 def confidence(search: Search) -> float:

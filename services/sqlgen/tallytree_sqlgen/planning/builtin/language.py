@@ -106,7 +106,7 @@ class Language:
         self.country_names = _words(data["country_names"])
         self.determiners = _words(data["determiners"])
         self.before_verbs = _words(data["before_verbs"])
-        self.narrowing = set(map(self.stem, _words(data["narrowing"])))
+        self.narrowing = set(map(self.stem, _words(data["narrowing"]) | _words(data["beyond"])))
         self.passable: Phrases[str] = Phrases(
             (kind, ",".join(map(self.stems, _phrases(listed))))
             for kind, listed in data["passable"].items()

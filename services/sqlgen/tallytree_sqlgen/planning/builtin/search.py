@@ -98,11 +98,20 @@ def _ask(leaders: Sequence[tuple[Candidate, Proposal]]) -> Clarification:
         labels.append(proposal.title if is_told_apart else f"{proposal.title}: {own}")
     if len(set(labels)) < len(labels):
         labels = [proposal.components[0].reading for _, proposal in leaders]
-    question = "Which do you mean?" if len(leaders) > 1 else "Do you mean this?"
+    question = (
+        "Which do you mean?"
+        if len(leaders) > 1
+        else " ".join([*_doubts(leaders[0][0]), "Do you mean this?"])
+    )
     choices = (
         Choice(label, proposal) for label, (_, proposal) in zip(labels, leaders, strict=True)
     )
     return Clarification(question, tuple(choices))
+
+
+def _doubts(candidate: Candidate) -> list[str]:
+    """A question names the words that its one choice changed or left out."""
+    return [line for line in owned_up(candidate) if line not in candidate.query.notes]
 
 
 def _decline(search: Search) -> Refusal:

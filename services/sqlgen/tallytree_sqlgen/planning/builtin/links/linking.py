@@ -113,6 +113,8 @@ def _passable(spans: Spans) -> Iterator[Mention]:
     stems = tuple(map(spans.language.stem, spans.keys))
     for start in range(len(stems)):
         for end, kind in spans.language.passable.at(stems, start):
+            if kind != "verb" and spans.language.is_participle(spans.keys[start]):
+                continue  # "United" is no unit.
             cost = Cost.PASSED if kind == "verb" else Cost.VAGUE
             yield replace(spans.mention(start, end, kind), cost=cost)
 

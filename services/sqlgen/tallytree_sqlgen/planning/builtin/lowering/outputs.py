@@ -70,7 +70,13 @@ def columns(
             and noun.is_owned
         ):
             owner = noun
-        keys = keys_of(owner, scope) if owner and not noun.grain else piece.keys
+        keys = (
+            keys_of(owner, scope)
+            if owner
+            and not noun.grain
+            and (owner is noun or not noun.marker or _is_spelt_out(owner, nouns, scope, is_grouped))
+            else piece.keys
+        )
         yield (
             noun,
             piece.model_copy(update={"keys": _needed(keys, piece, scope) if is_grouped else ()}),

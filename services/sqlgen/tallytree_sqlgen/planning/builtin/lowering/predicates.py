@@ -165,8 +165,8 @@ def over_groups(inner: m.Plan, function: m.Function, kept: int = 0) -> m.Plan:
     per = " and ".join(d.label.lower() for d in inner.dimensions[:split])
     words = (*outputs.PREFIXES.get(function, ()), *first.label.lower().split(), "per", *per.split())
     return m.Plan(
-        steps=(m.Step(name="per group", plan=inner),),
-        source="per group",
+        steps=(m.Step(name=f"each {per}", plan=inner),),
+        source=f"each {per}",
         dimensions=tuple(
             m.Dimension(name=d.name, label=d.label, of=m.Field(column=d.name))
             for d in inner.dimensions[split:]

@@ -113,7 +113,9 @@ def _apply(phrase: Phrase, word: Mention, noun: Mention) -> None:
             phrase.change(noun, function=noun.function or own, outer=function)
     elif noun.kind == "table":
         phrase.change(noun, function="count")
-        phrase.query.cost += Cost.STEM * (function == "sum" and not noun.plural)
+        phrase.query.cost += Cost.LOOSE_END * (
+            function == "sum" and (not noun.plural or bool(between))
+        )
     elif function == "count":
         _count(phrase, noun, bool(distinct))
     elif not _can_take(phrase, noun, function):
@@ -162,7 +164,9 @@ def take_loose_aggregates(phrase: Phrase) -> None:
         ranked = phrase.query.ranking.by if phrase.query.ranking else None
         if ranked and ranked.function == word.meaning and not bare and word.meaning != "count":
             phrase.change(word, kind=ranked.kind, target=ranked.target, function=ranked.function)
-        elif word.meaning == "count" or (word.meaning == "sum" and not bare and not measured):
+        elif word.meaning == "count" or (
+            word.meaning == "sum" and not bare and not measured and "chart" in phrase.query.cues
+        ):
             phrase.change(word, kind="rows", function="count")
             phrase.query.cost += Cost.STRAY * 1.5 * (word.meaning != "count")
         elif bare:

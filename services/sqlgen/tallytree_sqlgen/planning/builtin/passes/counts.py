@@ -118,8 +118,11 @@ def drop_individuals(phrase: Phrase) -> None:
         ]
         if is_grouped:
             is_home = any(m.table == table.table and not table.target.via for m in query.measures)
-            # "Average price of products by category".
-            is_spare = is_home and (bool(others) or not table.marker)
+            # "Average price of products by category", "average total per order".
+            is_mean = (
+                all(m.function == "avg" and not m.outer for m in query.measures) and not query.chart
+            )
+            is_spare = is_home and (bool(others) or not table.marker or is_mean)
         else:
             is_asked_later = bool(others) and (
                 table.is_owner

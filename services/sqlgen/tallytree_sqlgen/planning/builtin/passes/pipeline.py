@@ -55,6 +55,7 @@ PASSES = (
     logic.take_negations,
     logic.take_alternatives,
     logic.take_both,
+    values.require_one_period,
     ranking.take_extremes,
     ranking.take_ranking,
     aggregates.take_loose_aggregates,

@@ -122,7 +122,10 @@ def _is_shown(phrase: Phrase, table: Mention, nouns: list[Mention]) -> bool:
     if table.is_owner:
         return False
     place = next(m for m in phrase.mentions if m.start == table.start)
-    if _is_listed(phrase, place):
+    is_bare_role = (
+        table.target.via and phrase.before(place, "and") and not phrase.after(place, "condition")
+    )
+    if is_bare_role or _is_listed(phrase, place):
         return True
     is_first = all(
         m.marker and m.kind != "table" for m in phrase.earlier(place, *NOUNS, "grain", "rows")

@@ -27,7 +27,8 @@ def compare_side_by_side(phrase: Phrase) -> None:
             if test.joint == "versus" or "versus" in query.cues:
                 if unit is None:
                     raise Misfit(
-                        "I can compare periods only if they are of one kind, such as two months."
+                        "I can compare periods only if they are of one kind, such as two months.",
+                        is_final=True,
                     )
                 if not any(noun.grain for noun in query.columns):
                     query.columns.append(replace(test.noun, kind="grain", grain=unit, marker="by"))

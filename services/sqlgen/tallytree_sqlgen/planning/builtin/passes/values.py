@@ -152,6 +152,14 @@ def take_periods(phrase: Phrase) -> None:
         phrase.settle(period, Within(noun or period, tuple(periods), joint), *used)
 
 
+def require_one_period(phrase: Phrase) -> None:
+    """Two periods that must both hold were meant in some other way, such as side by side."""
+    tests = [m.meaning for m in phrase.each("condition") if isinstance(m.meaning, Within)]
+    closed = [test.noun.target.column for test in tests if not any(map(_is_open, test.periods))]
+    if len(set(closed)) < len(closed):
+        raise Misfit('I can\'t combine those periods. Name two of one kind, as in "May vs June".')
+
+
 def _is_open(period: object) -> bool:
     return None in (getattr(period, "first", 0), getattr(period, "last", 0))
 

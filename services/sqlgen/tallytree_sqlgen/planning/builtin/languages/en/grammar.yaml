@@ -7,7 +7,7 @@ keywords:
       number, number of, numbers of, count, counts, count of, counts of, how many, no of, num of, # of, #,
       total number, total number of, total count, total count of, amount of, frequency, frequency of,
       frequencies, how often, how many times, number of times, rowcount, row count, tally, quantity of
-    sum: sum, sum of, summed, total, totals, combined, cumulative, total amount of, in total, altogether, aggregate
+    sum: sum, sum of, summed, total, totals, combined, total amount of, in total, altogether, aggregate
     avg: average, averages, avg, mean, averaged, on average, typical
     min: minimum, min, minimal
     max: maximum, max, maximal

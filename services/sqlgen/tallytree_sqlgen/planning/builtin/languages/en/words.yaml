@@ -44,7 +44,7 @@ glossary:
   - earnings, income
   - earnings, income, gross < revenue
   - earnings, income, salary, revenue, gross < earn, earned, earns
-  - order line, invoice line, order item, line item, order detail, sale < sold
+  - order line, invoice line, order item, line item, order detail, sale < sold, purchased, bought
   - quantity, units | units sold, items sold, quantity sold, volume, copies sold
   - price, unit price, list price, cost | priced
   - cost, price, fee, charge, expense
@@ -158,7 +158,7 @@ glossary:
   - height, elevation, altitude | tall
   - weight, mass
   - speed, velocity
-  - distance, length, mileage
+  - distance, length, mileage | miles, kilometers, kilometres
   - width, breadth
   - version, edition, release
   - abbreviation, short name, acronym, code
@@ -287,6 +287,8 @@ narrowing: >-
   delete, deliver, deny, die, disable, discontinue, discount, dispute, divert, drop, exceed, expire, fail, finish,
   fire, flag, increase, kill, lapse, lose, loss, miss, open, outstanding, pass, pend, quit, refund, reject, remain,
   renew, repeat, resign, resolve, retire, return, ship, skip, stop, succeed, suspend, terminate, upgrade, verify, win
+# Real words for what only a language model can plan. They are never taken for typos.
+beyond: median, percentile, quartile, mode, deviation, variance, forecast, predict, cumulative, moving, rolling, running, cohort, retention, outlier
 # A word after one of these is a noun.
 determiners: the, its, their, each, every, whose, what, which
 # A word after one of these is a verb.
