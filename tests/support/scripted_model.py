@@ -22,16 +22,21 @@ A `Stall` among the chunks holds the reply there, until it is released or the cl
     await stall.reached()
     stall.release()          # or cancel the caller, and then: await model.disconnected()
 
+A request for images takes its entry from the same script: `Reply(json={"data": [drawn(png)]})`.
+`model.publish(png)` gives a URL that serves those bytes, and `model.downloads` the headers it got.
+
 The server runs in threads, so blocking tests can use it too: `stall.is_reached.wait(60)`.
 """
 
 import asyncio
+import base64
 import json
 import re
 import select
 import socket
 import threading
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -40,6 +45,10 @@ PATIENCE_SECONDS = 120
 
 async def _wait_for(event, what):
     assert await asyncio.to_thread(event.wait, PATIENCE_SECONDS), f"{what} never happened"
+
+
+def drawn(content):
+    return {"b64_json": base64.b64encode(content).decode()}
 
 
 class Stall:
@@ -89,7 +98,19 @@ class Request:
     @property
     def text(self):
         """The content of all the messages."""
-        return "\n".join(message.get("content") or "" for message in self.messages)
+        return "\n".join(part["text"] for part in self._parts if part["type"] == "text")
+
+    @property
+    def images(self):
+        """The bytes of the images in the messages."""
+        urls = (part["image_url"]["url"] for part in self._parts if part["type"] == "image_url")
+        return [base64.b64decode(url.partition(";base64,")[2]) for url in urls]
+
+    @property
+    def _parts(self):
+        for message in self.messages:
+            content = message.get("content") or ""
+            yield from [{"type": "text", "text": content}] if isinstance(content, str) else content
 
     @property
     def tools(self):
@@ -106,6 +127,8 @@ class ScriptedModel:
     def __init__(self, *script, otherwise=None):
         self.requests = []
         self.otherwise = otherwise
+        self.files = {}
+        self.downloads = []
         self.has_disconnect = threading.Event()
         self.is_stopped = threading.Event()
         self._script = deque(script)
@@ -136,6 +159,17 @@ class ScriptedModel:
     def add(self, *script):
         self._script.extend(script)
 
+    def reset(self):
+        """For the next test that shares this server."""
+        self.otherwise = None
+        for kept in (self._script, self.requests, self.files, self.downloads):
+            kept.clear()
+
+    def publish(self, content):
+        path = f"/files/{len(self.files)}"
+        self.files[path] = content
+        return self.url.removesuffix("/v1") + path
+
     @property
     def disconnects(self):
         """How many clients hung up before their reply had ended."""
@@ -158,10 +192,21 @@ class ScriptedModel:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        model = self.server.model
+        model.downloads.append({name.lower(): value for name, value in self.headers.items()})
+        if self.path not in model.files:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.end_headers()
+        with suppress(ConnectionError):
+            self.wfile.write(model.files[self.path])
+
     def do_POST(self):
         model = self.server.model
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path != "/v1/chat/completions":
+        if self.path not in ("/v1/chat/completions", "/v1/images/generations"):
             self.send_error(404)
             return
         request = Request(body, {name.lower(): value for name, value in self.headers.items()})
@@ -173,14 +218,25 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self, reply, request, number):
         failed = reply.status != 200
+        streams = not failed and self.path.endswith("/completions")
         self.send_response(reply.status)
-        self.send_header("Content-Type", "application/json" if failed else "text/event-stream")
+        self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
         for name, value in reply.headers.items():
             self.send_header(name, value)
         self.end_headers()
         if failed:
             self.wfile.write(_dumps({"error": {"message": reply.error}}).encode())
             return
+        if streams:
+            self._stream(reply, request, number)
+            return
+        for chunk in reply.chunks:
+            if isinstance(chunk, Stall):
+                self._hold(chunk)
+            else:
+                self.wfile.write(chunk.encode())
+
+    def _stream(self, reply, request, number):
         self._delta({"role": "assistant", "content": ""})
         for chunk in reply.chunks:
             if isinstance(chunk, Stall):

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from tallytree.errors import FailedPrecondition
 from tallytree_runtime.model.calls import Call, Feature
-from tallytree_runtime.model.endpoint import Endpoint, read_endpoint
-from tallytree_runtime.model.failures import Rejection
+from tallytree_runtime.model.endpoint import Endpoint, read_endpoint, read_vision_endpoint
+from tallytree_runtime.model.failures import RETRIES_WHEN_BUSY, Rejection
 from tallytree_runtime.model.json_output import Unreadable, Value, read_value, strict_schema
 from tallytree_runtime.model.messages import Message, Tool, ToolCall
 from tallytree_runtime.model.reasoning import ReasoningFilter
@@ -22,7 +22,6 @@ from tallytree_runtime.settings import Settings
 if TYPE_CHECKING:
     from tallytree_runtime.model.transport import Ending, Transport
 
-_RETRIES_WHEN_BUSY = 3
 _TRIES_FOR_A_VALUE = 2
 # Context lengths are multiples of this.
 _CONTEXT_STEP = 256
@@ -34,12 +33,18 @@ def connect_model(settings: Settings) -> ModelClient | None:
     return ModelClient(endpoint) if endpoint else None
 
 
+def connect_vision_model(settings: Settings) -> ModelClient | None:
+    """The model that is shown images: the language model, unless another is named."""
+    endpoint = read_vision_endpoint(settings)
+    return ModelClient(endpoint) if endpoint else None
+
+
 class ModelClient:
     """Calls fail with one of these, and cancelling one closes its HTTP request.
 
     Unavailable         MODEL_UNAVAILABLE
     DeadlineExceeded    MODEL_TIMED_OUT
-    FailedPrecondition  MODEL_REFUSED (a bad key or name), MODEL_OUTPUT_INVALID
+    FailedPrecondition  MODEL_REFUSED (a bad key, name or image), MODEL_OUTPUT_INVALID
     ResourceExhausted   PROMPT_TOO_LONG
     """
 
@@ -169,9 +174,11 @@ class ModelClient:
                     if not rejection.is_about_the_reply:
                         objected_to.add(feature)
                     call = call.lacking(feature)
+                elif call.has_images and rejection.is_about_images:
+                    raise self._endpoint.cannot_see(rejection.status) from None
                 elif rejection.is_about_the_request and (feature := call.likeliest_unsupported()):
                     call = call.lacking(feature)
-                elif rejection.is_passing and retries < _RETRIES_WHEN_BUSY:
+                elif rejection.is_passing and retries < RETRIES_WHEN_BUSY:
                     await asyncio.sleep(rejection.pause(retries))
                     retries += 1
                 else:

@@ -1,7 +1,10 @@
 """Where the model is, and the errors that say which setting to check."""
 
-from dataclasses import dataclass, field
+import ipaddress
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
+
+from pydantic import SecretStr
 
 from tallytree.errors import (
     DeadlineExceeded,
@@ -23,6 +26,9 @@ class Endpoint:
     key: str = field(repr=False)
     timeout_seconds: float
     output_tokens: int
+    url_setting: str = "TALLYTREE_MODEL_URL"
+    model_setting: str = "TALLYTREE_MODEL"
+    key_setting: str = "TALLYTREE_MODEL_API_KEY"
 
     @property
     def _server(self) -> str:
@@ -30,7 +36,7 @@ class Endpoint:
 
     def unavailable(self, what: str) -> TallytreeError:
         return Unavailable(
-            "MODEL_UNAVAILABLE", f"{self._server} {what}. Try again, or check TALLYTREE_MODEL_URL."
+            "MODEL_UNAVAILABLE", f"{self._server} {what}. Try again, or check {self.url_setting}."
         )
 
     def timed_out(self) -> TallytreeError:
@@ -42,14 +48,21 @@ class Endpoint:
 
     def refused(self, status: int) -> TallytreeError:
         if status in (401, 402, 403, 429):
-            advice = "Check TALLYTREE_MODEL_API_KEY, and that its account may use this model."
+            advice = f"Check {self.key_setting}, and that its account may use this model."
         else:
             advice = (
-                f'Check that it has a model named "{self.model}" (TALLYTREE_MODEL), and that '
-                "TALLYTREE_MODEL_URL is its API's address, which usually ends in /v1."
+                f'Check that it has a model named "{self.model}" ({self.model_setting}), and that '
+                f"{self.url_setting} is its API's address, which usually ends in /v1."
             )
         return FailedPrecondition(
             "MODEL_REFUSED", f"{self._server} refused the request (HTTP {status}). {advice}"
+        )
+
+    def cannot_see(self, status: int) -> TallytreeError:
+        return FailedPrecondition(
+            "MODEL_REFUSED",
+            f'"{self.model}" could not take the image (HTTP {status}). Set TALLYTREE_VISION_MODEL '
+            "to a model that reads images, or try a smaller PNG or JPEG.",
         )
 
     def prompt_too_long(self) -> TallytreeError:
@@ -70,13 +83,12 @@ class Endpoint:
         return FailedPrecondition(
             "MODEL_OUTPUT_INVALID",
             f'Can\'t use the reply of "{self.model}": {why}. '
-            "Try again, or set TALLYTREE_MODEL to a stronger model.",
+            f"Try again, or set {self.model_setting} to a stronger model.",
         )
 
 
 def read_endpoint(settings: Settings) -> Endpoint | None:
     url, model = (settings.model_url or "").strip(), (settings.model or "").strip()
-    key = settings.model_api_key.get_secret_value().strip() if settings.model_api_key else ""
     if not url and not model:
         return None
     if not url:
@@ -89,15 +101,64 @@ def read_endpoint(settings: Settings) -> Endpoint | None:
             "TALLYTREE_MODEL_URL is set but TALLYTREE_MODEL is not. "
             "Set it to the model's name, such as llama3.2:3b."
         )
-    if not _is_plain_address(url):
-        raise _invalid(
-            "TALLYTREE_MODEL_URL is not valid: it should look like http://localhost:11434/v1, "
-            "with no query and no password. A key goes in TALLYTREE_MODEL_API_KEY."
+    url, key = url.rstrip("/").removesuffix("/chat/completions"), _reveal(settings.model_api_key)
+    return _checked(
+        Endpoint(url, model, key, settings.model_timeout_seconds, settings.model_output_tokens)
+    )
+
+
+def read_vision_endpoint(settings: Settings) -> Endpoint | None:
+    language, model = read_endpoint(settings), (settings.vision_model or "").strip()
+    if language and model:
+        return replace(language, model=model, model_setting="TALLYTREE_VISION_MODEL")
+    return language
+
+
+def read_image_endpoint(settings: Settings) -> Endpoint | None:
+    """The language model's key goes only to the language model's URL."""
+    language, model = read_endpoint(settings), (settings.image_model or "").strip()
+    url = (settings.image_url or "").strip().rstrip("/").removesuffix("/images/generations")
+    key = _reveal(settings.image_api_key)
+    if language and url in ("", language.url):
+        url, key = language.url, key or language.key
+    if not (url and model):
+        return None
+    return _checked(
+        Endpoint(
+            url,
+            model,
+            key,
+            settings.model_timeout_seconds,
+            settings.model_output_tokens,
+            url_setting="TALLYTREE_IMAGE_URL",
+            model_setting="TALLYTREE_IMAGE_MODEL",
+            key_setting="TALLYTREE_IMAGE_API_KEY",
         )
-    if not (key.isascii() and key.isprintable()):
-        raise _invalid("TALLYTREE_MODEL_API_KEY is not valid: it must be one line of ASCII.")
-    url = url.rstrip("/").removesuffix("/chat/completions")
-    return Endpoint(url, model, key, settings.model_timeout_seconds, settings.model_output_tokens)
+    )
+
+
+def may_use_proxy(url: str) -> bool:
+    """HTTP_PROXY must not carry off what is meant for a model on this machine."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host != "localhost"
+
+
+def _reveal(key: SecretStr | None) -> str:
+    return key.get_secret_value().strip() if key else ""
+
+
+def _checked(endpoint: Endpoint) -> Endpoint:
+    if not _is_plain_address(endpoint.url):
+        raise _invalid(
+            f"{endpoint.url_setting} is not valid: it should look like http://localhost:11434/v1, "
+            f"with no query and no password. A key goes in {endpoint.key_setting}."
+        )
+    if not (endpoint.key.isascii() and endpoint.key.isprintable()):
+        raise _invalid(f"{endpoint.key_setting} is not valid: it must be one line of ASCII.")
+    return endpoint
 
 
 def _is_plain_address(url: str) -> bool:

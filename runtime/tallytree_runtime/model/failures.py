@@ -11,6 +11,7 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_PAUSE_SECONDS = 20
+RETRIES_WHEN_BUSY = 3
 
 
 class Rejection(Exception):
@@ -34,6 +35,11 @@ class Rejection(Exception):
     def is_about_the_reply(self) -> bool:
         """The server could not read the model's tool call, which says nothing of the next one."""
         return self.status == 500 and bool(re.search(r"\bpars(e|ing)\b", self.said, re.IGNORECASE))
+
+    @property
+    def is_about_images(self) -> bool:
+        named = re.search(r"image|vision|multi.?modal|mmproj", self.said, re.IGNORECASE)
+        return self.status == 413 or (self.status in (400, 415, 422, 500) and bool(named))
 
     @property
     def is_passing(self) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 
@@ -24,12 +24,20 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
+class Image:
+    media_type: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Message:
     role: Literal["system", "user", "assistant", "tool"]
     content: str
     tool_calls: tuple[ToolCall, ...] = ()
     # In a "tool" message: the call that it answers.
     tool_call_id: str = ""
+    # In a "user" message to a vision model.
+    images: tuple[Image, ...] = ()
 
 
 class Retraction(str):

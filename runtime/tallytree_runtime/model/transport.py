@@ -1,11 +1,10 @@
 """One streamed HTTP exchange through langchain-openai. Importing this takes seconds."""
 
-import ipaddress
+import base64
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 import openai
@@ -13,9 +12,9 @@ from langchain_core import messages as langchain
 from langchain_openai import ChatOpenAI
 
 from tallytree_runtime.model.calls import Call
-from tallytree_runtime.model.endpoint import Endpoint
+from tallytree_runtime.model.endpoint import Endpoint, may_use_proxy
 from tallytree_runtime.model.failures import Rejection
-from tallytree_runtime.model.messages import Message, ToolCall
+from tallytree_runtime.model.messages import Image, Message, ToolCall
 
 _SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
 # Ends a reply whose server ignores the token limit.
@@ -53,8 +52,7 @@ class Transport:
         self._http = openai.DefaultAsyncHttpxClient(
             event_hooks={"request": [self._set_headers]},
             follow_redirects=False,
-            # HTTP_PROXY must not carry off what is meant for a model on this machine.
-            trust_env=not _is_loopback(urlsplit(endpoint.url).hostname or ""),
+            trust_env=may_use_proxy(endpoint.url),
         )
         self._chat = ChatOpenAI(
             model=endpoint.model,
@@ -119,17 +117,18 @@ async def _placeholder_key() -> str:
     return "unused"
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def _image_part(image: Image) -> dict[str, Any]:
+    url = f"data:{image.media_type};base64,{base64.b64encode(image.content).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}
 
 
 def _to_langchain(message: Message) -> langchain.BaseMessage:
     match message.role:
         case "system":
             return langchain.SystemMessage(message.content)
+        case "user" if message.images:
+            words = {"type": "text", "text": message.content}
+            return langchain.HumanMessage([*map(_image_part, message.images), words])
         case "user":
             return langchain.HumanMessage(message.content)
         case "tool":
