@@ -2,6 +2,7 @@
 
 from tallytree.answers import Answer, Approval, Problem, Question
 from tallytree.asking import AskOptions
+from tallytree.attachments import Attachment
 from tallytree.client import AsyncClient, Client
 from tallytree.errors import TallytreeError
 from tallytree.paging import paginate, paginate_async
@@ -15,6 +16,7 @@ __all__ = [
     "AskOptions",
     "AsyncClient",
     "AsyncRunStream",
+    "Attachment",
     "Cell",
     "Client",
     "Problem",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from tallytree.attachments import Attachment
 from tallytree.common.v1.common_pb2 import QueryResult
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.results import Result
@@ -67,6 +68,7 @@ class Answer:
     planner: str = ""
     used_memory_ids: tuple[str, ...] = ()
     explanation: tuple[str, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """The object that `tallytree ask --json` prints."""
@@ -84,6 +86,7 @@ class Answer:
             "planner": self.planner,
             "used_memory_ids": list(self.used_memory_ids),
             "explanation": list(self.explanation),
+            "attachments": list(map(asdict, self.attachments)),
         }
 
 
@@ -107,6 +110,10 @@ def read_answer(run_id: str, answer: pb.Answer, streamed: Mapping[str, Rows]) ->
         planner=answer.planner,
         used_memory_ids=tuple(answer.used_memory_ids),
         explanation=tuple(answer.explanation),
+        attachments=tuple(
+            Attachment(a.attachment_id, a.name, a.media_type, a.size_bytes)
+            for a in answer.attachments
+        ),
     )
 
 

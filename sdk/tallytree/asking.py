@@ -1,11 +1,12 @@
 """What may go with a message, and the request that it becomes."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, TypedDict, Unpack
 from zoneinfo import ZoneInfo
 
+from tallytree.attachments import Upload, load_uploads
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.errors import InvalidArgument
 from tallytree.orchestrator.v1.orchestrator_pb2 import AskRequest, RespondToRunRequest
@@ -28,6 +29,8 @@ class AskOptions(TypedDict, total=False):
     review: bool
     explain: bool
     request_id: str | None
+    attachments: Sequence[Upload]
+    meeting_token: str | None
 
 
 def ask_request(text: str, **options: Unpack[AskOptions]) -> AskRequest:
@@ -47,6 +50,8 @@ def ask_request(text: str, **options: Unpack[AskOptions]) -> AskRequest:
             review=options.get("review", False),
             explain=options.get("explain", False),
             request_id=options.get("request_id") or "",
+            attachments=load_uploads(options.get("attachments") or ()),
+            meeting_token=options.get("meeting_token") or "",
         )
     except UnicodeError:
         raise _not_text() from None

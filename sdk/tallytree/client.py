@@ -126,6 +126,13 @@ class Client(_Connection):
         run = self.orchestrator.CancelRun(pb.CancelRunRequest(run_id=run_id)).run
         return read_answer(run_id, run.answer, {})
 
+    def download(self, attachment_id: str) -> bytes:
+        """The content of a file that you attached or a command made."""
+        parts = self.orchestrator.GetAttachment(
+            pb.GetAttachmentRequest(attachment_id=attachment_id)
+        )
+        return b"".join(part.content for part in parts)
+
     def close(self) -> None:
         for channel in self._channels.values():
             channel.close()
@@ -180,6 +187,12 @@ class AsyncClient(_Connection):
     async def cancel(self, run_id: str) -> Answer:
         run = (await self.orchestrator.CancelRun(pb.CancelRunRequest(run_id=run_id))).run
         return read_answer(run_id, run.answer, {})
+
+    async def download(self, attachment_id: str) -> bytes:
+        parts = self.orchestrator.GetAttachment(
+            pb.GetAttachmentRequest(attachment_id=attachment_id)
+        )
+        return b"".join([part.content async for part in parts])
 
     async def close(self) -> None:
         for channel in self._channels.values():
