@@ -5,19 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from tallytree.attachments import require_within_limits
 from tallytree.errors import InvalidArgument
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 
-MAX_FILES = 8
-MAX_BYTES = 12 * 1024 * 1024
 MAX_NAME_LENGTH = 120
-# The kinds that OpenAI's API reads and writes.
-IMAGE_SUFFIXES = {
-    "image/png": ".png",
-    "image/jpeg": ".jpg",
-    "image/gif": ".gif",
-    "image/webp": ".webp",
-}
 _SIGNATURES = {
     "image/png": rb"\x89PNG\r\n\x1a\n",
     "image/jpeg": rb"\xff\xd8\xff",
@@ -37,17 +29,8 @@ class File:
 
 
 def read_uploads(uploads: Sequence[pb.Attachment]) -> list[File]:
-    if len(uploads) > MAX_FILES:
-        raise InvalidArgument(
-            "ATTACHMENT_TOO_LARGE",
-            f"A message takes at most {MAX_FILES} files, not {len(uploads)}. Send them in turn.",
-        )
     files = [File(plain_name(upload.name), upload.content) for upload in uploads]
-    if sum(len(file.content) for file in files) > MAX_BYTES:
-        raise InvalidArgument(
-            "ATTACHMENT_TOO_LARGE",
-            f"A message's files may hold {MAX_BYTES >> 20} MiB in all. Send fewer or smaller ones.",
-        )
+    require_within_limits([len(file.content) for file in files])
     if empty := next((file for file in files if not file.content), None):
         raise InvalidArgument("EMPTY_ATTACHMENT", f"Can't attach {empty.name}: it is empty.")
     return files

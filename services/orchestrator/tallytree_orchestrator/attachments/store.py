@@ -1,6 +1,5 @@
 """The files that users attach and commands make. Each is its owner's alone, and never changes."""
 
-import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import asdict, dataclass
 
@@ -10,6 +9,7 @@ from tallytree.errors import NotFound
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.attachments.files import File, media_type_of, plain_name
 from tallytree_orchestrator.attachments.tables import attachments
+from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id, is_id
 from tallytree_runtime.storage.database import Database
@@ -20,7 +20,7 @@ PART_BYTES = 512 * 1024
 
 @dataclass(frozen=True)
 class Attachment:
-    """A stored file, without its content. Nodes list these fields under `attachments`."""
+    """A stored file, without its content."""
 
     attachment_id: str
     name: str
@@ -92,7 +92,7 @@ def insert_files(
                     tenant=principal.tenant,
                     subject=principal.subject,
                     conversation_id=conversation_id,
-                    create_time=time.time_ns() // 1000,
+                    create_time=now_micros(),
                     content=file.content,
                     **asdict(attachment),
                 )

@@ -10,6 +10,7 @@ MAX_LINES = 20_000
 _JOINED_CHARACTERS = 400
 _JOINED_SECONDS = 60
 _LONGEST_LINE = 4000
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,24 @@ class Meeting:
     def speakers(self) -> list[str]:
         return list(dict.fromkeys(line.speaker for line in self.lines if line.speaker))
 
+    @property
+    def duration_seconds(self) -> int | None:
+        """From the first line's start to the last one's. None where lines have no times."""
+        times = [line.seconds for line in self.lines if line.seconds is not None]
+        return round(max(times) - min(times)) if times else None
+
+    @property
+    def transcript(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
+
 
 def meeting_of(title: str, captions: Iterable[Line], started: str = "") -> Meeting:
+    title = _one_line(title)[:_LONGEST_NAME]
     lines: list[Line] = []
     for caption in captions:
-        text = " ".join(caption.text.replace("\0", " ").split())
+        text, speaker = _one_line(caption.text), _one_line(caption.speaker)[:_LONGEST_NAME]
         for start in range(0, len(text), _LONGEST_LINE):
-            piece = replace(caption, text=text[start : start + _LONGEST_LINE])
+            piece = Line(text[start : start + _LONGEST_LINE], speaker, caption.seconds)
             if lines and _continues(lines[-1], piece):
                 lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {piece.text}")
             else:
@@ -63,6 +75,10 @@ def meeting_of(title: str, captions: Iterable[Line], started: str = "") -> Meeti
             "MEETING_TOO_LONG", f"{title} has over {MAX_LINES:,} lines. Bring it in parts."
         )
     return Meeting(title, tuple(lines), started)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())
 
 
 def _continues(line: Line, caption: Line) -> bool:
