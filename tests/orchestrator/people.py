@@ -14,6 +14,20 @@ from tallytree_runtime.home import read_service_key
 from tests.support.hosting import Hosted, hosted
 
 AMBIGUOUS = {"text": "orders by city", "source": "parcels"}
+MEETING = """WEBVTT
+
+00:00:02.000 --> 00:00:04.000
+<v Vera>Hello, good morning.
+
+00:01:05.000 --> 00:01:09.000
+<v Omar>We decided to move the launch to 12 May.
+
+00:02:10.000 --> 00:02:15.000
+<v Vera>Revenue from wholesale looks too low to me.
+
+00:03:00.000 --> 00:03:05.000
+<v Omar>I will hire two drivers for the warehouse.
+"""
 
 
 class Person:
@@ -97,6 +111,19 @@ class Person:
     async def facts(self):
         listed = await self.peers.memory.ListMemories(memory_pb2.ListMemoriesRequest())
         return [memory.text for memory in listed.memories]
+
+    async def memories(self, kind=memory_pb2.MEMORY_KIND_UNSPECIFIED):
+        listed = await self.peers.memory.ListMemories(memory_pb2.ListMemoriesRequest(kind=kind))
+        return list(listed.memories)
+
+    async def forget(self, words):
+        """As `tallytree memory forget` does, behind the orchestrator's back."""
+        ids = [memory.memory_id for memory in await self.memories() if words in memory.text]
+        await self.peers.memory.ForgetMemories(memory_pb2.ForgetMemoriesRequest(memory_ids=ids))
+
+    async def bring_meeting(self, **fields):
+        file = pb.Attachment(name="weekly.vtt", content=MEETING.encode())
+        return await self.answer("/meet", attachments=[file], **fields)
 
 
 @asynccontextmanager

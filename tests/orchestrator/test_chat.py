@@ -91,19 +91,15 @@ async def test_a_model_that_always_wants_another_round_is_stopped_after_5(chatte
     assert "stopped after 5 rounds" in prose(events)
 
 
-async def test_history_and_results_are_cut_to_the_token_limit(another, model):
-    model.add(*(f"Reply {n}. " + "word " * 200 for n in range(6)))
+async def test_results_are_cut_to_the_token_limit(another, model):
     model.add(Reply(tool_calls=[("query", {"sql": "SELECT * FROM readings"})]), "Done.")
     async with another(**model.settings, model_input_tokens=1500) as ann:
-        for _ in range(7):
-            answer = await ann.answer("tell me a joke", conversation_alias="a", source="readings")
+        answer = await ann.answer("tell me a joke", source="readings")
         too_long = await ann.answer("haha " * 1500)
 
     assert answer.reply == "Done."
     assert max(estimate_tokens(request.text) for request in model.requests) < 1500
-    assert "Reply 5." in model.requests[6].text
-    assert "Reply 0." not in model.requests[6].text
-    assert model.requests[7].messages[-1]["content"].endswith("[the rest was cut]")
+    assert model.requests[1].messages[-1]["content"].endswith("[the rest was cut]")
     assert too_long.problem.reason == "PROMPT_TOO_LONG"
 
 

@@ -68,13 +68,13 @@ def test_a_name_in_another_script_does_not_change_the_language(text, language):
 
 
 def test_every_language_has_every_sentence_with_the_same_fields():
-    english, *others = (
-        {
-            key: sorted(re.findall(r"{(\w+)", text))
-            for key, text in yaml.safe_load(f.read_bytes()).items()
-        }
-        for f in (resources.files("tallytree_orchestrator.language") / "replies").iterdir()
-    )
+    languages = {}
+    for file in (resources.files("tallytree_orchestrator.language") / "replies").iterdir():
+        fields = languages.setdefault(file.name.partition(".")[0], {})
+        for key, text in yaml.safe_load(file.read_bytes()).items():
+            assert key not in fields
+            fields[key] = sorted(re.findall(r"{(\w+)", text))
+    english, *others = languages.values()
     assert others == [english, english]
 
 

@@ -14,6 +14,8 @@ from tallytree_orchestrator.agent.responses import Responses
 from tallytree_orchestrator.agent.runner import Agent
 from tallytree_orchestrator.agent.state import Equipment
 from tallytree_orchestrator.approvals.policy import RESERVED_NAMES, Policy
+from tallytree_orchestrator.attachments.store import Attachments
+from tallytree_orchestrator.commands.registry import all_commands
 from tallytree_orchestrator.runs.control import Runs
 from tallytree_orchestrator.runs.sweeper import sweep, sweep_for_ever
 from tallytree_orchestrator.runs.wakeups import Wakeups
@@ -44,14 +46,16 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
             Limits(settings.code_timeout_seconds, settings.code_memory_megabytes)
         )
         stack.push_async_callback(sandbox.close)
-        equipment = Equipment(peers, settings, model, policy, sandbox, custom_tools)
+        attachments = Attachments(database)
+        commands = all_commands(attachments)
+        equipment = Equipment(peers, settings, model, policy, sandbox, custom_tools, commands)
         agent = Agent(equipment)
         stack.push_async_callback(agent.close)
         wakeups = Wakeups()
         worker = Worker(database, wakeups, {turn.KIND: agent}, settings.run_lease_seconds)
         runs = Runs(database, wakeups, worker)
         responses = Responses(runs, equipment, agent.saved_state)
-        servicer = OrchestratorServicer(Intake(runs, responses, peers, settings), runs)
+        servicer = OrchestratorServicer(Intake(runs, responses, equipment), runs, attachments)
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:

@@ -7,6 +7,7 @@ from tallytree.errors import InvalidArgument
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.orchestrator.v1 import orchestrator_pb2_grpc as pb_grpc
 from tallytree_orchestrator.agent.intake import Intake
+from tallytree_orchestrator.attachments.store import Attachments
 from tallytree_orchestrator.runs.control import Runs
 from tallytree_orchestrator.runs.model import Position, Run, State, StopReason
 from tallytree_runtime.clock import to_timestamp
@@ -18,9 +19,10 @@ _STATES = {pb.RunState.Value(f"RUN_STATE_{state}"): state for state in State}
 
 
 class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
-    def __init__(self, intake: Intake, runs: Runs) -> None:
+    def __init__(self, intake: Intake, runs: Runs, attachments: Attachments) -> None:
         self._intake = intake
         self._runs = runs
+        self._attachments = attachments
 
     async def Ask(self, request: pb.AskRequest, context: Context) -> AsyncIterator[pb.RunEvent]:
         position = await self._intake.receive(current_principal(), request)
@@ -74,6 +76,12 @@ class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
     ) -> pb.CancelRunResponse:
         await self._runs.stop(current_principal(), request.run_id, StopReason.CANCELLED)
         return pb.CancelRunResponse(run=await self._whole(request.run_id))
+
+    async def GetAttachment(
+        self, request: pb.GetAttachmentRequest, context: Context
+    ) -> AsyncIterator[pb.GetAttachmentResponse]:
+        async for part in self._attachments.parts(current_principal(), request.attachment_id):
+            yield part
 
     async def _whole(self, run_id: str) -> pb.Run:
         return _to_proto(*await self._runs.get_with_answer(current_principal(), run_id))

@@ -6,6 +6,7 @@ from itertools import dropwhile, takewhile
 from typing import Any, Self
 
 from tallytree.graphstore.v1 import graphstore_pb2
+from tallytree_orchestrator.language.phrasebook import DEFAULT_LANGUAGE, detect_language
 from tallytree_runtime.peers import Peers
 
 TAIL_NODES = 50
@@ -23,10 +24,18 @@ class Node:
         value = self.data.get(name)
         return value if isinstance(value, str) else ""
 
+    def strings(self, name: str) -> list[str]:
+        value = self.data.get(name)
+        return list(map(str, value)) if isinstance(value, list) else []
+
     @property
     def options(self) -> list[str]:
-        value = self.data.get("options")
-        return list(map(str, value)) if isinstance(value, list) else []
+        return self.strings("options")
+
+    @property
+    def run_id(self) -> str:
+        """The same for the nodes of one turn."""
+        return self.field("run_id") or self.node_id
 
 
 @dataclass(frozen=True)
@@ -36,10 +45,16 @@ class Branch:
 
     @classmethod
     async def read(
-        cls, peers: Peers, *, graph_id: str, alias: str = "", leaf_node_id: str = ""
+        cls,
+        peers: Peers,
+        *,
+        graph_id: str,
+        alias: str = "",
+        leaf_node_id: str = "",
+        max_nodes: int = TAIL_NODES,
     ) -> Self:
         request = graphstore_pb2.GetBranchRequest(
-            graph_id=graph_id, alias=alias, leaf_node_id=leaf_node_id, max_nodes=TAIL_NODES
+            graph_id=graph_id, alias=alias, leaf_node_id=leaf_node_id, max_nodes=max_nodes
         )
         nodes: list[Node] = []
         while True:
@@ -72,10 +87,20 @@ class Branch:
         answered = {node.field("input_id") for node in self.nodes if node.type == "decision"}
         return [node for node in self.pause if node.field("input_id") not in answered]
 
+    @property
+    def language(self) -> str:
+        """That of the user's last message."""
+        for node in reversed(self.nodes):
+            if node.type in ("user", "command") and (
+                found := node.field("language") or detect_language(node.field("text"), "")
+            ):
+                return found
+        return DEFAULT_LANGUAGE
+
     def latest(self, field: str) -> str:
         return next(filter(None, (node.field(field) for node in reversed(self.nodes))), "")
 
     def request_behind_question(self) -> str:
         """The message that the question at the leaf was asked about."""
-        before = self.nodes[-2:-1]
+        before = [node for node in self.nodes[:-1] if node.type != "summary"][-1:]
         return before[0].field("text") if before and before[0].type == "user" else ""

@@ -1,7 +1,8 @@
 """The agent's graph. A waiting run's checkpoint holds these step names, so they must not change.
 
 recall ─ plan ─┬─ (heed_choice) ─ (heed_plan) ─ (heed_sql) ─ preview ─ build ─┬─ record ─ remember
-               └─ chat ⇄ act ─────────────────────────────────────────────────┘
+               └─ chat ⇄ act ─────────────────────────────────────────────────┤
+command ──────────────────────────────────────────────────────────────────────┘
 
 Each step in brackets, and `act`, may come after a pause: `pose`, then `wait`. A rejection with a
 reason goes back to `plan`. So does the model's build_page tool, whose page then returns to `act`.
@@ -21,12 +22,14 @@ from tallytree_orchestrator.agent.checkpoints import Saver
 from tallytree_orchestrator.agent.state import Context, Step, TurnState
 from tallytree_orchestrator.agent.steps.acting import act
 from tallytree_orchestrator.agent.steps.chatting import chat
+from tallytree_orchestrator.agent.steps.commanding import command
 from tallytree_orchestrator.agent.steps.confirming import heed_choice, heed_plan, heed_sql
 from tallytree_orchestrator.agent.steps.memory import recall, remember
 from tallytree_orchestrator.agent.steps.page import build, preview
 from tallytree_orchestrator.agent.steps.pausing import pose, still_open
 from tallytree_orchestrator.agent.steps.planning import plan
 from tallytree_orchestrator.agent.steps.recording import record
+from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.phrasebook import Phrasebook
 
 _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
@@ -37,19 +40,19 @@ async def wait(state: TurnState, context: Context) -> TurnState:
     if still_open(state, context):
         interrupt(None)
     context.attempt.cancellable = True
-    return {"next": state["after_wait"], "stated": [], "said": ""}
+    return {"next": state["after_wait"], "stated": [], "replaced": [], "said": ""}
 
 
 class AgentGraph:
     def __init__(self, saver: Saver) -> None:
         graph = StateGraph(TurnState, context_schema=Context)
-        steps = (recall, *_PAGE_STEPS, chat, act, pose, wait, record, remember)
+        steps = (command, recall, *_PAGE_STEPS, chat, act, pose, wait, record, remember)
         for step in steps:
             graph.add_node(step.__name__, _as_node(step))
             graph.add_conditional_edges(
                 step.__name__, _decided, [END, *(s.__name__ for s in steps)]
             )
-        graph.add_edge(START, "recall")
+        graph.add_conditional_edges(START, _decided, ["command", "recall"])
         self._graph = graph.compile(checkpointer=saver)
         self._saver = saver
 
@@ -60,7 +63,15 @@ class AgentGraph:
 
     async def run(self, context: Context, *, resuming: bool) -> TurnState:
         """Go on until the end, or until `wait` finds an input that has no response yet."""
-        start = TurnState(next="recall", language=context.phrase.language)
+        is_command = parse_command(context.attempt.run.text) or context.turn.has_unwanted_files
+        start = TurnState(
+            next="command" if is_command else "recall",
+            language=context.phrase.language,
+            stated=[],
+            recalled={},
+            heard={},
+            memory_down=False,
+        )
         output = await self._graph.ainvoke(
             None if resuming else start,
             _thread(context.attempt.run.run_id),

@@ -10,46 +10,58 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.branch import Branch, Node
 from tallytree_orchestrator.agent.responses import Responses
+from tallytree_orchestrator.agent.state import Equipment
 from tallytree_orchestrator.agent.steps.pausing import SHORT_ID
 from tallytree_orchestrator.agent.transcript import message_node_id, title_of
 from tallytree_orchestrator.agent.turn import KIND, Turn
 from tallytree_orchestrator.approvals.decisions import Decision, edit, read_decision
+from tallytree_orchestrator.attachments.files import read_uploads
+from tallytree_orchestrator.attachments.store import described
+from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.options import pick_option
+from tallytree_orchestrator.language.phrasebook import detect_language
 from tallytree_orchestrator.runs.control import Runs
 from tallytree_orchestrator.runs.model import Input, NewRun, Position, StopReason
 from tallytree_runtime.clock import resolve_clock, to_clock
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id, new_id
-from tallytree_runtime.peers import Peers
-from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.receipts import RequestKey
 
 _WITH_ID = re.compile(r"(?P<word>[^\W\d]+)\s+\[?(?P<id>[0-9a-f]+)\b\]?(?P<rest>.*)", re.DOTALL)
 
 
 class Intake:
-    def __init__(self, runs: Runs, responses: Responses, peers: Peers, settings: Settings) -> None:
+    def __init__(self, runs: Runs, responses: Responses, equipment: Equipment) -> None:
         self._runs = runs
         self._responses = responses
-        self._peers = peers
-        self._settings = settings
+        self._peers = equipment.peers
+        self._settings = equipment.settings
+        self._commands = equipment.commands
+        self._meeting_tokens = equipment.meeting_tokens
 
     async def receive(self, principal: Principal, request: pb.AskRequest) -> Position:
+        # Out of the request, so that not even a fingerprint of it is stored.
+        token, request.meeting_token = request.meeting_token, ""
         key = RequestKey.of(request.request_id, request)
         if first := await self._runs.find_repeat(principal, key):
             return first
         self._runs.require_open()
         self._check(request)
+        files = read_uploads(request.attachments)
+        typed = parse_command(request.text)
+        command = self._commands.get(typed.name) if typed else None
+        wanted = files if command and command.takes_attachments else []
         clock = to_clock(resolve_clock(request.clock, self._settings.time_zone))
         named_source = await self._find_source(request.source)
         branch = await self._find_branch(request)
         source_id = named_source or branch.latest("source_id")
 
         waiting, chosen = next(iter(branch.open_inputs), None), ""
-        if waiting and waiting.type == "approval":
+        may_respond = not typed and not files
+        if may_respond and waiting and waiting.type == "approval":
             if resumed := await self._decide(principal, branch, request.text, key):
                 return resumed
-        elif waiting and source_id == branch.latest("source_id"):
+        elif may_respond and waiting and source_id == branch.latest("source_id"):
             option = pick_option(request.text, waiting.options)
             if option is not None:
                 if resumed := await self._choose(principal, branch, waiting, request.text, key):
@@ -70,6 +82,9 @@ class Intake:
             explain=request.explain,
             earlier_request=branch.request_behind_question() if chosen else "",
             chosen_option=chosen,
+            attachment_ids=[each.attachment_id for each in described(run_id, wanted)],
+            has_unwanted_files=bool(files) and not wanted,
+            language=detect_language(typed.prose, branch.language) if typed else "",
         )
         new = NewRun(
             run_id=run_id,
@@ -80,8 +95,15 @@ class Intake:
             conversation_id=branch.conversation_id or derive_id(run_id, "conversation"),
             message_node_id=message_node_id(run_id),
         )
-        position = await self._runs.start(new, key)
-        started_here = position.run_id == run_id
+        if token and command and command.takes_token:
+            self._meeting_tokens[run_id] = token
+        started_here = False
+        try:
+            position = await self._runs.start(new, key, wanted)
+            started_here = position.run_id == run_id
+        finally:
+            if not started_here:
+                self._meeting_tokens.pop(run_id, None)
         if started_here and waiting and await self._is_awaited(principal, branch, waiting):
             await self._runs.stop(principal, waiting.field("run_id"), StopReason.SUPERSEDED)
         return position

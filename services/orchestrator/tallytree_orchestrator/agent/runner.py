@@ -15,6 +15,7 @@ from tallytree_orchestrator.agent.state import Context, Equipment, TurnState
 from tallytree_orchestrator.agent.steps.pausing import waiting_answer
 from tallytree_orchestrator.agent.transcript import Transcript
 from tallytree_orchestrator.agent.turn import Turn
+from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.phrasebook import Phrasebook, detect_language
 from tallytree_orchestrator.runs.attempt import Attempt, Unfinished
 from tallytree_orchestrator.runs.model import Run, StopReason, to_problem
@@ -94,13 +95,17 @@ class Agent:
         return answer
 
     async def clean_up(self, run: Run) -> None:
+        self._equipment.meeting_tokens.pop(run.run_id, None)
         await (await self.load()).forget(run.run_id)
 
     def _context(self, attempt: Attempt) -> Context:
         turn = Turn(**attempt.run.arguments)
-        transcript = Transcript(self._equipment.peers, attempt, turn)
-        phrase = Phrasebook(detect_language(turn.earlier_request or attempt.run.text))
-        return Context(attempt, turn, transcript, self._equipment, phrase)
+        command = None
+        if typed := parse_command(attempt.run.text):
+            command = typed.name if typed.name in self._equipment.commands else ""
+        transcript = Transcript(self._equipment.peers, attempt, turn, command)
+        language = turn.language or detect_language(turn.earlier_request or attempt.run.text)
+        return Context(attempt, turn, transcript, self._equipment, Phrasebook(language))
 
     async def _open_graph(self) -> AgentGraph:
         await asyncio.to_thread(importlib.import_module, "tallytree_orchestrator.agent.graph")

@@ -1,10 +1,10 @@
 """What the graph's steps share: the state that is checkpointed, and the context that is not."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from tallytree.common.v1 import common_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
@@ -20,9 +20,13 @@ from tallytree_runtime.model.client import ModelClient
 from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
 
+if TYPE_CHECKING:
+    from tallytree_orchestrator.commands.interface import Command
+
 _SLOW_SECONDS = 2
 
 Step = Literal[
+    "command",
     "recall",
     "plan",
     "heed_choice",
@@ -48,9 +52,18 @@ class TurnState(TypedDict, total=False):
     language: str
     # The message, less the facts that it states.
     request: str
+    # The facts that the reply has yet to acknowledge, and those that they replaced.
     stated: list[str]
+    replaced: list[str]
+    stated_memory_ids: list[str]
+    # Whether the message is one that facts may be drawn from.
+    may_state_facts: bool
     # The facts that bear on the message, by memory id, the closest first.
     recalled: dict[str, str]
+    # The same for lines of meetings, each as its speaker and its quotation.
+    heard: dict[str, list[str]]
+    # What else the reply may quote, as history/grounds.py writes it.
+    grounds: dict[str, Any]
     memory_down: bool
     source_id: str
     suggestions: list[str]
@@ -60,6 +73,11 @@ class TurnState(TypedDict, total=False):
     wishes: list[str]
     # sqlgen's PlanResponse, with the Proposal as it was chosen or edited.
     planned: bytes
+    # What the request was first read as, whether the user has agreed to a plan or its SQL, and the
+    # facts that the plan came of.
+    first_reading: str
+    is_confirmed: bool
+    plan_fact_ids: list[str]
     # An Answer with the page, as far as that is known.
     page: bytes
     # For each component that has more rows than were sent, how many were.
@@ -77,6 +95,10 @@ class TurnState(TypedDict, total=False):
     # What the model has said since the last pause.
     said: str
 
+    # The data of a summary node that this turn made, to be saved ahead of its reply.
+    summary: dict[str, Any]
+    # For a command: the type and the data of its reply's node, as JSON.
+    reply_node: str
     # The Answer, once the reply is known.
     answer: bytes
 
@@ -91,6 +113,9 @@ class Equipment:
     policy: Policy
     sandbox: Sandbox
     custom_tools: dict[str, Tool[Any]]
+    commands: Mapping[str, "Command"]
+    # By run id, until the run ends. They are kept nowhere else.
+    meeting_tokens: dict[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass

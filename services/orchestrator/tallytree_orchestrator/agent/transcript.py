@@ -1,7 +1,8 @@
 """The nodes that a run adds to its conversation. Their ids derive from the run's."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from tallytree.graphstore.v1 import graphstore_pb2
@@ -19,6 +20,16 @@ _ALWAYS = {"question": ("options",), "approval": ("arguments",)}
 _Node = tuple[str, str, dict[str, Any]]
 
 
+@dataclass(frozen=True)
+class About:
+    """What is saved with a reply, besides its words."""
+
+    # Fields that name the memories which it states or may quote.
+    memories: dict[str, Any]
+    # The data of a summary that was made for it, if any.
+    summary: dict[str, Any]
+
+
 def message_node_id(run_id: str) -> str:
     return derive_id(run_id, "message")
 
@@ -31,7 +42,9 @@ def title_of(text: str) -> str:
 class Transcript:
     """A run's nodes form a line: the message, any pauses with their responses, and the reply."""
 
-    def __init__(self, peers: Peers, attempt: Attempt, turn: Turn) -> None:
+    def __init__(self, peers: Peers, attempt: Attempt, turn: Turn, command: str | None) -> None:
+        """`command` is None for a plain message, and empty for an unknown command."""
+        self._command = command
         self._peers = peers
         self._run = run = attempt.run
         self._turn = turn
@@ -62,7 +75,15 @@ class Transcript:
         return derive_id(pending.input_id, "request")
 
     async def save_message(self) -> None:
-        kind, data = "user", {"text": self._run.text}
+        kind = "user"
+        data: dict[str, Any] = {"text": self._run.text}
+        if self._command is not None:
+            kind = "command"
+            data |= {
+                "name": self._command,
+                "language": self._turn.language,
+                "attachment_ids": list(self._turn.attachment_ids),
+            }
         if (asked := self._answered) and asked.response:
             data = dict(asked.response)
             data.pop("option", None)
@@ -74,11 +95,12 @@ class Transcript:
                 }
         await self._save(self._parent_id, (self.message_id, kind, data))
 
-    async def save_inputs(self, inputs: Sequence[pb.PendingInput], said: str) -> None:
+    async def save_inputs(self, inputs: Sequence[pb.PendingInput], said: str, about: About) -> None:
         """`said` is what the model wrote before the pause."""
         nodes: list[_Node] = []
         for pending in inputs:
             data: dict[str, Any] = {"input_id": pending.input_id, "said": "" if nodes else said}
+            data |= about.memories
             if pending.HasField("question"):
                 data |= {"text": pending.question.text, "options": list(pending.question.options)}
             else:
@@ -88,17 +110,22 @@ class Transcript:
                     "arguments": json.loads(pending.approval.arguments_json),
                 }
             nodes.append((self.node_of(pending), pending.WhichOneof("kind") or "", data))
-        await self._save(self.message_id, *nodes)
+        await self._save(self.message_id, *self._summary(about), *nodes)
 
-    async def save_reply(self, answer: pb.Answer) -> str:
+    async def save_reply(
+        self, answer: pb.Answer, about: About, kind: str, own: Mapping[str, Any]
+    ) -> str:
         data = {
             "text": answer.reply,
             "status": "declined" if answer.status == pb.ANSWER_STATUS_DECLINED else "answered",
             "page_id": answer.page_id,
             "artifact_ids": [result.artifact_id for result in answer.results],
+            "attachment_ids": [made.attachment_id for made in answer.attachments],
+            **about.memories,
+            **own,
         }
         node_id = derive_id(self._run.run_id, "reply")
-        await self._save(self.message_id, (node_id, "assistant", data))
+        await self._save(self.message_id, *self._summary(about), (node_id, kind, data))
         return node_id
 
     async def save_error(self, text: str, reason: str, status: str, partial_text: str) -> str:
@@ -106,6 +133,12 @@ class Transcript:
         node_id = derive_id(self._run.run_id, "error")
         await self._save(self._waiting_at or self.message_id, (node_id, "error", data))
         return node_id
+
+    def _summary(self, about: About) -> list[_Node]:
+        """It comes before the run's first pause, if there is one."""
+        if self._answered or not about.summary:
+            return []
+        return [(derive_id(self._run.run_id, "summary"), "summary", about.summary)]
 
     async def _save(self, parent_id: str, *nodes: _Node) -> None:
         """Each node follows the one before it."""

@@ -1,5 +1,6 @@
 """One message and what was pinned when its run started. It is stored as the run's arguments."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tallytree.common.v1 import common_pb2
@@ -25,6 +26,11 @@ class Turn:
     # request that was asked about, and the option's label.
     earlier_request: str = ""
     chosen_option: str = ""
+    attachment_ids: Sequence[str] = ()
+    # Files came with a message that has no use for them, and were not stored.
+    has_unwanted_files: bool = False
+    # Set for a command, whose own words may not show it.
+    language: str = ""
 
     @property
     def clock(self) -> common_pb2.Clock:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import dropwhile
 
 import snowballstemmer
@@ -41,6 +42,45 @@ def is_answered_by(text: str, fact: str) -> bool:
     return is_question(text) and bool(subject) and subject <= _stems(words_of(fact))
 
 
+def asks_what_was_said(text: str) -> bool:
+    """By someone else: "what did I say?" asks for facts."""
+    words = words_of(text)
+    return is_question(text) and has(words, "speaking") and not has(words, "own_speaking")
+
+
+def asks_for_quotation(text: str, speakers: Sequence[str]) -> bool:
+    """Surer than that: "what is the suggested price?" may well be about the data."""
+    names_speaker = topic_of(text) & topic_of(" ".join(speakers))
+    is_sure = names_speaker or asks_about_meeting(text) or has(words_of(text), "anyone")
+    return asks_what_was_said(text) and bool(is_sure)
+
+
+def asks_about_meeting(text: str) -> bool:
+    return is_question(text) and has(words_of(text), "meetings")
+
+
+def subject_of_talk(text: str) -> set[str]:
+    """What a question about a meeting asks about."""
+    return topic_of(" ".join(without(words_of(text), "speaking", "meetings")))
+
+
+def topic_of(text: str) -> set[str]:
+    """The stems of the words that say what a text is about."""
+    return _stems(without(_subject(text), "minor"))
+
+
+def names_fact(text: str, fact: str) -> bool:
+    """The fact has every one of these words, and is not their opposite."""
+    said, held = words_of(text), words_of(fact)
+    topic = _stems(_subject(text))
+    is_opposite = has(said, "first_person") and has(said, "negations") != has(held, "negations")
+    return bool(topic) and topic <= _stems(held) and not is_opposite
+
+
+def means_everything(text: str) -> bool:
+    return has(words_of(text), "everything") and not without(_subject(text), "everything")
+
+
 def beyond_facts(text: str, facts: Sequence[str]) -> str:
     """The message without its statements of these facts. Empty if it asks for nothing else."""
     parts = [text]
@@ -64,5 +104,10 @@ def _subject(text: str) -> Words:
 
 
 def _stems(words: Words) -> set[str]:
+    return set(map(_stem, words))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
     english, russian = snowballstemmer.stemmer("english"), snowballstemmer.stemmer("russian")
-    return set(russian.stemWords(english.stemWords(words)))
+    return str(russian.stemWord(english.stemWord(word)))

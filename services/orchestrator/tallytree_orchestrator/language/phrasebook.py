@@ -13,10 +13,10 @@ DEFAULT_LANGUAGE = "en"
 _WORDS = {"zh": r"[\u3400-\u9fff]{1,2}", "ru": r"[Ѐ-ӿ]+", "en": r"\b[a-z]+\b"}
 
 
-def detect_language(text: str) -> str:
+def detect_language(text: str, otherwise: str = DEFAULT_LANGUAGE) -> str:
     """By script, for the sentences that come before the planner has read the message."""
     counts = {language: len(re.findall(word, text)) for language, word in _WORDS.items()}
-    return max(counts, key=counts.__getitem__) if any(counts.values()) else DEFAULT_LANGUAGE
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else otherwise
 
 
 @dataclass(frozen=True)

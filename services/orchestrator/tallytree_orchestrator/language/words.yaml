@@ -19,6 +19,19 @@ en:
   # These hold a question together, and are not looked for in a fact.
   grammar: [is, are, am, was, were, be, do, does, did, have, has, s, m, re, ve, you, know, told,
     tell, said, say, about, of, in, on, at, to, for, from, it]
+  # Nor do these say what a line is about.
+  minor: [how, why, will, would, should, can, could, had, been, not, t, ll, d, if, or, as, by, they,
+    he, she, their, his, her, your, any, anything, anyone, yeah, think, going, get, got]
+  negations: [not, "no", never, "don't", "doesn't", "isn't", "aren't"]
+  everything: [all, everything, memories]
+  # These ask about a meeting.
+  speaking: [say, says, said, mention, mentioned, discuss, discussed, talk about, talked about,
+    suggest, suggested, propose, proposed, promise, promised]
+  own_speaking: [i, you]
+  anyone: [who, anyone, anybody, they, was said, was discussed]
+  meetings: [meeting, the call, transcript, decide, decided, agree, agreed]
+  # A summary favours a line with one of these.
+  deciding: [decide, decided, decision, agree, agreed, will, "let's", must, deadline, action item]
   # These may surround the choice of an option.
   choosing: [by, use, option, number, i mean, i meant]
   # These say which option, from the first on. A | separates spellings.
@@ -44,6 +57,16 @@ ru:
     наше, наши]
   questions: [что, какой, какая, какое, какие, кто, где, когда, как, напомни]
   grammar: [у, о, в, на, ли, ты, вы, знаешь, знаете, помнишь]
+  minor: [почему, зачем, не, с, к, по, за, из, об, про, для, он, она, они, их, бы, же, ну, да, вот,
+    было, был, была, будет]
+  negations: [не, нет, никогда]
+  everything: [всё, все, воспоминания]
+  speaking: [сказал, сказала, сказали, сказано, говорил, говорила, говорили, обсуждали, обсудили,
+    упомянул, упомянула, предложил, предложила, предложили, обещал, обещала]
+  own_speaking: [я, ты]
+  anyone: [кто, они, было сказано]
+  meetings: [встрече, встречи, совещании, совещания, созвоне, собрании, решили, договорились]
+  deciding: [решили, решено, договорились, срок, нужно, должен, должна, сделаю, подготовлю]
   choosing: [по, вариант, номер]
   ordinals: [первый|первое|первая, второй|второе|вторая, третий|третье|третья,
     четвёртый|четвертый|четвёртое|четвертое, пятый|пятое, шестой|шестое]
@@ -62,6 +85,14 @@ zh:
   first_person: [我们, 我]
   questions: [什么, 哪里, 哪个, 哪, 谁, 几月, 什么时候, 吗]
   grammar: [的, 是, 在, 呢, 你, 知道, 记得, 关于]
+  minor: [为什么, 怎么, 他, 她, 们, 对, 和, 也, 就, 都, 这, 那, 个, 有, 过, 上, 中]
+  negations: [不, 没]
+  everything: [全部, 所有, 一切, 记忆]
+  speaking: [说了, 说过, 怎么说, 说什么, 提到, 讨论了, 讨论过, 谈到, 建议了]
+  own_speaking: [我说, 你说]
+  anyone: [谁, 有人, 他们]
+  meetings: [会议, 会上, 开会, 决定]
+  deciding: [决定, 同意, 负责, 截止, 必须, 确定]
   choosing: [按, 选, 用, 选项, 第, 个, 项]
   ordinals: [一, 二, 三, 四, 五, 六]
   approving: [批准]

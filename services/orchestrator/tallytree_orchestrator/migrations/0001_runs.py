@@ -83,6 +83,17 @@ def upgrade() -> None:
         _belongs_to_run(),
     )
     op.create_table(
+        "orchestrator_attachments",
+        *_owner(),
+        sa.Column("attachment_id", sa.String(32), primary_key=True),
+        sa.Column("conversation_id", sa.String(32), nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("media_type", sa.String(128), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger, nullable=False),
+        sa.Column("create_time", sa.BigInteger, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
         "orchestrator_receipts",
         *_owner(),
         sa.Column("request_id", sa.String(128), primary_key=True),

@@ -1,7 +1,7 @@
 """What callers can do with runs of any kind."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +9,8 @@ import sqlalchemy as sa
 
 from tallytree.errors import InvalidArgument, Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.attachments.files import File
+from tallytree_orchestrator.attachments.store import insert_files
 from tallytree_orchestrator.runs import event_log, inputs, leases, rows, store
 from tallytree_orchestrator.runs.model import Input, NewRun, Position, Run, State, StopReason
 from tallytree_orchestrator.runs.tables import receipts
@@ -30,8 +32,16 @@ class Runs:
         first = await self._database.read(receipts.find, principal, key) if key else None
         return Position(**first) if first else None
 
-    async def start(self, new: NewRun, key: RequestKey | None) -> Position:
-        return await self._set_going(new.principal, key, lambda c: store.create(c, new))
+    async def start(
+        self, new: NewRun, key: RequestKey | None, files: Sequence[File] = ()
+    ) -> Position:
+        """The run and its files are stored together or not at all."""
+
+        def create(connection: sa.Connection) -> Run:
+            insert_files(connection, new.principal, new.conversation_id, new.run_id, files)
+            return store.create(connection, new)
+
+        return await self._set_going(new.principal, key, create)
 
     async def find_pending(
         self, principal: Principal, run_id: str, input_id: str

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from tallytree import tools as public
 from tallytree.errors import ResourceExhausted
-from tallytree_orchestrator.agent.branch import Branch
 from tallytree_orchestrator.agent.chat.rounds import Round
 from tallytree_orchestrator.agent.chat.wording import describe_tools, template
 from tallytree_orchestrator.agent.state import TurnState
+from tallytree_orchestrator.history.reading import Entry
 from tallytree_orchestrator.tools.skills import find_skills
 from tallytree_runtime.model.messages import Message, Tool, ToolCall, estimate_tokens
 from tallytree_runtime.settings import Settings
@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 
 
 class Prompt:
-    """The message is never cut. Then come tools, skills, facts, results, and recent history.
+    """The message is never cut. Then come tools, skills, memories, results and history.
 
     Making one reads files, so do it in a thread.
     """
@@ -32,7 +32,6 @@ class Prompt:
         self,
         settings: Settings,
         text: str,
-        branch: Branch,
         state: TurnState,
         tool_names: Sequence[str],
         custom_tools: Mapping[str, public.Tool[Any]],
@@ -41,7 +40,7 @@ class Prompt:
             return template(settings, name).safe_substitute(fields)
 
         self._limit = settings.model_input_tokens
-        self._history = _history(branch)
+        self._summary_form = template(settings, "chat_summary")
         self._message = Message("user", text)
         self._cut_mark = fill("chat_cut")
         source = "chat_source" if state["source_id"] else "chat_no_source"
@@ -65,16 +64,22 @@ class Prompt:
         )
         if self.memory_ids:
             parts.append(fill("chat_facts", facts=_as_json([facts[i] for i in self.memory_ids])))
+        heard, spare = state["heard"], room() // 3 - estimate_tokens(fill("chat_heard"))
+        if ids := _fitting(list(heard), spare, lambda i: estimate_tokens(_as_json([heard[i][1]]))):
+            parts.append(fill("chat_heard", lines=_as_json([heard[i][1] for i in ids])))
+            self.memory_ids += ids
         self._system = Message("system", "\n\n".join(parts))
-        self._room = room()
+        self.room = room()
 
-    def messages(self, rounds: Sequence[Round]) -> list[Message]:
+    def messages(self, earlier: Sequence[Entry], rounds: Sequence[Round]) -> list[Message]:
+        """Where tools' results crowd the history, its oldest messages go, and its summary last."""
         turn = self._fit_rounds(rounds)
-        room = self._room - _tokens(*turn)
-        start = len(self._history)
-        while start and (room := room - _tokens(self._history[start - 1])) >= 0:
-            start -= 1
-        history = self._history[start:]
+        room, summary = self.room - _tokens(*turn), []
+        if earlier and earlier[0].node.type == "summary":
+            text = self._summary_form.safe_substitute(summary=earlier[0].text)
+            summary, earlier = _fitting([Message("user", text)], room, _tokens), earlier[1:]
+        said = _alternating([Message(entry.role, entry.text) for entry in earlier])
+        history = summary + _fitting(said[::-1], room - _tokens(*summary), _tokens)[::-1]
         if history and history[0].role == "assistant":
             history = history[1:]
         return _alternating([self._system, *history, self._message, *turn])
@@ -82,10 +87,10 @@ class Prompt:
     def _fit_rounds(self, rounds: Sequence[Round]) -> list[Message]:
         """Tools' results share the room that is left, and short ones leave theirs to the rest."""
         turn = [message for each in rounds for message in _as_messages(each)]
-        if _tokens(*(message for message in turn if message.role != "tool")) > self._room // 2:
+        if _tokens(*(message for message in turn if message.role != "tool")) > self.room // 2:
             turn = [m if m.role == "tool" else self._shortened(m) for m in turn]
         results = sorted((_tokens(m), i) for i, m in enumerate(turn) if m.role == "tool")
-        room = self._room - _tokens(*(message for message in turn if message.role != "tool"))
+        room = self.room - _tokens(*(message for message in turn if message.role != "tool"))
         least = _LEAST_RESULT_TOKENS + estimate_tokens(self._cut_mark)
         if room < least * len(results):
             if len(rounds) > 1:
@@ -126,16 +131,6 @@ def _as_messages(each: Round) -> list[Message]:
     calls = tuple(ToolCall(call.id, call.name, call.arguments) for call in each.calls)
     results = (Message("tool", call.result or "", tool_call_id=call.id) for call in each.calls)
     return [Message("assistant", each.text, calls), *results]
-
-
-def _history(branch: Branch) -> list[Message]:
-    messages = []
-    for node in branch.nodes:
-        if node.type in ("user", "decision"):
-            messages.append(Message("user", node.field("text")))
-        elif node.type in ("assistant", "question", "approval"):
-            messages.append(Message("assistant", "\n".join([node.field("text"), *node.options])))
-    return _alternating([message for message in messages if message.content])
 
 
 def _alternating(messages: Sequence[Message]) -> list[Message]:

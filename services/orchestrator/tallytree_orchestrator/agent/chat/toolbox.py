@@ -98,9 +98,11 @@ class Toolbox:
                 time = now.isoformat(timespec="seconds")
                 return {"now": time, "weekday": f"{now:%A}", "time_zone": str(now.tzinfo)}
             case forms.Search(query=query) if name == "recall":
-                facts = await memory.search(query, self._equipment)
-                self.memory_ids += facts
-                return {"facts": list(facts.values())}
+                facts = await memory.facts_about(query, self._equipment)
+                heard = await memory.heard_about(query, self._equipment)
+                self.memory_ids += [*facts, *heard]
+                said = {"said_in_meetings": [line for _, line in heard.values()]} if heard else {}
+                return {"facts": list(facts.values())} | said
             case forms.Search(query=query):
                 return await self._database.search_catalog(query)
             case forms.Query(sql=sql):

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from contextlib import aclosing
 
 from tallytree.errors import TallytreeError
-from tallytree_orchestrator.agent.branch import Branch
+from tallytree_orchestrator.agent.branch import Node
 from tallytree_orchestrator.agent.chat import rounds
 from tallytree_orchestrator.agent.chat.prompt import Prompt
 from tallytree_orchestrator.agent.chat.toolbox import Toolbox
 from tallytree_orchestrator.agent.chat.without_model import reply_without_model
 from tallytree_orchestrator.agent.state import Context, TurnState, answered, declined, replying
 from tallytree_orchestrator.agent.steps.pausing import approval, asking, describe_arguments
+from tallytree_orchestrator.history.fitting import entries_for, summary_to_fit
+from tallytree_orchestrator.history.grounds import Grounds
+from tallytree_orchestrator.history.reading import History
 from tallytree_orchestrator.language.phrasebook import lines
 from tallytree_orchestrator.runs.attempt import Attempt
 from tallytree_runtime.model.client import ModelClient
@@ -29,15 +32,24 @@ async def chat(state: TurnState, context: Context) -> TurnState:
         return replying(reply_without_model(state, context.phrase))
 
     toolbox = Toolbox.of(state, context)
-    branch = await _read_branch(context)
     prompt = await asyncio.to_thread(
-        Prompt, context.settings, attempt.run.text, branch, state, toolbox.names(), toolbox.custom
+        Prompt, context.settings, attempt.run.text, state, toolbox.names(), toolbox.custom
     )
-    messages = await asyncio.to_thread(prompt.messages, earlier)
+    history, summary = await History.read(context), state.get("summary", {})
+    if not earlier:
+        summary = await summary_to_fit(history, prompt.room, context)
+    if summary:
+        history = history.followed_by(Node("", "summary", summary))
+    entries = entries_for(history, prompt.room)
+    messages = await asyncio.to_thread(prompt.messages, entries, earlier)
     latest = await _stream(model, messages, prompt.tools, attempt)
     await attempt.flush()
     used = [*state.get("used_memory_ids", ()), *prompt.memory_ids]
-    update = TurnState(said=attempt.said, used_memory_ids=used)
+    # The model may repeat anything that it was shown.
+    grounds = history.grounds_of(entries) | Grounds.of([Node("", "", state.get("grounds", {}))])
+    update = TurnState(
+        said=attempt.said, used_memory_ids=used, summary=summary, grounds=grounds.as_data()
+    )
     if not latest.calls:
         return update | replying(answered(""))
     if len(earlier) + 1 >= MAX_ROUNDS:
@@ -45,13 +57,6 @@ async def chat(state: TurnState, context: Context) -> TurnState:
         return update | replying(declined("TOO_MANY_ROUNDS", message))
     update |= await _seek_approvals(latest, toolbox, state, context)
     return update | rounds.written([*earlier, latest])
-
-
-async def _read_branch(context: Context) -> Branch:
-    if not (parent := context.turn.parent_node_id):
-        return Branch()
-    graph_id = context.attempt.run.conversation_id
-    return await Branch.read(context.peers, graph_id=graph_id, leaf_node_id=parent)
 
 
 async def _stream(

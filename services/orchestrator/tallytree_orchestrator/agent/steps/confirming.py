@@ -50,7 +50,7 @@ async def heed_plan(state: TurnState, context: Context) -> TurnState:
     if decision.verdict == "rejected":
         return _after_rejection(decision, "the_plan", state, context)
     proposals.edit_plan(planned.proposal, decision.arguments, context.phrase)
-    update = TurnState(planned=planned.SerializeToString())
+    update = TurnState(planned=planned.SerializeToString(), is_confirmed=True)
     return update | await _on_to_sql(state | update, context)
 
 
@@ -61,7 +61,7 @@ async def heed_sql(state: TurnState, context: Context) -> TurnState:
         return _after_rejection(decision, "the_sql", state, context)
     agreed = json.loads(shown)
     edited = proposals.edit_sql(planned.proposal, agreed, decision.arguments, context.phrase)
-    update = TurnState(planned=planned.SerializeToString())
+    update = TurnState(planned=planned.SerializeToString(), is_confirmed=True)
     # The schema may have changed during the pause, and the SQL with it.
     current = await proposals.checked_sql(planned, context.peers, context.turn)
     if any(sql != agreed[name] for name, sql in current.items() if name not in edited):

@@ -114,7 +114,12 @@ def _describe(planned: sqlgen_pb2.PlanResponse, state: TurnState, phrase: Phrase
     components, cut_at, recalled = planned.proposal.components, state["cut_at"], state["recalled"]
     return lines(
         planned.proposal.title,
-        *(component.reading for component in components),
+        *(
+            f"- {each.title}: {each.reading}"
+            if len(components) > 1 and each.reading
+            else each.reading
+            for each in components
+        ),
         *(
             phrase("truncated", title=component.title, count=cut_at[component.component_id])
             for component in components

@@ -7,7 +7,8 @@ from typing import Any
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.state import Context, Step, TurnState
-from tallytree_orchestrator.agent.steps.recording import add_notes
+from tallytree_orchestrator.agent.steps.memory import offer_to_model
+from tallytree_orchestrator.agent.steps.recording import about_reply, add_notes
 from tallytree_orchestrator.approvals.decisions import Decision
 from tallytree_orchestrator.language.phrasebook import Phrasebook, lines, paragraphs
 from tallytree_runtime.ids import derive_id
@@ -52,7 +53,9 @@ def describe_arguments(arguments: Mapping[str, Any]) -> str:
 
 async def pose(state: TurnState, context: Context) -> TurnState:
     context.attempt.cancellable = False
-    await context.transcript.save_inputs(asked(state), state.get("said", ""))
+    await context.transcript.save_inputs(asked(state), state.get("said", ""), about_reply(state))
+    # The user may never respond.
+    await offer_to_model(state, context)
     return {"next": "wait"}
 
 

@@ -1,7 +1,11 @@
 """The step that makes the reply part of the conversation."""
 
+import json
+from collections.abc import Sequence
+
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.state import Context, TurnState, planned_in
+from tallytree_orchestrator.agent.transcript import About
 from tallytree_orchestrator.language.phrasebook import Phrasebook, lines, paragraphs
 
 
@@ -19,8 +23,23 @@ async def record(state: TurnState, context: Context) -> TurnState:
     answer.used_memory_ids[:] = dict.fromkeys([*used, *page.used_memory_ids])
     add_notes(answer, state, context)
     context.attempt.cancellable = False
-    answer.node_id = await context.transcript.save_reply(answer)
+    node = json.loads(state.get("reply_node", "null")) or {"type": "assistant", "data": {}}
+    answer.node_id = await context.transcript.save_reply(
+        answer, about_reply(state, answer.used_memory_ids), node["type"], node["data"]
+    )
     return {"next": "remember", "answer": answer.SerializeToString()}
+
+
+def about_reply(state: TurnState, used: Sequence[str] = ()) -> About:
+    """A reply may quote any memory that was at hand, whether or not it says so."""
+    grounds = state.get("grounds", {})
+    at_hand = (*state["recalled"], *state["heard"], *state.get("used_memory_ids", ()), *used)
+    memories = grounds | {
+        "memory_ids": sorted({*grounds.get("memory_ids", ()), *at_hand}),
+        "stated_memory_ids": state.get("stated_memory_ids", []),
+        "memory_down": state["memory_down"],
+    }
+    return About(memories, state.get("summary", {}))
 
 
 def add_notes(answer: pb.Answer, state: TurnState, context: Context) -> None:
@@ -30,6 +49,7 @@ def add_notes(answer: pb.Answer, state: TurnState, context: Context) -> None:
         *planned.notes,
         phrase("memory_down") if state["memory_down"] else "",
         *(phrase("noted", fact=fact) for fact in state["stated"]),
+        *(phrase("replaced", fact=fact) for fact in state.get("replaced", ())),
     )
     answer.reply = paragraphs(answer.reply, notes)
     if context.turn.explain:
