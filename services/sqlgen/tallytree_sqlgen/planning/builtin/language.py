@@ -95,6 +95,7 @@ class Language:
     def _read_meanings(self, data: Mapping[str, Any]) -> None:
         self.name_parts = {part: _words(listed) for part, listed in data["name_parts"].items()}
         self.name_phrases = _phrases(data["name"])
+        self.person_names = _phrases(data["person_names"])
         self.key_phrases = _phrases(data["key"])
         self.summed, self.averaged = _words(data["summed"]), _words(data["averaged"])
         self.yes, self.no = _words(data["yes"]), _words(data["no"])

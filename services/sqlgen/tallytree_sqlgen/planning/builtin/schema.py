@@ -25,6 +25,10 @@ def labels_of(table: Table, language: Language) -> tuple[str, ...]:
     if table.label_columns:
         return table.label_columns
     own = set(map(language.singular, language.words_of(table.name)))
+    by_ending = {language.words_of(c.name)[-2:]: c.name for c in table.columns if c.type == "text"}
+    person = tuple(by_ending.get(phrase, "") for phrase in language.person_names)
+    if all(person):
+        return person
     ranked = []
     for column in table.columns:
         words = tuple(map(language.singular, language.words_of(column.name)))

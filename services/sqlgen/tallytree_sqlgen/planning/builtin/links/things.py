@@ -117,6 +117,8 @@ class ThingFinder:
         cost = match.cost + Cost.SHADOWED * is_shadowed
         if match.cost >= Cost.NO_HEAD and not match.is_loose and said[-1].endswith("s"):
             cost += Cost.STEM  # "Units" is no short form of "unit price".
+        if self._keys[start : match.end + 1] == ("number", "of"):
+            cost += Cost.STRAY
         if name.kind == "table" and said[-1].endswith("ed") and said[-1] not in name.words:
             cost += Cost.STEM
         return self._spans.mention(start, match.end, name.kind, None, target, cost, taken_for)

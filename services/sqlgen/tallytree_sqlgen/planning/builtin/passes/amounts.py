@@ -167,8 +167,9 @@ def doubt_groups(phrase: Phrase) -> None:
 
 def require_an_amount(phrase: Phrase) -> None:
     query = phrase.query
-    nouns = [*query.measures, *query.columns, *filter(None, [query.ranking and query.ranking.by])]
+    by = query.ranking.by if query.ranking else None
+    nouns = [*query.measures, *query.columns, *([by] if by else [])]
     has_number = any(noun.kind in ("amount", "metric") for noun in nouns)
-    is_ranked = query.ranking and query.ranking.by and query.ranking.by.is_measure
+    is_ranked = by and by.is_measure
     if "how_much" in query.cues and not has_number and not (is_ranked or query.change):
         raise Misfit('Say how much of what, as in "how much revenue".')

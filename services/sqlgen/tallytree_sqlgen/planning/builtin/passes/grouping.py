@@ -1,11 +1,14 @@
 """Marks the nouns that a request groups by, and cuts times into units."""
 
+import re
+
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.query import Values
 from tallytree_sqlgen.planning.builtin.schema import is_step, is_year
 
+_YEAR = re.compile(r"(1[5-9]|20)[0-9]{2}(\.0)?")
 _GROUPABLE = ("table", "grain", *COLUMNS)
 _BEFORE_NOUN = ("distinct", "preposition:of", "condition", "group", "verb", "preposition:plain")
 
@@ -86,6 +89,12 @@ def _next_in_list(phrase: Phrase, noun: Mention) -> Mention | None:
     return None if other.plural and phrase.after(other, "group") else other
 
 
+def _holds_years(phrase: Phrase, noun: Mention) -> bool:
+    column = phrase.column(noun) if noun.target.column else None
+    values = column and (column.values[:20] or (column.minimum, column.maximum))
+    return bool(values) and all(_YEAR.fullmatch(str(value)) for value in values or ())
+
+
 def take_grains(phrase: Phrase) -> None:
     """A unit of time cuts the time column that the request names, if it names one."""
     for word in phrase.each("cadence"):
@@ -93,6 +102,16 @@ def take_grains(phrase: Phrase) -> None:
         phrase.query.cues.add("by")
     is_binned = any(phrase.each("bin"))
     phrase.take(*phrase.each("bin"))
+    for grain in phrase.each("grain:year"):
+        # "Creation year" names one column, which holds years.
+        column = phrase.before(grain, "amount", "attribute")
+        if (
+            column
+            and column.end == grain.start
+            and not (column.function or grain.marker)
+            and _holds_years(phrase, column)
+        ):
+            phrase.take(grain)
     grains = list(phrase.each("grain"))
     if is_binned:
         phrase.query.cues.add("by")

@@ -19,6 +19,7 @@ def pass_over_participles(phrase: Phrase) -> None:
         )
         if (
             is_verb
+            and not any(other.same_as(noun) for other in phrase.earlier(noun, *COLUMNS))
             and not (noun.is_measure or noun.marker or noun.is_tally)
             and phrase.earlier(noun, *NOUNS)
         ):

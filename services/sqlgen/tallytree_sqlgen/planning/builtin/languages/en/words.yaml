@@ -33,6 +33,7 @@ name_parts:
 # What a row's label and its key are called, whatever their columns' names.
 name: name, full name, title
 key: id, identifier
+person_names: first name, last name
 
 # Each line is one meaning in common use. It is tried only for words that the data lacks, and
 # earlier phrases are preferred. A phrase after the bar is understood, but never looked for. With
@@ -275,7 +276,7 @@ passable:
     post, prepare, present, read, record, refer, rent, report, represent, request, require, reserve, review, score,
     see, set, sign, sit, stand, star, start, stock, talk, test, train, try, vote, watch, wear
   # Nouns that add nothing to a column beside them: "payment method type".
-  vague: type, kind, sort, category, value, level, amount, figure, name, place, group, size, code, status, side, case, time, method, way,
+  vague: id, type, kind, sort, category, value, level, amount, figure, name, place, group, size, code, status, side, case, time, method, way,
     information, info, detail, number, score, total, unit, option, choice, class, form, style, field, area
   # Nouns that add nothing to a table beside them: "staff members".
   member: member, people, person, item, record, entry, detail, information, info, list
