@@ -90,6 +90,10 @@ def test_numerals_keep_their_value(database, text, number):
         ("各渠道的利润", "利润"),
         ("巴西有多少客户", "巴西"),
         ("美元订单的数量", "美元"),
+        # In English these could pass for a verb, a filler and a typo.
+        ("门店订单的数量", "门店"),
+        ("цвет товаров", "цвет"),
+        ("产品的形状", "形状"),
         ("城市相同的客户", "相同"),
         ("前三个月的订单数", "前"),
         ("количество попугаев по каналам", "попугаев"),

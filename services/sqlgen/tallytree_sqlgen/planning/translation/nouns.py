@@ -100,7 +100,9 @@ class _Chooser:
         value = self._holdings.values.translated(word.options)
         if value and word.kind == "term" and cost > _VALUE:
             return replace(value_word(value), said=word.said)
-        word = replace(word, kind=name.kind, english=name.text) if name else word
+        if name:
+            word = replace(word, kind=name.kind, english=name.text)
+        word = replace(word, is_absent=word.kind == "term")
         # "Cancelled" picks rows as a value does, whether or not a column has that name.
         is_state = word.kind in ("term", "attribute", "time") and _PARTICIPLE.fullmatch(
             word.english

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tallytree_sqlgen.planning.outcomes import Request
 from tallytree_sqlgen.planning.translation import chinese, phrases, russian
+from tallytree_sqlgen.planning.translation.absent import settle_absent
 from tallytree_sqlgen.planning.translation.catalog_names import bag_of
 from tallytree_sqlgen.planning.translation.chinese.people import count_people
 from tallytree_sqlgen.planning.translation.lexicon import lexicon_of
@@ -15,7 +16,14 @@ from tallytree_sqlgen.planning.translation.periods import PERIOD_PASSES, pin_yea
 from tallytree_sqlgen.planning.translation.segmenting import Segmenter, holdings_of
 from tallytree_sqlgen.planning.translation.senses import settle_senses
 from tallytree_sqlgen.planning.translation.spelling import CYRILLIC, HAN, is_native, normalise
-from tallytree_sqlgen.planning.translation.words import NOUNS, Word, Words, english_of, run_passes
+from tallytree_sqlgen.planning.translation.words import (
+    NOUNS,
+    Word,
+    Words,
+    english_of,
+    has,
+    run_passes,
+)
 
 _MAX_LENGTH = 600
 _NUMBER_PASSES = (join_numbers, count_lone_scales, phrases.percent_first, phrases.number_with_sign)
@@ -64,15 +72,19 @@ def translate(request: Request) -> Translation:
     words = phrases.spell_ordinal(pin_years(words, request.now.year))
     words = choose_nouns(words, holdings, head_is_last=language == "zh")
     words = count_people(words, holdings.names) if language == "zh" else words
+    words = settle_absent(words, request)
     ordered = run_passes((*_ORDER_PASSES[language], *phrases.CLOSING_PASSES), words)
     unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
     rendered = _punctuated(ordered)
     lost = (word.said for word in words if _is_lost(word, rendered))
+    # An edit may name parts of the page, and a pass may have used a noun up.
+    absent = [w.said for w in words if w.is_absent and bag_of(w.english) <= bag_of(rendered)]
+    absent = [] if request.previous and has(words[:1], "edit") else absent
     guesses = (word for word in words if word.is_guess)
     return Translation(
         rendered,
         language,
-        tuple(dict.fromkeys([*unknown, *lost])),
+        tuple(dict.fromkeys([*unknown, *absent, *lost])),
         tuple(lexicon.took.format(said=word.said, taken=word.english) for word in guesses),
         tuple((word.english, word.said) for word in words if word.english and word.said),
     )

@@ -27,6 +27,8 @@ class Word:
     follows_gap: bool = False
     # It was matched by its sound or as a typo, which the reply has to say.
     is_guess: bool = False
+    # A noun for which the catalog has neither a name nor a value.
+    is_absent: bool = False
 
     def as_kind(self, kind: str) -> "Word":
         return replace(self, kind=kind)
