@@ -157,4 +157,9 @@ def unplaced(word: Words) -> Words:
     return [Word("unknown", word[0].said, word[0].said)]
 
 
-CLOSING_PASSES = (unplaced, compare_periods, edited_chart)
+@rule("(superlative) (graph)")
+def last_chart(superlative: Words, graph: Words) -> Words | None:
+    return phrase("plain", "last") + graph if superlative[0].english == "latest" else None
+
+
+CLOSING_PASSES = (last_chart, unplaced, compare_periods, edited_chart)
