@@ -156,3 +156,18 @@ async def test_indexing_reports_its_progress_once(memory):
     await add(memory, *(turn(f"line {n}") for n in range(130)))
     assert await steps() == [(128, 130), (130, 130)]
     assert await steps() == []
+
+
+async def test_the_nodes_that_stated_forgotten_facts_are_known(memory, stranger):
+    async def forgotten(caller):
+        request = pb.FindForgottenRequest(source_node_ids=nodes)
+        return set((await caller.FindForgotten(request)).source_node_ids)
+
+    nodes = [new_id() for _ in range(3)]
+    for node, fact in zip(nodes, (FISCAL_YEAR, REGION, "my region is south"), strict=True):
+        [held] = await remember(memory, fact, source_node_id=node)
+    assert await forgotten(memory) == set()
+    await forget(memory, held.memory_id)
+    assert (await forgotten(memory), await forgotten(stranger)) == (set(nodes[1:]), set())
+    await forget(memory, all=True)
+    assert await forgotten(memory) == set(nodes)

@@ -140,6 +140,12 @@ class Keeper:
         self._on_change(owner)
         return count
 
+    async def forgotten_among(self, owner: Principal, node_ids: Sequence[str]) -> list[str]:
+        if not node_ids:
+            return []
+        _require_count(len(node_ids), "ids", MAX_BATCH)
+        return await self._database.read(reading.forgotten_among, owner, node_ids)
+
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         _require_count(len(texts), "texts", MAX_EMBED_BATCH)
         for text in texts:

@@ -117,6 +117,14 @@ class MemoryServicer(pb_grpc.MemoryServiceServicer):
         )
         return pb.ForgetMemoriesResponse(forgotten_count=count)
 
+    async def FindForgotten(
+        self, request: pb.FindForgottenRequest, context: Context
+    ) -> pb.FindForgottenResponse:
+        found = await self._keeper.forgotten_among(
+            current_principal(), list(request.source_node_ids)
+        )
+        return pb.FindForgottenResponse(source_node_ids=found)
+
     async def Embed(self, request: pb.EmbedRequest, context: Context) -> pb.EmbedResponse:
         vectors = await self._keeper.embed(list(request.texts))
         return pb.EmbedResponse(

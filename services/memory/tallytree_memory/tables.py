@@ -56,4 +56,12 @@ unread = sa.Table(
     sa.Column("created_at", sa.BigInteger, nullable=False),
 )
 
+# The nodes that forgotten memories came from, which prompts must then leave out.
+forgotten = sa.Table(
+    "memory_forgotten",
+    metadata,
+    *owner_columns(),
+    sa.Column("source_node_id", sa.String(32), primary_key=True),
+)
+
 receipts = Receipts("memory_receipts", metadata)

@@ -621,6 +621,52 @@ class ForgetMemoriesResponse(_message.Message):
 Global___ForgetMemoriesResponse: _TypeAlias = ForgetMemoriesResponse  # noqa: Y015
 
 @_typing.final
+class FindForgottenRequest(_message.Message):
+    """Nodes that are about to be shown to a language model."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_NODE_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def source_node_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At most 1000."""
+
+    def __init__(
+        self,
+        *,
+        source_node_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["source_node_ids", b"source_node_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindForgottenRequest: _TypeAlias = FindForgottenRequest  # noqa: Y015
+
+@_typing.final
+class FindForgottenResponse(_message.Message):
+    """Those that a forgotten memory was drawn from."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_NODE_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def source_node_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        source_node_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["source_node_ids", b"source_node_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindForgottenResponse: _TypeAlias = FindForgottenResponse  # noqa: Y015
+
+@_typing.final
 class EmbedRequest(_message.Message):
     """Texts to embed. Fails with UNAVAILABLE (EMBEDDING_MODEL_UNAVAILABLE) if the model cannot be loaded."""
 

@@ -82,6 +82,11 @@ class MemoryServiceStub:
                 request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesRequest.SerializeToString,
                 response_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesResponse.FromString,
                 _registered_method=True)
+        self.FindForgotten = channel.unary_unary(
+                '/tallytree.memory.v1.MemoryService/FindForgotten',
+                request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.FindForgottenRequest.SerializeToString,
+                response_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.FindForgottenResponse.FromString,
+                _registered_method=True)
         self.Embed = channel.unary_unary(
                 '/tallytree.memory.v1.MemoryService/Embed',
                 request_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.EmbedRequest.SerializeToString,
@@ -162,6 +167,13 @@ class MemoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindForgotten(self, request, context):
+        """Says which of some conversation nodes stated something that has since been forgotten.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Embed(self, request, context):
         """Turns texts into unit vectors with the service's embedding model. Stores nothing.
         """
@@ -216,6 +228,11 @@ def add_MemoryServiceServicer_to_server(servicer, server):
                     servicer.ForgetMemories,
                     request_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesRequest.FromString,
                     response_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesResponse.SerializeToString,
+            ),
+            'FindForgotten': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindForgotten,
+                    request_deserializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.FindForgottenRequest.FromString,
+                    response_serializer=tallytree_dot_memory_dot_v1_dot_memory__pb2.FindForgottenResponse.SerializeToString,
             ),
             'Embed': grpc.unary_unary_rpc_method_handler(
                     servicer.Embed,
@@ -469,6 +486,33 @@ class MemoryService:
             '/tallytree.memory.v1.MemoryService/ForgetMemories',
             tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesRequest.SerializeToString,
             tallytree_dot_memory_dot_v1_dot_memory__pb2.ForgetMemoriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindForgotten(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.memory.v1.MemoryService/FindForgotten',
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.FindForgottenRequest.SerializeToString,
+            tallytree_dot_memory_dot_v1_dot_memory__pb2.FindForgottenResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -61,6 +61,8 @@ class MemoryServiceStub:
     """
     ForgetMemories: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ForgetMemoriesRequest, _memory_pb2.ForgetMemoriesResponse]
     """Removes memories, with their history, from search, lists and this service's files at once."""
+    FindForgotten: _grpc.UnaryUnaryMultiCallable[_memory_pb2.FindForgottenRequest, _memory_pb2.FindForgottenResponse]
+    """Says which of some conversation nodes stated something that has since been forgotten."""
     Embed: _grpc.UnaryUnaryMultiCallable[_memory_pb2.EmbedRequest, _memory_pb2.EmbedResponse]
     """Turns texts into unit vectors with the service's embedding model. Stores nothing."""
 
@@ -97,6 +99,8 @@ class MemoryServiceAsyncStub(MemoryServiceStub):
     """
     ForgetMemories: _aio.UnaryUnaryMultiCallable[_memory_pb2.ForgetMemoriesRequest, _memory_pb2.ForgetMemoriesResponse]  # type: ignore[assignment]
     """Removes memories, with their history, from search, lists and this service's files at once."""
+    FindForgotten: _aio.UnaryUnaryMultiCallable[_memory_pb2.FindForgottenRequest, _memory_pb2.FindForgottenResponse]  # type: ignore[assignment]
+    """Says which of some conversation nodes stated something that has since been forgotten."""
     Embed: _aio.UnaryUnaryMultiCallable[_memory_pb2.EmbedRequest, _memory_pb2.EmbedResponse]  # type: ignore[assignment]
     """Turns texts into unit vectors with the service's embedding model. Stores nothing."""
 
@@ -184,6 +188,14 @@ class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.ForgetMemoriesResponse, _abc.Awaitable[_memory_pb2.ForgetMemoriesResponse]]:
         """Removes memories, with their history, from search, lists and this service's files at once."""
+
+    @_abc_1.abstractmethod
+    def FindForgotten(
+        self,
+        request: _memory_pb2.FindForgottenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.FindForgottenResponse, _abc.Awaitable[_memory_pb2.FindForgottenResponse]]:
+        """Says which of some conversation nodes stated something that has since been forgotten."""
 
     @_abc_1.abstractmethod
     def Embed(

@@ -58,6 +58,9 @@ def upgrade() -> None:
         sa.Column("created_at", sa.BigInteger, nullable=False),
     )
     op.create_table(
+        "memory_forgotten", *_owner(), sa.Column("source_node_id", sa.String(32), primary_key=True)
+    )
+    op.create_table(
         "memory_receipts",
         *_owner(),
         sa.Column("request_id", sa.String(128), primary_key=True),

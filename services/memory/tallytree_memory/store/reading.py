@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from tallytree.errors import NotFound
 from tallytree_memory.memories import Kind, Memory, Selection
-from tallytree_memory.tables import memories, owners
+from tallytree_memory.tables import forgotten, memories, owners
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
@@ -111,6 +111,13 @@ def searchable_revision(
 
 def revision(connection: sa.Connection, owner: Principal) -> int:
     return connection.scalar(sa.select(owners.c.revision).where(owned_by(owners, owner))) or 0
+
+
+def forgotten_among(
+    connection: sa.Connection, owner: Principal, node_ids: Collection[str]
+) -> list[str]:
+    chosen = owned_by(forgotten, owner) & forgotten.c.source_node_id.in_(node_ids)
+    return list(connection.scalars(sa.select(forgotten.c.source_node_id).where(chosen)))
 
 
 def all_owners(connection: sa.Connection) -> list[Principal]:

@@ -12,7 +12,7 @@ from tallytree.errors import AlreadyExists, FailedPrecondition
 from tallytree_memory.language.claims import Claim, claim_of
 from tallytree_memory.memories import Draft, Kind, Memory, fingerprint
 from tallytree_memory.store import reading
-from tallytree_memory.tables import memories, owners, receipts, unread
+from tallytree_memory.tables import forgotten, memories, owners, receipts, unread
 from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
@@ -167,18 +167,29 @@ def _delete(connection: sa.Connection, owner: Principal, memory_ids: Collection[
     mine, waiting = owned_by(memories, owner), owned_by(unread, owner)
     if memory_ids is None:
         count = len(reading.entry_ids(connection, owner))
+        sources = set(connection.scalars(sa.select(memories.c.source_node_id).where(mine)))
+        sources.update(connection.scalars(sa.select(unread.c.source_node_id).where(waiting)))
         connection.execute(memories.delete().where(mine))
         connection.execute(unread.delete().where(waiting))
     else:
         named = [reading.get(connection, owner, memory_id) for memory_id in set(memory_ids)]
         count = len(named)
-        for memory in named + reading.ancestors(connection, owner, memory_ids):
+        doomed = named + reading.ancestors(connection, owner, memory_ids)
+        sources = {memory.source_node_id for memory in doomed}
+        for memory in doomed:
             connection.execute(
                 memories.delete().where(mine, memories.c.memory_id == memory.memory_id)
             )
             # Or the model would draw the fact from its message again.
             said_there = unread.c.source_node_id == memory.source_node_id
             connection.execute(unread.delete().where(waiting, said_there))
+    noted = connection.scalars(
+        sa.select(forgotten.c.source_node_id).where(owned_by(forgotten, owner))
+    )
+    if new := sources - {"", *noted}:
+        connection.execute(
+            forgotten.insert(), [owner.key | {"source_node_id": node} for node in new]
+        )
     _record_change(connection, owner, added=0)
     return count
 

@@ -50,7 +50,11 @@ def plan_page(request: Request, own_themes: Path | None = None) -> PageVerdict:
     if page and language != request.language:
         page = untitled(page)
     english = replace(
-        request, text=translation.text, language=language, own_words=translation.own_words
+        request,
+        text=translation.text,
+        language=language,
+        own_words=translation.own_words,
+        is_translated=language != "en",
     )
     verdict = _Composer(Asker(english), page, library).verdict()
     outcome, say = verdict.outcome, wording(language)

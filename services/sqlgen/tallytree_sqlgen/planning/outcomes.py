@@ -88,6 +88,8 @@ class Request:
     # The user's language, for titles and replies.
     language: str = "en"
     previous_title: str = ""
+    # `text` was rendered from another language, so the planner asks for more certainty.
+    is_translated: bool = False
     examples: tuple[Example, ...] = ()
     # Where `text` is a translation: gives the user's own words for phrases of it.
     own_words: Callable[[Iterable[str]], tuple[str, ...]] = field(default=tuple, compare=False)
