@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from tallytree.memory.v1.memory_pb2 import MEMORY_KIND_EXAMPLE
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.agent.chat.without_model import reply_without_model
+from tallytree_orchestrator.language.phrasebook import Phrasebook
 from tests.orchestrator.people import AMBIGUOUS, rows_of
 from tests.support.shop import reference_rows
 
@@ -94,6 +98,33 @@ async def test_a_question_about_a_meeting_is_answered_with_speaker_and_time(ann)
     assert "Omar" not in revenue.reply
     assert unheard.problem.reason == "NOT_KNOWN"
     assert (bool(page.page_id), list(page.used_memory_ids)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("question", "quoted"),
+    [
+        ("Что Анна сказала про запуск?", ["ru"]),
+        ("Что Анна сказала о погоде?", []),
+        ("谁提到了预算", ["zh"]),
+        ("who will hire drivers", ["en"]),
+        ("how is the weather for drivers?", []),
+        ("what is the discount?", ["asked", "told", "en", "ru", "zh"]),
+    ],
+)
+def test_only_lines_that_speak_of_what_is_asked_pass_for_its_answer(question, quoted):
+    heard = {
+        "asked": ["Omar", "[0:00:10] Omar: What discount do they get?"],
+        "told": ["Vera", "[0:00:15] Vera: Ten percent."],
+        "en": ["Vera", "[0:01:00] Vera: I will hire drivers."],
+        "ru": ["Анна", "[0:02:00] Анна: Переносим запуск на 12 мая."],
+        "zh": ["李娜", "[0:03:00] 李娜: 预算是四十万。"],
+    }
+    state = {"request": question, "heard": heard, "recalled": {}, "memory_down": False}
+
+    answer = reply_without_model(state | {"source_id": "", "suggestions": []}, Phrasebook("en"))
+
+    assert list(answer.used_memory_ids) == quoted
+    assert answer.problem.reason == ("" if quoted else "NOT_KNOWN")
 
 
 async def test_with_no_meeting_the_agent_does_not_know_what_was_said(ann):

@@ -17,10 +17,17 @@ def reply_without_model(state: TurnState, phrase: Phrasebook) -> pb.Answer:
 
     about_user = intent.asks_about_user(text)
     exact = {id_: fact for id_, fact in recalled.items() if intent.is_answered_by(text, fact)}
-    if not (exact and about_user) and (quotation := _from_meetings(state, phrase, bool(exact))):
-        return quotation
-    if facts := exact or (recalled if about_user else {}):
+    facts = exact or (recalled if about_user else {})
+    is_about_talk = intent.asks_what_was_said(text) or intent.asks_about_meeting(text)
+    if (is_about_talk or not facts) and (lines := _lines_that_answer(state, is_about_talk)):
+        return answered(phrase.listing("heard", lines.values()), list(lines))
+    if facts:
         return answered(phrase.listing("known", facts.values()), list(facts))
+    if is_about_talk or (state["heard"] and intent.is_question(text)):
+        if state["memory_down"]:
+            return declined("MEMORY_UNAVAILABLE", phrase("cannot_recall"))
+        near = phrase.listing("nearly_heard", (line for _, line in state["heard"].values()))
+        return declined("NOT_KNOWN", phrase("not_heard"), near)
     if about_user:
         if state["memory_down"]:
             return declined("MEMORY_UNAVAILABLE", phrase("cannot_recall"))
@@ -35,8 +42,8 @@ def reply_without_model(state: TurnState, phrase: Phrasebook) -> pb.Answer:
     return answer
 
 
-def _from_meetings(state: TurnState, phrase: Phrasebook, has_fact: bool) -> pb.Answer | None:
-    """Lines are an answer only if they speak of what is asked. Otherwise they are only near."""
+def _lines_that_answer(state: TurnState, is_about_talk: bool) -> dict[str, str]:
+    """Recalled lines are an answer only if one has most of the words that are asked about."""
     text, heard = state["request"], state["heard"]
     names = intent.topic_of(" ".join(speaker for speaker, _ in heard.values()))
     named, asked = intent.topic_of(text) & names, intent.subject_of_talk(text) - names
@@ -45,16 +52,12 @@ def _from_meetings(state: TurnState, phrase: Phrasebook, has_fact: bool) -> pb.A
         for id_, (speaker, line) in heard.items()
         if not named or named & intent.topic_of(speaker)
     }
+    if not asked or not intent.is_question(text):
+        return lines if is_about_talk else {}
     shared = {id_: len(asked & intent.topic_of(line)) for id_, line in lines.items()}
-    is_about_talk = intent.asks_what_was_said(text) or intent.asks_about_meeting(text)
-    enough = max(shared.values(), default=0) * 2 >= len(asked)
-    if lines and enough and (is_about_talk or (asked and intent.is_question(text))):
-        # The best match may be the answer to a line that has the question's words.
-        best = {id_: line for n, (id_, line) in enumerate(lines.items()) if shared[id_] or n < 2}
-        return answered(phrase.listing("heard", best.values()), list(best))
-    if not is_about_talk or has_fact or (intent.asks_about_user(text) and state["recalled"]):
-        return None
-    if state["memory_down"]:
-        return declined("MEMORY_UNAVAILABLE", phrase("cannot_recall"))
-    near = phrase.listing("nearly_heard", (line for _, line in heard.values()))
-    return declined("NOT_KNOWN", phrase("not_heard"), near)
+    share = max(shared.values(), default=0) / len(asked)
+    if share < 0.5 or (share == 0.5 and not is_about_talk):
+        return {}
+    # Where the words are in a question, what answers it need not have them.
+    is_asked = any(shared[id_] and ("?" in line or "？" in line) for id_, line in lines.items())
+    return {id_: line for id_, line in lines.items() if shared[id_] or is_asked}
