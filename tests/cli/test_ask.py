@@ -156,3 +156,13 @@ def test_a_client_loads_no_service(command, arguments):
         "tallytree_runtime",
     }
     assert not loaded & {"torch", "langgraph", "sqlalchemy", "sqlglot"}
+
+
+def test_the_page_is_written_even_if_nobody_reads_the_output(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = command.start("ask", "orders by channel", "--html", "page.html", stdout=writer)
+    os.close(writer)
+
+    finish(process)
+    assert "<svg" in (command.folder / "page.html").read_text()

@@ -5,12 +5,13 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from tallytree import Answer, Client, TallytreeError
 from tallytree.errors import Unavailable
+from tallytree_cli.attaching import enclose, save_images
 from tallytree_cli.batch import answer_batch
 from tallytree_cli.commands.options import (
     ConversationOption,
@@ -27,6 +28,7 @@ from tallytree_cli.commands.options import (
     starting_point,
 )
 from tallytree_cli.connecting.client import connect
+from tallytree_cli.display.answers import RunDisplay, show_saved
 from tallytree_cli.display.progress import Progress
 from tallytree_cli.display.terminal import complain, note, one_line, print_json, say
 from tallytree_cli.files import read_input, require_writable
@@ -46,6 +48,10 @@ def ask(
     max_rows: MaxRowsOption = None,
     review: ReviewOption = False,
     explain: ExplainOption = False,
+    attach: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Send a file with /analyze, /meet or /teams."),
+    ] = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the page here. It opens offline.")
     ] = None,
@@ -58,7 +64,8 @@ def ask(
     """Ask one question, and print the reply, the SQL and a preview."""
     if batch is not None:
         single = {"TEXT": text, "--conversation": conversation, "--parent": parent, "--html": html}
-        if extra := given(single | {"--review": review, "--explain": explain}):
+        flags = {"--review": review, "--explain": explain, "--attach": attach or None}
+        if extra := given(single | flags):
             raise bad_usage(f"--batch can't be combined with {extra[0]}.")
         content = read_input(batch)
         with connect() as client:
@@ -72,26 +79,40 @@ def ask(
     named = Conversation.named(conversation)
     if html is not None:
         require_writable(html)
+    text, enclosed = enclose(text, attach or ())
     with connect() as client:
-        options = starting_point(client, data, named, parent)
+        options = starting_point(client, data, named, parent) | enclosed
         options.update({"now": now, "max_rows": max_rows, "review": review, "explain": explain})
-        if as_json:
+        # A reader such as `head` may close the pipe, and the page must be written by then.
+        streams = not as_json and (html is None or sys.stdout.isatty())
+        if not streams:
             with Progress() as progress:
                 answer = take_turn(client, text, progress.follow, **options)
         else:
             answer = show_turn(client, text, **options)
             if sys.stdin.isatty() and sys.stdout.isatty():
                 answer = _prompt_for_approvals(client, answer)
+        saved = save_images(client, answer)
     written = html is not None and write_page(answer, html)
     if html is not None and not written:
         note(f"The reply has no page, so {html} was not written.", "yellow")
     if as_json:
         if answer.status == "error":
             complain(answer.reply)
-        print_json(answer.to_json())
+        print_json(_with_paths(answer.to_json(), saved))
     else:
+        if not streams:
+            RunDisplay(Progress()).finish(answer)
+        show_saved(saved.values())
         _show_next_steps(answer, named, html if written else None)
     return exit_code_of_answer(answer)
+
+
+def _with_paths(printed: dict[str, Any], saved: dict[str, Path]) -> dict[str, Any]:
+    for file in printed["attachments"]:
+        path = saved.get(file["attachment_id"])
+        file["path"] = path and str(path)
+    return printed
 
 
 def _prompt_for_approvals(client: Client, answer: Answer) -> Answer:

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from tallytree import Answer, AskOptions, Client, TallytreeError
 from tallytree.graphstore.v1.graphstore_pb2 import GetBranchRequest
+from tallytree_cli.attaching import enclose, save_images
 from tallytree_cli.commands.options import (
     ConversationOption,
     DataOption,
@@ -20,6 +21,7 @@ from tallytree_cli.commands.options import (
     starting_point,
 )
 from tallytree_cli.connecting.client import connect
+from tallytree_cli.display.answers import show_saved
 from tallytree_cli.display.terminal import complain, note, say
 from tallytree_cli.references import Conversation
 from tallytree_cli.turns import Interrupted, show_turn
@@ -60,11 +62,14 @@ def chat(
 
 
 def _send(client: Client, message: str, options: AskOptions) -> Answer | None:
+    answer = None
     try:
-        answer = show_turn(client, message, **options)
+        text, enclosed = enclose(message)
+        answer = show_turn(client, text, **(options | enclosed))
+        show_saved(save_images(client, answer).values())
     except TallytreeError as error:
         complain(error.message)
-        return None
+        return answer
     except Interrupted as interrupted:
         if not sys.stdin.isatty():
             raise

@@ -1,5 +1,8 @@
 """A run on the terminal: its progress and prose as they come, then its SQL and rows."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from rich.text import Text
 
 from tallytree import Answer
@@ -54,6 +57,11 @@ class RunDisplay:
         else:
             self.end_line()
             say(reply, wrap=True)
+
+
+def show_saved(paths: Iterable[Path]) -> None:
+    for path in paths:
+        say(f"Saved {path}")
 
 
 def _show_questions(answer: Answer) -> None:
