@@ -105,6 +105,7 @@ class Language:
         self.demonym_endings = _words(data["demonym_endings"])
         self.country_columns = _words(data["country_columns"])
         self.country_names = _words(data["country_names"])
+        self.before_nouns = _words(data["before_nouns"])
         self.determiners = _words(data["determiners"])
         self.before_verbs = _words(data["before_verbs"])
         self.narrowing = set(map(self.stem, _words(data["narrowing"]) | _words(data["beyond"])))

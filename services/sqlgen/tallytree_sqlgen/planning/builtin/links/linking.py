@@ -80,6 +80,13 @@ def _keywords(spans: Spans, start: int) -> Iterator[Mention]:
     if spans.keys[start] in (",", "-", "–", "—"):
         yield spans.mention(start, start + 1, "comma")
     for end, (kind, meaning) in spans.language.keywords.at(spans.keys, start):
+        is_inside = start > 0 and spans.keys[start - 1] in spans.language.before_nouns
+        if (
+            kind == "filler"
+            and is_inside
+            and spans.language.stem(spans.keys[start]) in spans.language.narrowing
+        ):
+            continue  # "Number of return orders".
         mention = spans.mention(start, end, kind, meaning)
         if kind in _SECOND_MEANINGS:
             mention = replace(mention, misfit=_SECOND_MEANINGS[kind])
@@ -115,8 +122,15 @@ def _passable(spans: Spans) -> Iterator[Mention]:
         for end, kind in spans.language.passable.at(stems, start):
             if kind != "verb" and spans.language.is_participle(spans.keys[start]):
                 continue  # "United" is no unit.
+            if kind == "verb" and not _is_verb_form(spans.keys[start], spans.language):
+                continue  # A manager manages, but is no verb.
             cost = Cost.PASSED if kind == "verb" else Cost.VAGUE
             yield replace(spans.mention(start, end, kind), cost=cost)
+
+
+def _is_verb_form(word: str, language: Language) -> bool:
+    forms = {word, language.singular(word), word.removesuffix("es")}
+    return language.is_participle(word) or not language.verbs.isdisjoint(forms)
 
 
 def _texts(spans: Spans, words: list[Mention]) -> Iterator[Mention]:

@@ -93,11 +93,19 @@ class ThingFinder:
                 # "In" is no reason to look at in_stock, nor "top" at top_speed.
                 may_end = any(rival.kind in _NAME_ENDS for rival in rivals)
                 most = Cost.NO_MODIFIER + 0.15 if may_end else Cost.NO_ENDING
+                if any(rival.meaning == "sum" for rival in rivals):
+                    most = Cost.SYNONYM  # "With a sum over 90".
                 matches = [
                     m
                     for m in matches
                     if m.cost <= (Cost.NO_ENDING if "per" in m.name.words else most)
                 ]
+            if self._keys[end - 1].endswith("s") and any(
+                m.name.kind == "table" and not m.cost for m in matches
+            ):
+                matches = [
+                    m for m in matches if m.name.kind != "time"
+                ]  # "Orders" is no ordered_at.
             for match in _without_outshone(matches, self._vocabulary.references):
                 yield self._noun(start, match, rivals)
 

@@ -30,7 +30,8 @@ def mend(key: str, vocabulary: Vocabulary, language: Language) -> str | None:
 
 def _is_slip(key: str, word: str, distance: float, vocabulary: Vocabulary) -> bool:
     if distance == 2:
-        # Austria is not Australia.
-        return len(key) >= _LONG and word not in vocabulary.values.words and key[-1] == word[-1]
+        # Austria is not Australia, and currency is not currently.
+        is_name = word not in vocabulary.values.words and vocabulary.names.has_word(word)
+        return len(key) >= _LONG and is_name and key[-1] == word[-1]
     # Short words are too like each other, unless letters were only swapped or doubled.
     return min(len(key), len(word)) >= 5 or (set(key) == set(word) and len(word) > 2)

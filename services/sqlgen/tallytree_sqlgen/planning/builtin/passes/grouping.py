@@ -44,6 +44,12 @@ def take_groups(phrase: Phrase) -> None:
             and isinstance(named.meaning, Values)
             and len(named.meaning.values) == 1
         )
+        if (
+            word.meaning == "split"
+            and word.end - word.start == 1
+            and phrase.after(word, "preposition:of")
+        ):
+            raise Misfit(word=word)  # "The color of…" is a noun.
         is_before_condition = phrase.after(word, "condition") or (is_one and word.meaning == "by")
         phrase.take(word)
         if is_before_condition and word.text.lower() == "by":

@@ -119,6 +119,9 @@ def pass_over_words(phrase: Phrase) -> None:
 def _joins(phrase: Phrase, verb: Mention) -> bool:
     left = phrase.earlier(verb, *_THINGS, "aggregate", until=("stop",))
     right = phrase.later(verb, *_THINGS, "period", "group", until=("stop",))
+    nouns = [m for m in left if m.is_noun]
+    if not nouns and phrase.after(verb, "table", past=("preposition:of", "value")):
+        return False  # "Paid orders" and "score of orders" turn on that word.
     if not phrase.language.is_participle(verb.text.lower().split()[0]):
         # In "number of orders" and "for books" the word is a noun.
         nominal = (
@@ -140,9 +143,7 @@ def _joins(phrase: Phrase, verb: Mention) -> bool:
         )
         # "Which orders were not paid" turns on its verb.
         is_denied = phrase.before(verb, "not", past=("is",)) and not right
-        is_adjective = not left and phrase.after(verb, "table")
-        return bool(right or is_amid or phrase.first("period")) and not (is_denied or is_adjective)
-    nouns = [m for m in left if m.is_noun]
+        return bool(right or is_amid or phrase.first("period")) and not is_denied
     if not nouns:
         return False
     if not right:

@@ -46,6 +46,7 @@ glossary:
   - earnings, income, gross < revenue
   - earnings, income, salary, revenue, gross < earn, earned, earns
   - order line, invoice line, order item, line item, order detail, sale < sold, purchased, bought
+  - total, amount < sum, sum of
   - quantity, units | units sold, items sold, quantity sold, volume, copies sold
   - price, unit price, list price, cost | priced
   - cost, price, fee, charge, expense
@@ -292,5 +293,6 @@ narrowing: >-
 beyond: median, percentile, quartile, mode, deviation, variance, forecast, predict, cumulative, moving, rolling, running, cohort, retention, outlier
 # A word after one of these is a noun.
 determiners: the, its, their, each, every, whose, what, which
+before_nouns: of, many, total, per, by, with, from
 # A word after one of these is a verb.
 before_verbs: who, that, which, they, he, she, it, not, never
