@@ -27,7 +27,7 @@ def is_confident(search: Search) -> bool:
     if is_literal and len(mentions) <= _FEW_WORDS and best.reading.cost <= search.least_cost:
         return True
     # A rendering from another language has doubts of its own.
-    bar = "translated_threshold" if getattr(search.request, "is_translated", False) else "threshold"
+    bar = "translated_threshold" if search.request.is_translated else "threshold"
     return confidence(search) >= float(_model()[bar])
 
 
