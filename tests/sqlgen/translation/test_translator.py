@@ -184,3 +184,12 @@ def test_names_are_said_in_the_users_language(name, language, expected):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_line_of_the_glossary_has_each_language(language):
     assert [c for c in concepts(language) if not (c.english and c.native)] == []
+
+
+@pytest.mark.parametrize("text", ["去掉最后一个图", "去掉饼图", "убери последний график"])
+def test_a_component_is_removed_by_its_place_or_its_chart(database, text):
+    page = "各月销售额，各渠道销售额占比"
+
+    (left,) = database("demo").proposal(text, [page]).components
+
+    assert left.chart == "line"

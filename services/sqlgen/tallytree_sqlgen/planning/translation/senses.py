@@ -15,7 +15,7 @@ def _precedes_unit(_before: Words, after: Words) -> bool:
 
 
 def _names_a_chart(before: Words, _after: Words) -> bool:
-    counted = [word for word in before[-2:] if word.kind != "measure"]
+    counted = [word for word in before[-3:] if word.kind not in ("number", "measure")]
     return has(counted[-1:], "ordinal", "superlative") and has(before, "edit", "object_marker")
 
 
