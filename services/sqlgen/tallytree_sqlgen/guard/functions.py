@@ -3,8 +3,7 @@
 import re
 from itertools import pairwise
 
-from sqlglot import Dialect, exp
-from sqlglot.tokens import TokenType
+from sqlglot import Dialect, TokenType, exp
 
 from tallytree_sqlgen.guard.refusal import refused
 

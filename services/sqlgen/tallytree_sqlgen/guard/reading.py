@@ -2,11 +2,10 @@
 
 from itertools import accumulate
 
-from sqlglot import Dialect, exp
+from sqlglot import Dialect, TokenType, exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.schema import MappingSchema
-from sqlglot.tokens import TokenType
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
 from tallytree_sqlgen.guard.names import naming, stored_columns

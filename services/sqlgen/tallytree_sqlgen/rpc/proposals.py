@@ -68,7 +68,7 @@ def decision_to_proto(decision: outcomes.Decision, source_id: str) -> pb.PlanRes
         suggestions=decision.suggestions,
         language=decision.language,
         explanation=decision.explanation,
-        extraction=decision.extraction and pb.Extraction(**vars(decision.extraction)),
+        extraction=pb.Extraction(**vars(decision.extraction)) if decision.extraction else None,
     )
     match decision.outcome:
         case outcomes.Proposal() as proposal:

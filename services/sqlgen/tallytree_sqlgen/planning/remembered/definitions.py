@@ -67,4 +67,4 @@ def _inflected(word: str) -> str:
             if stem == word and len(word) < 3
             else rf"{re.escape(stem)}(?:s|es|y|ies)?"
         )
-    return re.escape(snowballstemmer.stemmer("russian").stemWord(word.lower())) + "[а-я]{0,3}"
+    return re.escape(str(snowballstemmer.stemmer("russian").stemWord(word.lower()))) + "[а-я]{0,3}"
