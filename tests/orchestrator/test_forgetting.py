@@ -27,8 +27,8 @@ async def test_a_forgotten_fact_leaves_the_prompts_of_its_branch(chatter, model)
     assert all("Zembla" not in r.text and "penguin" in r.text for r in model.requests[4:])
 
 
-async def test_forget_hides_the_message_that_the_model_drew_a_fact_from(chatter, model):
-    model.add("Zembla sounds cold.", "Ha.")
+async def test_a_fact_that_was_drawn_after_the_reply_takes_its_message_along(chatter, model):
+    model.add("Zembla sounds cold.", "Who rules Zembla?", "A penguin walks in.", "Ha.")
     run = await chatter.invoke("greetings from Zembla, tell me a joke", **HERE)
     drawn = memory_pb2.Memory(
         text="I am in Zembla",
@@ -37,10 +37,14 @@ async def test_forget_hides_the_message_that_the_model_drew_a_fact_from(chatter,
     )
     await chatter.peers.memory.AddMemories(memory_pb2.AddMemoriesRequest(memories=[drawn]))
 
-    await chatter.answer("/forget Zembla", **HERE)
     await chatter.answer("tell me a riddle", **HERE)
 
-    assert "Zembla" not in model.requests[1].text
+    await chatter.answer("/forget Zembla")
+    for _ in range(2):
+        await chatter.answer("tell me a joke", **HERE)
+
+    assert not any("Zembla" in request.text for request in model.requests[2:])
+    assert "penguin" in model.requests[3].text
 
 
 async def test_a_forgotten_line_leaves_its_meetings_summary(chatter, model):

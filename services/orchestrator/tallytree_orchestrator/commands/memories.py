@@ -1,6 +1,5 @@
 """/remember, /memories and /forget. Their nodes hold the memories' ids, and not their text."""
 
-import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -70,22 +69,16 @@ async def forget(call: Call) -> Outcome:
 
     async def choose() -> str:
         candidates.extend(await _with_id(call) or await _with_words(call))
-        if len(candidates) != 1:
-            return "{}"
-        (only,) = candidates
-        is_from_here = only.source_graph_id == call.run.conversation_id
-        said_in = only.source_node_id if is_from_here else ""
-        return json.dumps({"forgotten_id": only.memory_id, "said_in_node_id": said_in})
+        return candidates[0].memory_id if len(candidates) == 1 else ""
 
     # The choice is kept, or a second attempt could find another memory and forget that too.
     action_id = derive_id(call.run.run_id, "forget")
-    chosen = json.loads(await context.attempt.once(action_id, choose, repeatable=True) or "{}")
-    if chosen:
-        ids = [chosen["forgotten_id"]]
+    if chosen := await context.attempt.once(action_id, choose, repeatable=True):
+        ids = [chosen]
         request = memory_pb2.ForgetMemoriesRequest(memory_ids=ids, request_id=call.run.run_id)
         await context.peers.memory.ForgetMemories(request)
         # Quoting it would store the text anew.
-        return Outcome(phrase("forgotten", id=_ids(ids)), "forgotten", chosen)
+        return Outcome(phrase("forgotten", id=_ids(ids)), "forgotten", {"forgotten_id": chosen})
     if not is_id(call.argument) and not _START_OF_ID.fullmatch(call.argument):
         candidates = candidates or await _search(call)
     if not candidates:

@@ -40,7 +40,7 @@ async def summarize(attachments: Attachments, call: Call) -> Outcome:
         return refusing("NOTHING_TO_SUMMARIZE", phrase("nothing_to_summarize"))
 
     text = paragraphs(*sections)
-    data = grounds.as_data() | {"text": text, "method": summarizer.method}
+    data = history.fields_for(grounds) | {"text": text, "method": summarizer.method}
     if not history.is_unsure:
         data["through_node_id"] = context.turn.parent_node_id
     note = ""

@@ -37,7 +37,7 @@ async def summary_to_fit(history: History, room: int, context: Context) -> dict[
     last = older[-1].node
     context.attempt.narrate(context.phrase("summarizing"))
     summarizer = Summarizer(context)
-    return history.grounds_of(older).as_data() | {
+    return history.fields_for(history.grounds_of(older)) | {
         "text": await summarizer.of_talk(older, min(room // 4, _LONGEST_SUMMARY)),
         "through_node_id": last.field("through_node_id") or last.node_id,
         "method": summarizer.method,

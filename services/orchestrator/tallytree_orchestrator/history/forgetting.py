@@ -1,7 +1,7 @@
 """Finds the nodes of a branch that would bring a forgotten memory back."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from tallytree.errors import InvalidArgument, NotFound
 from tallytree.memory.v1 import memory_pb2
@@ -49,14 +49,32 @@ async def outdated(nodes: Sequence[Node], equipment: Equipment) -> set[str]:
 def resting_on(nodes: Sequence[Node], gone: Grounds) -> set[str]:
     """The nodes that quote these memories, and the turns that stated them."""
     runs = {n.run_id for n in nodes if gone.memory_ids.intersection(n.strings("stated_memory_ids"))}
-    found = {n.node_id for n in nodes if n.run_id in runs or Grounds.of([n]).meets(gone)}
-    places = {node.node_id: index for index, node in enumerate(nodes)}
-    for end, node in enumerate(nodes):
-        # A fact that the model drew has its id on no node, so any reply since may repeat it.
-        start = places.get(node.field("said_in_node_id"))
-        if start is not None and nodes[start].type == "user" and nodes[start].run_id not in runs:
-            found.add(nodes[start].node_id)
-            found.update(n.node_id for n in nodes[start:end] if n.type in (*_REPLIES, "summary"))
+    return {n.node_id for n in nodes if n.run_id in runs or Grounds.of([n]).meets(gone)}
+
+
+async def lost_messages(nodes: Sequence[Node], equipment: Equipment) -> list[str]:
+    """The ids of the messages that a forgotten memory was drawn from."""
+    ids = [node.node_id for node in nodes if node.type == "user"]
+    if not ids:
+        return []
+    request = memory_pb2.FindForgottenRequest(source_node_ids=ids)
+    found = await equipment.peers.memory.FindForgotten(request, timeout=lookup.quickly(equipment))
+    return list(found.source_node_ids)
+
+
+def written_from(nodes: Sequence[Node], messages: Collection[str]) -> set[str]:
+    """These messages' turns, and whatever was written later with one of them in view.
+
+    A fact that the model drew after the reply has its id on no node, so only this finds it.
+    """
+    runs = {node.run_id for node in nodes if node.node_id in messages}
+    found, passed = set(), set()
+    for node in nodes:
+        if node.node_id in messages:
+            passed.add(node.node_id)
+        saw_one = node.data.get("read_branch") and passed - set(node.strings("unread_node_ids"))
+        if saw_one or node.run_id in runs:
+            found.add(node.node_id)
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import structlog
 
@@ -36,6 +36,8 @@ class Entry:
 class History:
     nodes: tuple[Node, ...] = ()
     hidden: frozenset[str] = frozenset()
+    # The messages among those that a forgotten memory was drawn from.
+    lost: tuple[str, ...] = ()
     # Memory could not say what is forgotten, so whatever might be is hidden.
     is_unsure: bool = False
 
@@ -49,10 +51,13 @@ class History:
         )
         nodes = branch.nodes
         try:
-            return cls(nodes, frozenset(await forgetting.outdated(nodes, context.equipment)))
+            lost = await forgetting.lost_messages(nodes, context.equipment)
+            outdated = await forgetting.outdated(nodes, context.equipment)
         except TallytreeError as failure:
             log.warning("memory is down", reason=failure.reason)
-            return cls(nodes, frozenset(forgetting.resting_on(nodes, Grounds.of(nodes))), True)
+            doubtful = forgetting.resting_on(nodes, Grounds.of(nodes))
+            return cls(nodes, frozenset(doubtful), is_unsure=True)
+        return cls(nodes, frozenset(outdated | forgetting.written_from(nodes, lost)), tuple(lost))
 
     def followed_by(self, node: Node) -> Self:
         return replace(self, nodes=(*self.nodes, node))
@@ -82,6 +87,10 @@ class History:
         runs = {entry.node.run_id for entry in entries if entry.node.type == "user"}
         stated = (i for n in self.nodes if n.run_id in runs for i in n.strings("stated_memory_ids"))
         return Grounds.of(entry.node for entry in entries) | Grounds(frozenset(stated))
+
+    def fields_for(self, grounds: Grounds) -> dict[str, Any]:
+        """For a node that is written from this history."""
+        return grounds.as_data() | {"read_branch": True, "unread_node_ids": list(self.lost)}
 
     def _spoken(self, nodes: Sequence[Node]) -> Iterator[Entry]:
         commands = {n.run_id: n.field("name") for n in self.nodes if n.type == "command"}

@@ -48,7 +48,10 @@ async def chat(state: TurnState, context: Context) -> TurnState:
     # The model may repeat anything that it was shown.
     grounds = history.grounds_of(entries) | Grounds.of([Node("", "", state.get("grounds", {}))])
     update = TurnState(
-        said=attempt.said, used_memory_ids=used, summary=summary, grounds=grounds.as_data()
+        said=attempt.said,
+        used_memory_ids=used,
+        summary=summary,
+        grounds=history.fields_for(grounds),
     )
     if not latest.calls:
         return update | replying(answered(""))
