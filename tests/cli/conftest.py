@@ -1,9 +1,16 @@
+import signal
+
 import pytest
 
 from tallytree import Client
 from tallytree_runtime.ids import new_id
+from tests.cli.in_process import InProcess
 from tests.support.processes import Command
 from tests.support.shop import make_database
+
+# A shell's background job ignores Ctrl-C, and so would every command that it starts.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +29,7 @@ def shared_up(tmp_path_factory, shop_file):
 @pytest.fixture
 def command(tmp_path, shared_up):
     """The command line of a new user of the shared `up`."""
-    return Command(tmp_path, home=shared_up[1], user=new_id())
+    return InProcess(tmp_path, home=shared_up[1], user=new_id())
 
 
 @pytest.fixture
