@@ -13,3 +13,8 @@
   same_rows_as: SELECT COUNT(*) FROM border_entries WHERE nationality = 'Japan'
 - ask: [过去两个月的订单数, число заказов за два последних месяца]
   same_rows_as: SELECT COUNT(*) FROM orders WHERE order_date BETWEEN '2024-02-01' AND '2024-03-31'
+- ask: [去年各国的销售, продажи по странам в прошлом году]
+  same_rows_as: |
+    SELECT country, SUM(quantity * unit_price) FROM order_lines l
+    JOIN orders o ON o.id = l.order_id JOIN customers c ON c.id = o.customer_id
+    WHERE order_date LIKE '2023%' GROUP BY 1

@@ -89,8 +89,10 @@ class _Chooser:
             return word.as_kind(name.kind if name and is_name else "value")
         if word.kind != "term" and not (self._stands_alone(position) or self._is_noun(position)):
             return word
-        # What is averaged or compared is a number, if the word can be one.
         before, after = self._words[:position][-1:], self._words[position + 1 :][:1]
+        if word.english == "sales" and any(w.english == "overview" for w in before + after):
+            return word  # It is the page's subject, which is more than its revenue.
+        # What is averaged or compared is a number, if the word can be one.
         is_number = has(before, "aggregate") or has(after, "summary", "comparison")
         ranked = (
             (cost - _OTHER_TABLE * (is_number and name.kind == "amount"), name)
