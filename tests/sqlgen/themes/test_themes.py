@@ -175,3 +175,16 @@ def test_a_broken_theme_is_named_and_the_others_work(store, tmp_path, content, p
     [note] = verdict.notes
     assert "mine.yaml" in note
     assert problem in note
+
+
+def test_a_month_in_progress_is_compared_with_as_much_of_the_last(analyst_of):
+    script = """
+        CREATE TABLE orders (id INTEGER PRIMARY KEY, order_date DATE, total REAL);
+        INSERT INTO orders VALUES (1, '2025-01-01', 10), (2, '2025-01-25', 90),
+            (3, '2025-02-03', 25), (4, '2025-02-04', NULL);
+    """
+    analyst = analyst_of(script)
+    page = analyst.page("orders overview for this month")
+    figures = [analyst.rows(c)[0] for c in page.components if c.chart == "kpi"]
+    # The count, the total, and the average, which leaves the null out.
+    assert sorted(figures) == [(2, 1), (25, 10), (25, 10)]

@@ -1732,7 +1732,7 @@ class QueryPageResponse(_message.Message):
     sql_mode: Global___SqlMode.ValueType
     reading: _builtins.str
     """In a component's first part: how the query that ran reads, with today's dates and the filters'
-    values. Empty for SQL that the model wrote again.
+    values. For SQL that the model wrote again, empty or a note that it counts in UTC.
     """
     title: _builtins.str
     """In a component's first part: its title, changed where a value replaced what it named."""

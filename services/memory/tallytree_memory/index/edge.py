@@ -155,7 +155,7 @@ class EdgeIndex:
 
     def _create(self) -> qdrant.EdgeShard:
         log.info("starting a new memory index", model=self._model.name)
-        self._folder.mkdir(exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
         self._write_manifest("")
         path = self._folder / "shard"
         shutil.rmtree(path, ignore_errors=True)

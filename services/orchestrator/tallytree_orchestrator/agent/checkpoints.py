@@ -13,7 +13,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-from tallytree_runtime.storage.database import BUSY_TIMEOUT_SECONDS
+from tallytree_runtime.storage.database import BUSY_TIMEOUT_SECONDS, create_private
 
 
 class Saver(AsyncSqliteSaver):
@@ -45,6 +45,7 @@ async def open_checkpoints(home: Path) -> AsyncIterator[Saver]:
 
 
 def _create(path: Path) -> None:
+    create_private(path)
     # Two commands may open a new home at once, and switching to WAL does not wait for a lock.
     with (
         FileLock(f"{path}.lock"),

@@ -23,7 +23,10 @@ _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 def describe(plan: m.Plan, catalog: Catalog, now: datetime, language: str = "en") -> str:
     say = wording(language)
-    return say("joints.sentence", text=capitalised(_Describer(plan, catalog, now, say).line()))
+    line = _Describer(plan, catalog, now, say).line()
+    # A table's name is written as it is.
+    opens_with_a_name = any(line.startswith(f"{table.name}.") for table in catalog.tables)
+    return say("joints.sentence", text=line if opens_with_a_name else capitalised(line))
 
 
 @dataclass(frozen=True)

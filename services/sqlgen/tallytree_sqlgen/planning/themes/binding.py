@@ -96,6 +96,10 @@ class Binder:
             return
         compares = any(slot.compare for slot in self._theme.components)
         self._years_as_dates(timeline.field)
+        if compares:
+            self._subject = with_filters(
+                self._subject, list(map(_so_far, filters_of(self._subject)))
+            )
         period = period_of(self._subject)
         if period and not timeline.overlaps(period, today):
             days = resolved_days(period, today, say)
@@ -230,3 +234,11 @@ class Binder:
             "refusals.theme_needs", theme=self._name, role=needs, subject=self._subject_name
         )
         return Declined("NO_SUCH_DATA", message)
+
+
+def _so_far(test: m.Predicate) -> m.Predicate:
+    """A month in progress is set against as much of the month before, not against all of it."""
+    match test:
+        case m.During(period=m.Calendar(offset=0) as period) if period.unit != "day":
+            return m.During(field=test.field, period=period.model_copy(update={"to_date": True}))
+    return test

@@ -71,7 +71,13 @@ def _companions(subject: m.Plan, catalog: Catalog) -> Iterator[m.Measure]:
     yield from (events, *metrics, *money[:1])
     for total in money[:1]:
         words = ("average", *words_of(total.name), "per", *one_of(event.name))
-        ratio = m.Arithmetic(operator="/", left=total.of, right=events.of)
+        ratio: m.Expression = m.Arithmetic(operator="/", left=total.of, right=events.of)
+        match total.of, events.of:
+            # A row with no total is not a row with a total of zero.
+            case m.Aggregate(function="sum", where=None) as one, m.Aggregate(of=None) as rows if (
+                one.root == rows.root
+            ):
+                ratio = one.model_copy(update={"function": "avg"})
         yield m.Measure(**output(words), of=ratio)
     if money:
         yield from _parties(catalog, event, path)
