@@ -1,6 +1,6 @@
 """Fits the built-in planner's confidence weights, on the English cases of the tuning part.
 
-    python benchmarks/planner/fit.py CASES_FOLDER [--threshold 0.55]
+    python benchmarks/planner/fit.py CASES_FOLDER [--threshold 0.6]
 
 It is a logistic regression in which no sign of doubt may count in a plan's favour.
 """
@@ -54,7 +54,7 @@ def _regress(signs: NDArray[np.float64], right: NDArray[np.float64]) -> tuple[fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--threshold", type=float, default=0.55)
+    parser.add_argument("--threshold", type=float, default=0.6)
     parser.add_argument("--translated-threshold", type=float, default=0.85)
     args = parser.parse_args()
     score, planner = run.load_scorer(args.folder).score, _BestPlan()

@@ -50,6 +50,7 @@ def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
         "total shipping by category",
         "total shipping for books",
         "revenue by colour",
+        "which region has the most customers, and their cities",
         "score of orders",
         "currency of orders",
         "manager of orders",

@@ -7,6 +7,7 @@ from tallytree_sqlgen.planning.builtin.lowering import outputs
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.query import Query, Ranking, Sorting
+from tallytree_sqlgen.planning.builtin.routes import fans_out
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts
@@ -70,6 +71,7 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
         )
         plan = shown.put_into(plan)
     elif plan.measures:
+        _require_same_level([noun for noun, _ in groups], ranking.subject, scope)
         by = shown.measure_name(ranking.by, plan, scope)
     else:
         raise Misfit('Say what to rank by, as in "top 5 products by revenue".')
@@ -84,6 +86,18 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
     named = [m.Not(of=m.IsNull(of=f)) for f in fields if _may_be_null(f, scope)]
     where = all_of(list(dict.fromkeys([*conjuncts(plan.where), *named])))
     return plan.model_copy(update={"top": top, "order": (), "where": where})
+
+
+def _require_same_level(nouns: list[Mention], subject: Mention | None, scope: Scope) -> None:
+    """ "The orders of the commonest city" ranks cities, and not pairs of an order and a city."""
+    if subject is None or subject.kind != "table":
+        return
+    for noun in (noun for noun in nouns if noun.table and not noun.marker):
+        routes = scope.at(subject.table).routes(noun)
+        if routes and all(fans_out(scope.catalog, route.path) for route in routes):
+            raise Misfit(
+                "Listing the rows of a top group needs a language model. Ask in two steps."
+            )
 
 
 def _is_ranked_within(noun: Mention, subject: Mention) -> bool:
