@@ -125,6 +125,11 @@ class ThingFinder:
         cost = match.cost + Cost.SHADOWED * is_shadowed
         if match.cost >= Cost.NO_HEAD and not match.is_loose and said[-1].endswith("s"):
             cost += Cost.STEM  # "Units" is no short form of "unit price".
+        following = (w for (n, _), words in self._rivals.items() if n == match.end for w in words)
+        if any(r.meaning == "sum" for r in rivals) and any(
+            w.kind == "comparison" for w in following
+        ):
+            cost = match.cost / 4  # In "a sum over 90" there is nothing to add up.
         if self._keys[start : match.end + 1] == ("number", "of"):
             cost += Cost.STRAY
         if name.kind == "table" and said[-1].endswith("ed") and said[-1] not in name.words:
