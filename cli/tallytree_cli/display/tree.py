@@ -14,9 +14,10 @@ from tallytree_cli.display.terminal import one_line
 _SHORT_ID = 8
 _LONGEST_TEXT = 200
 _LEAST_TEXT = 20
+_MESSAGES = ("user", "command")
 _SPEAKERS = {
     "user": ("you", "bold"),
-    "assistant": ("agent", "cyan"),
+    "command": ("you", "bold"),
     "question": ("asks", "yellow"),
     "approval": ("asks", "yellow"),
     "decision": ("you", "bold"),
@@ -25,7 +26,7 @@ _SPEAKERS = {
 
 
 def speaker_of(node: Node) -> Text:
-    return Text(*_SPEAKERS.get(node.type, (node.type, "")))
+    return Text(*_SPEAKERS.get(node.type, ("agent", "cyan")))
 
 
 def text_of(node: Node) -> str:
@@ -53,7 +54,7 @@ def draw_tree(nodes: Sequence[Node], current_node_id: str, width: int) -> Iterat
         below = children[node.node_id]
         head = Text.assemble((f"{lead}● {node.node_id[:digits]}  ", "dim"), speaker_of(node))
         head.pad_right(max(1, 7 - speaker_of(node).cell_len))
-        marks = _marks(node, has_reply=any(child.type != "user" for child in below))
+        marks = _marks(node, has_reply=any(child.type not in _MESSAGES for child in below))
         if node.node_id == current_node_id:
             marks.append("  ← current", "green")
         text = Text(text_of(node))
@@ -73,7 +74,7 @@ def _marks(node: Node, *, has_reply: bool) -> Text:
         mark = one_line(f"{data.get('action', '')} {data.get('verdict', 'approval')}")
         return Text.assemble((f"  ({mark})", "yellow"))
     status = data.get("status")
-    if node.type == "user" and not has_reply:
+    if node.type in _MESSAGES and not has_reply:
         status = "unfinished"
     if status in ("unfinished", "cancelled", "declined"):
         return Text.assemble((f"  ({status})", "yellow"))
