@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Target
+from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit, Target
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.routes import distance
 
@@ -20,6 +20,16 @@ def read_keys_at_home(phrase: Phrase) -> None:
                     target=replace(noun.target, table=table, column=links[0].target_columns[0]),
                 )
                 break
+
+
+def refuse_states(phrase: Phrase) -> None:
+    """In "paid orders" the first word picks some orders. It is no table and no sum."""
+    for noun in phrase.each("table", "amount"):
+        head, word = phrase.after(noun, "table"), noun.text.lower()
+        is_past = phrase.language.is_participle(word) and not word.endswith("ing")
+        # A name that matches as written, such as a column called speed, is a noun.
+        if head and head.start == noun.end and is_past and noun.cost >= Cost.STEM:
+            raise Misfit(word=noun)
 
 
 def drop_modifiers(phrase: Phrase) -> None:

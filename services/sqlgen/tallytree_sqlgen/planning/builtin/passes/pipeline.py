@@ -34,6 +34,7 @@ PASSES = (
     wording.take_ways,
     wording.pass_over_words,
     naming.read_keys_at_home,
+    naming.refuse_states,
     naming.drop_modifiers,
     naming.join_names,
     naming.lend_roles,
