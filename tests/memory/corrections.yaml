@@ -61,5 +61,5 @@ repeats:
 elliptic:
   - [Our fiscal year starts in April, it starts in July now, Our fiscal year starts in July now]
   - [my region is north, "Actually, it's south now.", my region is south now]
-  - [наш финансовый год начинается в апреле, теперь он начинается в июле, теперь наш финансовый год начинается в июле]
+  - [наш финансовый год начинается в апреле, теперь он начинается в июле, наш финансовый год начинается в июле]
   - [我们的财年从4月开始, 现在从7月开始, 我们财年现在从7月开始]

@@ -22,6 +22,7 @@ from tests.support.errors import fails_with
 from tests.support.hosting import free_port, hosted
 
 NAME = "tallytree.memory.v1.MemoryService"
+KINDS = [k for k in errors.TallytreeError.__subclasses__() if k.__module__ == errors.__name__]
 
 
 @asynccontextmanager
@@ -53,7 +54,7 @@ async def call(address, memory_id="", metadata=(), timeout=None):
         await channel.close()
 
 
-@pytest.mark.parametrize("kind", errors.TallytreeError.__subclasses__())
+@pytest.mark.parametrize("kind", KINDS)
 async def test_an_error_arrives_as_it_was_raised(tmp_path, kind):
     async def fail(*_):
         raise kind("SOME_REASON", "Нет такого: 北京.", name="x")

@@ -204,3 +204,11 @@ def test_any_text_gets_an_outcome_and_any_plan_runs(shop, text, before):
         assert isinstance(shop.run(outcome), list)
     else:
         assert isinstance(outcome, Clarification | Refusal | NotAboutData)
+
+
+def test_a_total_is_added_up_even_where_each_group_has_one_row(asker_of):
+    script = """
+        CREATE TABLE readings (id INTEGER PRIMARY KEY, label TEXT, amount INTEGER);
+        INSERT INTO readings VALUES (1, 'dawn', 3), (2, 'dusk', 4);
+    """
+    assert asker_of(script).rows("total amount by label") == [("dusk", 4), ("dawn", 3)]

@@ -141,6 +141,8 @@ class ThingFinder:
         if len(words) > 1 and all(self._vocabulary.names.whole((word,)) for word in words):
             return []  # The data has its own meaning for "order total".
         for synonym in language.synonyms.get(language.spelling(words), ()):
+            if words[0] in language.summed and tuple(synonym) == tuple(words[1:]):
+                break  # Where there is an amount, "total amount" adds it up.
             found = self._vocabulary.names.whole(synonym)
             if len(words) > 1 and language.summed.intersection(words):
                 found = [m for m in found if m.name.kind in ("amount", "metric")]
