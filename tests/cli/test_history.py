@@ -113,3 +113,17 @@ def test_a_version_1_file_is_read(command):
 def test_a_file_that_cannot_be_read_is_refused(command, change, saying):
     done = command.run("history", "--import", "-", stdin=json.dumps(VERSION_1 | change))
     assert_fails(done, 2, saying)
+
+
+def test_a_forgotten_fact_and_its_deleted_conversation_leave_no_text_on_disk(alone):
+    def files_with_it():
+        files = (path for path in alone.home.rglob("*") if path.is_file())
+        return [path.name for path in files if b"Zembla" in path.read_bytes()]
+
+    (alone.folder / "sync.txt").write_text("Ann: We open in Zembla.")
+    for message in ("my region is Zembla", "/meet sync.txt"):
+        assert alone.run("ask", message, "--conversation", "private").code == 0
+    assert alone.run("memory", "forget", "--all").code == 0
+    assert sorted(files_with_it()) == ["graphstore.sqlite", "orchestrator.sqlite"]
+    assert alone.run("history", "private", "--delete").code == 0
+    assert files_with_it() == []

@@ -1,9 +1,12 @@
 """What is forgotten reaches no model, by any of the nodes that held it."""
 
 from tallytree.memory.v1 import memory_pb2
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_runtime.home import read_service_key
+from tests.client import ambiguity
 from tests.orchestrator.people import orchestrator_beside
 from tests.support.hosting import hosted
+from tests.support.shop import make_database
 
 HERE = {"conversation_alias": "here"}
 
@@ -79,3 +82,15 @@ async def test_the_model_is_offered_messages_but_no_commands_or_decisions(
 
     (read,) = [request.text for request in model.requests if request.schema]
     assert "my region is north" in read
+
+
+async def test_deleting_runs_stops_a_waiting_one_and_spares_other_users(tmp_path):
+    trips = make_database(tmp_path / "trips.sqlite", ambiguity.SCHEMA)
+    async with hosted(tmp_path / "home", data=(str(trips),)) as server:
+        ann, ben = (server.caller(name).orchestrator for name in ("ann", "ben"))
+        run = (await ann.Invoke(pb.AskRequest(text=ambiguity.QUESTION, skip_memory=True))).run
+        assert run.state == pb.RUN_STATE_AWAITING_INPUT
+        request = pb.DeleteRunsRequest(conversation_id=run.conversation_id)
+        counts = [(await user.DeleteRuns(request)).deleted_run_count for user in (ben, ann, ann)]
+        assert counts == [0, 1, 0]
+        assert not (await ann.ListRuns(pb.ListRunsRequest())).runs

@@ -8,6 +8,7 @@ import typer
 
 from tallytree import Client, paginate
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
+from tallytree.orchestrator.v1.orchestrator_pb2 import DeleteRunsRequest
 from tallytree_cli.commands.options import JsonOption, bad_usage, given
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.conversation_files import read_conversation, write_conversation
@@ -52,7 +53,7 @@ def history(
         require_writable(export)
     parts = read_conversation(import_) if import_ is not None else None
 
-    with connect(["graphstore"]) as client:
+    with connect() if delete else connect(["graphstore"]) as client:
         view = _History(client, named, as_json)
         if parts is not None:
             view.add(parts)
@@ -121,7 +122,9 @@ class _History:
         self._report(f"Renamed {graph.graph_id}.", conversation=_graph_json(graph))
 
     def delete(self) -> None:
-        count = self._store.DeleteGraph(pb.DeleteGraphRequest(**self._key)).deleted_node_count
+        graph_id = self._store.GetGraph(pb.GetGraphRequest(**self._key, page_size=1)).graph.graph_id
+        self._client.orchestrator.DeleteRuns(DeleteRunsRequest(conversation_id=graph_id))
+        count = self._store.DeleteGraph(pb.DeleteGraphRequest(graph_id=graph_id)).deleted_node_count
         sentence = f"Deleted the conversation and its {counted(count, 'node')}."
         self._report(sentence, deleted_node_count=count)
 

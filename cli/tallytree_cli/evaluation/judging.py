@@ -8,6 +8,7 @@ from typing import Literal
 from tallytree import Answer, AskOptions, Client, Result, TallytreeError
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.graphstore.v1.graphstore_pb2 import DeleteGraphRequest
+from tallytree.orchestrator.v1.orchestrator_pb2 import DeleteRunsRequest
 from tallytree.sqlgen.v1.sqlgen_pb2 import Component, DeletePageRequest, PreviewRequest
 from tallytree_cli.evaluation.cases import Case
 from tallytree_cli.evaluation.comparing import Comparison, rounded_places
@@ -90,6 +91,6 @@ def _leaving_nothing(client: Client) -> Iterator[list[Answer]]:
             for page_id in {answer.page_id for answer in answers} - {""}:
                 client.sqlgen.DeletePage(DeletePageRequest(page_id=page_id))
             if answers and answers[0].conversation_id:
-                client.graphstore.DeleteGraph(
-                    DeleteGraphRequest(graph_id=answers[0].conversation_id)
-                )
+                conversation = answers[0].conversation_id
+                client.orchestrator.DeleteRuns(DeleteRunsRequest(conversation_id=conversation))
+                client.graphstore.DeleteGraph(DeleteGraphRequest(graph_id=conversation))

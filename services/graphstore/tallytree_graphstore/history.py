@@ -99,9 +99,11 @@ class History:
             repeats.forget_text(connection, principal, graph.graph_id)
             return graph.node_count
 
-        return await self._database.write(
+        count = await self._database.write(
             lambda connection: receipts.once(connection, principal, key, lambda: work(connection))
         )
+        await self._database.erase_deleted()
+        return count
 
     async def recent(self, principal: Principal, paging: Paging) -> Paged[Graph]:
         return await self._database.read(graphs.list_graphs, principal, paging)

@@ -77,6 +77,12 @@ class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
         await self._runs.stop(current_principal(), request.run_id, StopReason.CANCELLED)
         return pb.CancelRunResponse(run=await self._whole(request.run_id))
 
+    async def DeleteRuns(
+        self, request: pb.DeleteRunsRequest, context: Context
+    ) -> pb.DeleteRunsResponse:
+        count = await self._runs.erase(current_principal(), request.conversation_id)
+        return pb.DeleteRunsResponse(deleted_run_count=count)
+
     async def GetAttachment(
         self, request: pb.GetAttachmentRequest, context: Context
     ) -> AsyncIterator[pb.GetAttachmentResponse]:

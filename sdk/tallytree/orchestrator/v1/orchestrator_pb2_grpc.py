@@ -80,6 +80,11 @@ class OrchestratorServiceStub:
                 request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunRequest.SerializeToString,
                 response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunResponse.FromString,
                 _registered_method=True)
+        self.DeleteRuns = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/DeleteRuns',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteRunsRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteRunsResponse.FromString,
+                _registered_method=True)
         self.GetAttachment = channel.unary_stream(
                 '/tallytree.orchestrator.v1.OrchestratorService/GetAttachment',
                 request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.SerializeToString,
@@ -152,6 +157,14 @@ class OrchestratorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DeleteRuns(self, request, context):
+        """Stops a conversation's runs, and removes them and its attachments. Call it before graphstore's
+        DeleteGraph to leave nothing of the conversation.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetAttachment(self, request, context):
         """Streams a file that a user attached or a command made.
         """
@@ -201,6 +214,11 @@ def add_OrchestratorServiceServicer_to_server(servicer, server):
                     servicer.CancelRun,
                     request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunRequest.FromString,
                     response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunResponse.SerializeToString,
+            ),
+            'DeleteRuns': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteRuns,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteRunsRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteRunsResponse.SerializeToString,
             ),
             'GetAttachment': grpc.unary_stream_rpc_method_handler(
                     servicer.GetAttachment,
@@ -430,6 +448,33 @@ class OrchestratorService:
             '/tallytree.orchestrator.v1.OrchestratorService/CancelRun',
             tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunRequest.SerializeToString,
             tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.CancelRunResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteRuns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/DeleteRuns',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteRunsRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteRunsResponse.FromString,
             options,
             channel_credentials,
             insecure,

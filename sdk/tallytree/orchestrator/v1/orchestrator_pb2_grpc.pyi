@@ -55,6 +55,10 @@ class OrchestratorServiceStub:
     """Gives a waiting run its input, and returns as the run resumes."""
     CancelRun: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.CancelRunRequest, _orchestrator_pb2.CancelRunResponse]
     """Stops a run, with its model call or query. A run that has ended is returned unchanged."""
+    DeleteRuns: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.DeleteRunsRequest, _orchestrator_pb2.DeleteRunsResponse]
+    """Stops a conversation's runs, and removes them and its attachments. Call it before graphstore's
+    DeleteGraph to leave nothing of the conversation.
+    """
     GetAttachment: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.GetAttachmentRequest, _orchestrator_pb2.GetAttachmentResponse]
     """Streams a file that a user attached or a command made."""
 
@@ -85,6 +89,10 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """Gives a waiting run its input, and returns as the run resumes."""
     CancelRun: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.CancelRunRequest, _orchestrator_pb2.CancelRunResponse]  # type: ignore[assignment]
     """Stops a run, with its model call or query. A run that has ended is returned unchanged."""
+    DeleteRuns: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.DeleteRunsRequest, _orchestrator_pb2.DeleteRunsResponse]  # type: ignore[assignment]
+    """Stops a conversation's runs, and removes them and its attachments. Call it before graphstore's
+    DeleteGraph to leave nothing of the conversation.
+    """
     GetAttachment: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.GetAttachmentRequest, _orchestrator_pb2.GetAttachmentResponse]  # type: ignore[assignment]
     """Streams a file that a user attached or a command made."""
 
@@ -160,6 +168,16 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_orchestrator_pb2.CancelRunResponse, _abc.Awaitable[_orchestrator_pb2.CancelRunResponse]]:
         """Stops a run, with its model call or query. A run that has ended is returned unchanged."""
+
+    @_abc_1.abstractmethod
+    def DeleteRuns(
+        self,
+        request: _orchestrator_pb2.DeleteRunsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.DeleteRunsResponse, _abc.Awaitable[_orchestrator_pb2.DeleteRunsResponse]]:
+        """Stops a conversation's runs, and removes them and its attachments. Call it before graphstore's
+        DeleteGraph to leave nothing of the conversation.
+        """
 
     @_abc_1.abstractmethod
     def GetAttachment(

@@ -11,12 +11,13 @@ from tallytree.errors import InvalidArgument, Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.attachments.files import File
 from tallytree_orchestrator.attachments.store import insert_files
-from tallytree_orchestrator.runs import event_log, inputs, leases, rows, store
+from tallytree_orchestrator.runs import erasing, event_log, inputs, leases, rows, store
 from tallytree_orchestrator.runs.model import Input, NewRun, Position, Run, State, StopReason
 from tallytree_orchestrator.runs.tables import receipts
 from tallytree_orchestrator.runs.wakeups import Wakeups
 from tallytree_orchestrator.runs.worker import Worker
 from tallytree_runtime.identity import Principal
+from tallytree_runtime.ids import require_id
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.database import Database
 from tallytree_runtime.storage.receipts import RequestKey
@@ -126,6 +127,14 @@ class Runs:
         if run.stop_reason:
             self._worker.cancel(run)
             await self.wait(principal, run_id, lambda run: run.state.ended)
+
+    async def erase(self, principal: Principal, conversation_id: str) -> int:
+        require_id(conversation_id, "conversation_id")
+        for run_id in await self._database.read(erasing.unended, principal, conversation_id):
+            await self.stop(principal, run_id, StopReason.CANCELLED)
+        count = await self._database.write(erasing.erase, principal, conversation_id)
+        await self._database.erase_deleted()
+        return count
 
     def require_open(self) -> None:
         if self._worker.draining:
