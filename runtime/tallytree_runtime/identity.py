@@ -5,9 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from tallytree.channels import ROLES_KEY, SERVICE_KEY, TENANT_KEY, USER_KEY, Metadata
+from tallytree.channels import (
+    ATTRIBUTES_KEY,
+    ROLES_KEY,
+    SERVICE_KEY,
+    TENANT_KEY,
+    USER_KEY,
+    Metadata,
+)
 from tallytree.errors import InvalidArgument
 
 DEFAULT_TENANT = "default"
@@ -20,6 +27,8 @@ class Principal:
     tenant: str
     subject: str
     roles: frozenset[str] = frozenset()
+    # What row rules may ask about, as pairs such as ("region", "north"). A name may repeat.
+    attributes: frozenset[tuple[str, str]] = frozenset()
 
     def __post_init__(self) -> None:
         # An empty name in a key or a vector filter could come to mean everyone.
@@ -72,7 +81,8 @@ def identify(metadata: Mapping[str, str], default_user: str, service_key: str) -
     if not offered or not hmac.compare_digest(offered.encode(), service_key.encode()):
         return Principal(DEFAULT_TENANT, subject)
     roles = frozenset(map(unquote, filter(None, metadata.get(ROLES_KEY, OPERATOR).split(","))))
-    return Principal(unquote(metadata.get(TENANT_KEY, DEFAULT_TENANT)), subject, roles)
+    attributes = frozenset(parse_qsl(metadata.get(ATTRIBUTES_KEY, "")))
+    return Principal(unquote(metadata.get(TENANT_KEY, DEFAULT_TENANT)), subject, roles, attributes)
 
 
 def on_behalf_of(principal: Principal, service_key: str) -> Metadata:
@@ -82,4 +92,5 @@ def on_behalf_of(principal: Principal, service_key: str) -> Metadata:
         (TENANT_KEY, quote(principal.tenant)),
         (USER_KEY, quote(principal.subject)),
         (ROLES_KEY, ",".join(map(quote, sorted(principal.roles)))),
+        (ATTRIBUTES_KEY, urlencode(sorted(principal.attributes))),
     )

@@ -14,6 +14,7 @@ from tallytree.status import from_rpc_error
 USER_KEY = "x-tallytree-user"
 TENANT_KEY = "x-tallytree-tenant"
 ROLES_KEY = "x-tallytree-roles"
+ATTRIBUTES_KEY = "x-tallytree-attributes"
 SERVICE_KEY = "x-tallytree-service-key"
 TRACE_KEY = "x-request-id"
 

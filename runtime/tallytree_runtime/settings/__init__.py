@@ -2,20 +2,25 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import platformdirs
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tallytree.errors import InvalidArgument
+from tallytree_runtime.settings.access import AccessSettings
+from tallytree_runtime.settings.chains import ChainSettings
+from tallytree_runtime.settings.fields import Count, Seconds, Words
+from tallytree_runtime.settings.gateway import GatewaySettings
+from tallytree_runtime.settings.sources import SourceSettings
+from tallytree_runtime.settings.stores import StoreSettings
 
-Seconds = Annotated[float, Field(gt=0)]
-Count = Annotated[int, Field(gt=0)]
 
-
-class Settings(BaseSettings):
+class Settings(
+    BaseSettings, AccessSettings, ChainSettings, GatewaySettings, SourceSettings, StoreSettings
+):
     """docs/settings.md describes each one. Their names are frozen once released."""
 
     model_config = SettingsConfigDict(
@@ -66,7 +71,7 @@ class Settings(BaseSettings):
     max_message_characters: Count = 8000
     run_lease_seconds: Seconds = 30
     event_retention_seconds: Seconds = 24 * 60 * 60
-    approve: Annotated[tuple[str, ...], NoDecode] = ("write_file", "edit_file")
+    approve: Words = ("write_file", "edit_file")
     code_timeout_seconds: Seconds = 10
     code_memory_megabytes: Count = 128
 
@@ -76,10 +81,6 @@ class Settings(BaseSettings):
     themes_dir: Path | None = None
 
     planner: Literal["auto", "builtin", "model"] = "auto"
-    data: Annotated[tuple[str, ...], NoDecode] = ()
-    allowed_data: Annotated[tuple[str, ...], NoDecode] = ()
-    query_timeout_seconds: Seconds = 30
-    row_limit: Count = 100_000
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     qdrant_url: str | None = None
@@ -95,13 +96,6 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return Path(os.path.abspath(home.expanduser()))  # noqa: PTH100 (links stay links)
-
-    @field_validator("data", "allowed_data", "approve", mode="before")
-    @classmethod
-    def _split_on_commas(cls, value: object) -> object:
-        if isinstance(value, str):
-            return tuple(part.strip() for part in value.split(",") if part.strip())
-        return value
 
     @field_validator("log_level", "log_format", "planner", mode="before")
     @classmethod
