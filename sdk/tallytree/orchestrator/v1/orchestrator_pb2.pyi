@@ -77,6 +77,36 @@ ANSWER_STATUS_ERROR: AnswerStatus.ValueType  # 4
 """The run failed or was cancelled."""
 Global___AnswerStatus: _TypeAlias = AnswerStatus  # noqa: Y015
 
+class _StepStatus:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _StepStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StepStatus.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    STEP_STATUS_UNSPECIFIED: _StepStatus.ValueType  # 0
+    STEP_STATUS_RUNNING: _StepStatus.ValueType  # 1
+    """It has begun, and may be waiting for input."""
+    STEP_STATUS_SUCCEEDED: _StepStatus.ValueType  # 2
+    STEP_STATUS_FAILED: _StepStatus.ValueType  # 3
+    """Another try follows if the node has retries left. Otherwise the run fails."""
+    STEP_STATUS_SKIPPED: _StepStatus.ValueType  # 4
+    STEP_STATUS_CANCELLED: _StepStatus.ValueType  # 5
+    """It was stopped, because another node failed or the run was cancelled."""
+
+class StepStatus(_StepStatus, metaclass=_StepStatusEnumTypeWrapper):
+    """What became of one try of a chain's node."""
+
+STEP_STATUS_UNSPECIFIED: StepStatus.ValueType  # 0
+STEP_STATUS_RUNNING: StepStatus.ValueType  # 1
+"""It has begun, and may be waiting for input."""
+STEP_STATUS_SUCCEEDED: StepStatus.ValueType  # 2
+STEP_STATUS_FAILED: StepStatus.ValueType  # 3
+"""Another try follows if the node has retries left. Otherwise the run fails."""
+STEP_STATUS_SKIPPED: StepStatus.ValueType  # 4
+STEP_STATUS_CANCELLED: StepStatus.ValueType  # 5
+"""It was stopped, because another node failed or the run was cancelled."""
+Global___StepStatus: _TypeAlias = StepStatus  # noqa: Y015
+
 @_typing.final
 class AskRequest(_message.Message):
     """A user's message. If it continues from a question that a run is waiting on, and picks one of the
@@ -266,6 +296,7 @@ class Run(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     UPDATE_TIME_FIELD_NUMBER: _builtins.int
+    CHAIN_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     state: Global___RunState.ValueType
     text: _builtins.str
@@ -285,6 +316,10 @@ class Run(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def update_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def chain(self) -> Global___ChainReference:
+        """Set for a run of a chain."""
+
     def __init__(
         self,
         *,
@@ -297,10 +332,11 @@ class Run(_message.Message):
         answer: Global___Answer | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         update_time: _timestamp_pb2.Timestamp | None = ...,
+        chain: Global___ChainReference | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "create_time", b"create_time", "update_time", b"update_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chain", b"chain", "create_time", b"create_time", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_id", b"conversation_id", "create_time", b"create_time", "last_sequence", b"last_sequence", "message_node_id", b"message_node_id", "run_id", b"run_id", "state", b"state", "text", b"text", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chain", b"chain", "conversation_id", b"conversation_id", "create_time", b"create_time", "last_sequence", b"last_sequence", "message_node_id", b"message_node_id", "run_id", b"run_id", "state", b"state", "text", b"text", "update_time", b"update_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -325,6 +361,8 @@ class Answer(_message.Message):
     PLANNER_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
     ATTACHMENTS_FIELD_NUMBER: _builtins.int
+    OUTPUTS_JSON_FIELD_NUMBER: _builtins.int
+    FAILED_NODE_FIELD_NUMBER: _builtins.int
     status: Global___AnswerStatus.ValueType
     reply: _builtins.str
     """Plain text, for people."""
@@ -336,6 +374,12 @@ class Answer(_message.Message):
     page_json: _builtins.str
     planner: _builtins.str
     """Who planned the page: "builtin" or "model"."""
+    outputs_json: _builtins.str
+    """For a chain that succeeded, a JSON object: the `outputs` of the end nodes that ran. `reply` has
+    their messages.
+    """
+    failed_node: _builtins.str
+    """For a chain that failed in one of its nodes: that node's id."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.QueryResult]:
         """One for each component, in the page's order. Inside an event they have no rows: those came
@@ -378,10 +422,12 @@ class Answer(_message.Message):
         planner: _builtins.str = ...,
         explanation: _abc.Iterable[_builtins.str] | None = ...,
         attachments: _abc.Iterable[Global___Attachment] | None = ...,
+        outputs_json: _builtins.str = ...,
+        failed_node: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["problem", b"problem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "conversation_id", b"conversation_id", "explanation", b"explanation", "node_id", b"node_id", "page_id", b"page_id", "page_json", b"page_json", "pending_inputs", b"pending_inputs", "planner", b"planner", "problem", b"problem", "reply", b"reply", "results", b"results", "status", b"status", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "conversation_id", b"conversation_id", "explanation", b"explanation", "failed_node", b"failed_node", "node_id", b"node_id", "outputs_json", b"outputs_json", "page_id", b"page_id", "page_json", b"page_json", "pending_inputs", b"pending_inputs", "planner", b"planner", "problem", b"problem", "reply", b"reply", "results", b"results", "status", b"status", "used_memory_ids", b"used_memory_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -396,7 +442,10 @@ class PendingInput(_message.Message):
     INPUT_ID_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
     APPROVAL_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
     input_id: _builtins.str
+    node: _builtins.str
+    """In a chain: the id of the node that asks."""
     @_builtins.property
     def question(self) -> Global___Question: ...
     @_builtins.property
@@ -407,10 +456,11 @@ class PendingInput(_message.Message):
         input_id: _builtins.str = ...,
         question: Global___Question | None = ...,
         approval: Global___Approval | None = ...,
+        node: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "kind", b"kind", "question", b"question"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "input_id", b"input_id", "kind", b"kind", "question", b"question"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "input_id", b"input_id", "kind", b"kind", "node", b"node", "question", b"question"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["question", "approval"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -453,7 +503,7 @@ class Approval(_message.Message):
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     ARGUMENTS_JSON_FIELD_NUMBER: _builtins.int
     action: _builtins.str
-    """"plan", "sql", or the name of a tool, such as "write_file"."""
+    """"plan", "sql", "chain" for a chain's approval node, or the name of a tool, such as "write_file"."""
     description: _builtins.str
     """What would happen, for people."""
     arguments_json: _builtins.str
@@ -490,6 +540,9 @@ class RunEvent(_message.Message):
     INPUT_REQUIRED_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    NODE_STARTED_FIELD_NUMBER: _builtins.int
+    NODE_ENDED_FIELD_NUMBER: _builtins.int
+    NODE_DELTA_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     sequence: _builtins.int
     """From 1, without gaps."""
@@ -525,6 +578,18 @@ class RunEvent(_message.Message):
     def error(self) -> Global___Answer:
         """The last event of a run that failed or was cancelled (RUN_CANCELLED). `problem` says why."""
 
+    @_builtins.property
+    def node_started(self) -> Global___ChainStep:
+        """A chain's node began a try. After a restart, the same try may begin again."""
+
+    @_builtins.property
+    def node_ended(self) -> Global___ChainStep:
+        """A chain's node ended a try, or was skipped."""
+
+    @_builtins.property
+    def node_delta(self) -> Global___NodeDelta:
+        """The next piece of what a chain's `llm` node writes. It is not part of the reply."""
+
     def __init__(
         self,
         *,
@@ -539,12 +604,15 @@ class RunEvent(_message.Message):
         input_required: Global___Answer | None = ...,
         complete: Global___Answer | None = ...,
         error: Global___Answer | None = ...,
+        node_started: Global___ChainStep | None = ...,
+        node_ended: Global___ChainStep | None = ...,
+        node_delta: Global___NodeDelta | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "content_delta", b"content_delta", "context_snapshot", b"context_snapshot", "data_content", b"data_content", "error", b"error", "input_required", b"input_required", "kind", b"kind", "progress", b"progress", "reasoning_delta", b"reasoning_delta", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "content_delta", b"content_delta", "context_snapshot", b"context_snapshot", "data_content", b"data_content", "error", b"error", "input_required", b"input_required", "kind", b"kind", "node_delta", b"node_delta", "node_ended", b"node_ended", "node_started", b"node_started", "progress", b"progress", "reasoning_delta", b"reasoning_delta", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "content_delta", b"content_delta", "context_snapshot", b"context_snapshot", "data_content", b"data_content", "error", b"error", "input_required", b"input_required", "kind", b"kind", "progress", b"progress", "reasoning_delta", b"reasoning_delta", "run_id", b"run_id", "sequence", b"sequence", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "content_delta", b"content_delta", "context_snapshot", b"context_snapshot", "data_content", b"data_content", "error", b"error", "input_required", b"input_required", "kind", b"kind", "node_delta", b"node_delta", "node_ended", b"node_ended", "node_started", b"node_started", "progress", b"progress", "reasoning_delta", b"reasoning_delta", "run_id", b"run_id", "sequence", b"sequence", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["progress", "reasoning_delta", "content_delta", "data_content", "context_snapshot", "input_required", "complete", "error"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["progress", "reasoning_delta", "content_delta", "data_content", "context_snapshot", "input_required", "complete", "error", "node_started", "node_ended", "node_delta"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -827,11 +895,14 @@ class ListRunsRequest(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    CHAIN_FIELD_NUMBER: _builtins.int
     conversation_id: _builtins.str
     """Optional filters."""
     state: Global___RunState.ValueType
     page_size: _builtins.int
     page_token: _builtins.str
+    chain: _builtins.str
+    """Optional: keeps only the runs of the stored chain with this name, of any revision."""
     def __init__(
         self,
         *,
@@ -839,10 +910,11 @@ class ListRunsRequest(_message.Message):
         state: Global___RunState.ValueType = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        chain: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "page_size", b"page_size", "page_token", b"page_token", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain", "conversation_id", b"conversation_id", "page_size", b"page_size", "page_token", b"page_token", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1094,3 +1166,748 @@ class DeleteRunsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteRunsResponse: _TypeAlias = DeleteRunsResponse  # noqa: Y015
+
+@_typing.final
+class ListCommandsRequest(_message.Message):
+    """Asks for the slash commands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    language: _builtins.str
+    """Of the help: "en", "zh" or "ru". Anything else means "en"."""
+    page_size: _builtins.int
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        language: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListCommandsRequest: _TypeAlias = ListCommandsRequest  # noqa: Y015
+
+@_typing.final
+class Command(_message.Message):
+    """Something that a message can begin with."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    HELP_FIELD_NUMBER: _builtins.int
+    TAKES_ATTACHMENTS_FIELD_NUMBER: _builtins.int
+    TAKES_MEETING_TOKEN_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Without the slash."""
+    help: _builtins.str
+    """Its line in /help: how it is typed, and what it does."""
+    takes_attachments: _builtins.bool
+    """Whether it reads AskRequest's `attachments`, and its `meeting_token`."""
+    takes_meeting_token: _builtins.bool
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        help: _builtins.str = ...,
+        takes_attachments: _builtins.bool = ...,
+        takes_meeting_token: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["help", b"help", "name", b"name", "takes_attachments", b"takes_attachments", "takes_meeting_token", b"takes_meeting_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Command: _TypeAlias = Command  # noqa: Y015
+
+@_typing.final
+class ListCommandsResponse(_message.Message):
+    """A page of commands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMMANDS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    @_builtins.property
+    def commands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Command]: ...
+    def __init__(
+        self,
+        *,
+        commands: _abc.Iterable[Global___Command] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commands", b"commands", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListCommandsResponse: _TypeAlias = ListCommandsResponse  # noqa: Y015
+
+@_typing.final
+class Chain(_message.Message):
+    """One revision of a user's workflow. docs/chains.md gives the format."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    GRAPH_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    revision: _builtins.int
+    """From 1."""
+    description: _builtins.str
+    text: _builtins.str
+    """YAML or JSON, as it was put. Left out of lists."""
+    @_builtins.property
+    def graph(self) -> Global___ChainGraph:
+        """Left out of lists."""
+
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """When this revision was stored."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        description: _builtins.str = ...,
+        text: _builtins.str = ...,
+        graph: Global___ChainGraph | None = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "graph", b"graph"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "description", b"description", "graph", b"graph", "name", b"name", "revision", b"revision", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Chain: _TypeAlias = Chain  # noqa: Y015
+
+@_typing.final
+class ChainGraph(_message.Message):
+    """What a chain's text describes, for drawing it and asking for its inputs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NODES_FIELD_NUMBER: _builtins.int
+    EDGES_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    MERMAID_FIELD_NUMBER: _builtins.int
+    mermaid: _builtins.str
+    """A Mermaid flowchart."""
+    @_builtins.property
+    def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChainNode]:
+        """In the text's order."""
+
+    @_builtins.property
+    def edges(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChainEdge]: ...
+    @_builtins.property
+    def inputs(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChainInput]: ...
+    def __init__(
+        self,
+        *,
+        nodes: _abc.Iterable[Global___ChainNode] | None = ...,
+        edges: _abc.Iterable[Global___ChainEdge] | None = ...,
+        inputs: _abc.Iterable[Global___ChainInput] | None = ...,
+        mermaid: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "inputs", b"inputs", "mermaid", b"mermaid", "nodes", b"nodes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainGraph: _TypeAlias = ChainGraph  # noqa: Y015
+
+@_typing.final
+class ChainNode(_message.Message):
+    """One node of a chain."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    CONDITION_FIELD_NUMBER: _builtins.int
+    IS_ASYNC_FIELD_NUMBER: _builtins.int
+    JOIN_FIELD_NUMBER: _builtins.int
+    LOOPS_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    type: _builtins.str
+    """"start", "end", "llm", "code", "page", "query", "recall", "remember", "approval", or a custom type."""
+    description: _builtins.str
+    condition: _builtins.str
+    """The text of its `when`. Empty if it has none."""
+    is_async: _builtins.bool
+    join: _builtins.str
+    """"all" or "any"."""
+    loops: _builtins.bool
+    line: _builtins.int
+    """Where it begins in the text, from 1."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        type: _builtins.str = ...,
+        description: _builtins.str = ...,
+        condition: _builtins.str = ...,
+        is_async: _builtins.bool = ...,
+        join: _builtins.str = ...,
+        loops: _builtins.bool = ...,
+        line: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["condition", b"condition", "description", b"description", "id", b"id", "is_async", b"is_async", "join", b"join", "line", b"line", "loops", b"loops", "type", b"type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainNode: _TypeAlias = ChainNode  # noqa: Y015
+
+@_typing.final
+class ChainEdge(_message.Message):
+    """Leads from one node to another."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FROM_NODE_FIELD_NUMBER: _builtins.int
+    TO_NODE_FIELD_NUMBER: _builtins.int
+    CONDITION_FIELD_NUMBER: _builtins.int
+    from_node: _builtins.str
+    to_node: _builtins.str
+    condition: _builtins.str
+    """The text of its `when`. Empty if it has none."""
+    def __init__(
+        self,
+        *,
+        from_node: _builtins.str = ...,
+        to_node: _builtins.str = ...,
+        condition: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["condition", b"condition", "from_node", b"from_node", "to_node", b"to_node"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainEdge: _TypeAlias = ChainEdge  # noqa: Y015
+
+@_typing.final
+class ChainInput(_message.Message):
+    """An input that a chain's start node declares."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    REQUIRED_FIELD_NUMBER: _builtins.int
+    DEFAULT_TEXT_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    type: _builtins.str
+    """"string", "integer", "number", "boolean", "date" or "json"."""
+    description: _builtins.str
+    required: _builtins.bool
+    """It has no default."""
+    default_text: _builtins.str
+    """Written as RunChainRequest's `inputs` takes it."""
+    @_builtins.property
+    def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If there are any, the only values allowed, written in the same way."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        type: _builtins.str = ...,
+        description: _builtins.str = ...,
+        required: _builtins.bool = ...,
+        default_text: _builtins.str = ...,
+        options: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_text", b"default_text", "description", b"description", "name", b"name", "options", b"options", "required", b"required", "type", b"type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainInput: _TypeAlias = ChainInput  # noqa: Y015
+
+@_typing.final
+class ChainReference(_message.Message):
+    """The chain that a run pinned when it started."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    revision: _builtins.int
+    """Zero for a chain that came as text."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainReference: _TypeAlias = ChainReference  # noqa: Y015
+
+@_typing.final
+class PutChainRequest(_message.Message):
+    """A chain to store. The same text as the latest revision's makes no new one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    EXPECTED_REVISION_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Required. Fails with INVALID_ARGUMENT (INVALID_CHAIN); ValidateChain gives each mistake's place."""
+    request_id: _builtins.str
+    expected_revision: _builtins.int
+    """If set, fails with FAILED_PRECONDITION (CHAIN_CHANGED) unless this is the latest revision. Zero
+    means that the name must be unused.
+    """
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        expected_revision: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "expected_revision", b"expected_revision"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "expected_revision", b"expected_revision", "request_id", b"request_id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__expected_revision: _TypeAlias = _typing.Literal["expected_revision"]  # noqa: Y015
+    _WhichOneofArgType__expected_revision: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected_revision) -> _WhichOneofReturnType__expected_revision | None: ...
+
+Global___PutChainRequest: _TypeAlias = PutChainRequest  # noqa: Y015
+
+@_typing.final
+class PutChainResponse(_message.Message):
+    """The latest revision."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHAIN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def chain(self) -> Global___Chain: ...
+    def __init__(
+        self,
+        *,
+        chain: Global___Chain | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PutChainResponse: _TypeAlias = PutChainResponse  # noqa: Y015
+
+@_typing.final
+class GetChainRequest(_message.Message):
+    """Names a chain. An unknown name or revision fails with NOT_FOUND (CHAIN_NOT_FOUND)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    revision: _builtins.int
+    """Zero means the latest."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetChainRequest: _TypeAlias = GetChainRequest  # noqa: Y015
+
+@_typing.final
+class GetChainResponse(_message.Message):
+    """One revision, with its text and graph."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHAIN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def chain(self) -> Global___Chain: ...
+    def __init__(
+        self,
+        *,
+        chain: Global___Chain | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetChainResponse: _TypeAlias = GetChainResponse  # noqa: Y015
+
+@_typing.final
+class ListChainsRequest(_message.Message):
+    """Asks for the caller's chains."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChainsRequest: _TypeAlias = ListChainsRequest  # noqa: Y015
+
+@_typing.final
+class ListChainsResponse(_message.Message):
+    """A page of chains."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHAINS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    @_builtins.property
+    def chains(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chain]: ...
+    def __init__(
+        self,
+        *,
+        chains: _abc.Iterable[Global___Chain] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chains", b"chains", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChainsResponse: _TypeAlias = ListChainsResponse  # noqa: Y015
+
+@_typing.final
+class DeleteChainRequest(_message.Message):
+    """Names the chain to delete. An unknown one fails with NOT_FOUND (CHAIN_NOT_FOUND)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    request_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteChainRequest: _TypeAlias = DeleteChainRequest  # noqa: Y015
+
+@_typing.final
+class DeleteChainResponse(_message.Message):
+    """Confirms a deletion."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteChainResponse: _TypeAlias = DeleteChainResponse  # noqa: Y015
+
+@_typing.final
+class ValidateChainRequest(_message.Message):
+    """A chain to check. The call succeeds whatever is wrong with it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ValidateChainRequest: _TypeAlias = ValidateChainRequest  # noqa: Y015
+
+@_typing.final
+class ChainProblem(_message.Message):
+    """One mistake in a chain's text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    COLUMN_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """Stable, such as UNKNOWN_NODE or CYCLE. docs/chains.md lists them, and more may be added."""
+    message: _builtins.str
+    line: _builtins.int
+    """Both from 1."""
+    column: _builtins.int
+    path: _builtins.str
+    """Such as "nodes[2].loop.until". Empty if it is about the whole text."""
+    node: _builtins.str
+    """The id of the node that it is in, if any."""
+    def __init__(
+        self,
+        *,
+        reason: _builtins.str = ...,
+        message: _builtins.str = ...,
+        line: _builtins.int = ...,
+        column: _builtins.int = ...,
+        path: _builtins.str = ...,
+        node: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "line", b"line", "message", b"message", "node", b"node", "path", b"path", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainProblem: _TypeAlias = ChainProblem  # noqa: Y015
+
+@_typing.final
+class ValidateChainResponse(_message.Message):
+    """What is wrong with a chain, and what could be read of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROBLEMS_FIELD_NUMBER: _builtins.int
+    GRAPH_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    @_builtins.property
+    def problems(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChainProblem]:
+        """In the text's order. None means that the chain is valid."""
+
+    @_builtins.property
+    def graph(self) -> Global___ChainGraph: ...
+    def __init__(
+        self,
+        *,
+        problems: _abc.Iterable[Global___ChainProblem] | None = ...,
+        graph: Global___ChainGraph | None = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["graph", b"graph"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["graph", b"graph", "name", b"name", "problems", b"problems"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ValidateChainResponse: _TypeAlias = ValidateChainResponse  # noqa: Y015
+
+@_typing.final
+class RunChainRequest(_message.Message):
+    """A chain to run. The run is recorded in a conversation, like a message that says `/run NAME`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class InputsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
+    CONVERSATION_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """A stored chain. Fails with NOT_FOUND (CHAIN_NOT_FOUND)."""
+    text: _builtins.str
+    """YAML or JSON, which is not stored as a chain. Fails with INVALID_ARGUMENT (INVALID_CHAIN)."""
+    revision: _builtins.int
+    """With `name`. Zero means the latest."""
+    source: _builtins.str
+    """For the nodes that name no source of their own. Otherwise these are as in AskRequest."""
+    conversation_id: _builtins.str
+    request_id: _builtins.str
+    @_builtins.property
+    def inputs(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Each is text, read as the type that the start node declares for it: "3", "true", "2024-03-31" or
+        JSON. Fails with INVALID_ARGUMENT (INVALID_INPUT).
+        """
+
+    @_builtins.property
+    def clock(self) -> _common_pb2.Clock: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        text: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        inputs: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        source: _builtins.str = ...,
+        clock: _common_pb2.Clock | None = ...,
+        conversation_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain", "clock", b"clock", "name", b"name", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chain", b"chain", "clock", b"clock", "conversation_id", b"conversation_id", "inputs", b"inputs", "name", b"name", "request_id", b"request_id", "revision", b"revision", "source", b"source", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_chain: _TypeAlias = _typing.Literal["name", "text"]  # noqa: Y015
+    _WhichOneofArgType_chain: _TypeAlias = _typing.Literal["chain", b"chain"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_chain) -> _WhichOneofReturnType_chain | None: ...
+
+Global___RunChainRequest: _TypeAlias = RunChainRequest  # noqa: Y015
+
+@_typing.final
+class ChainStep(_message.Message):
+    """One try of one iteration of a chain's node."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NODE_FIELD_NUMBER: _builtins.int
+    ITERATION_FIELD_NUMBER: _builtins.int
+    ATTEMPT_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    OUTPUT_JSON_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    node: _builtins.str
+    """The node's id in the chain."""
+    iteration: _builtins.int
+    """Both from 1."""
+    attempt: _builtins.int
+    status: Global___StepStatus.ValueType
+    output_json: _builtins.str
+    """A JSON object, if it succeeded."""
+    @_builtins.property
+    def error(self) -> _common_pb2.Problem:
+        """Why, if it failed or was cancelled."""
+
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """Unset until it has ended."""
+
+    def __init__(
+        self,
+        *,
+        node: _builtins.str = ...,
+        iteration: _builtins.int = ...,
+        attempt: _builtins.int = ...,
+        status: Global___StepStatus.ValueType = ...,
+        output_json: _builtins.str = ...,
+        error: _common_pb2.Problem | None = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "error", b"error", "start_time", b"start_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt", b"attempt", "end_time", b"end_time", "error", b"error", "iteration", b"iteration", "node", b"node", "output_json", b"output_json", "start_time", b"start_time", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChainStep: _TypeAlias = ChainStep  # noqa: Y015
+
+@_typing.final
+class NodeDelta(_message.Message):
+    """A piece of the text that a chain's node writes. Each `node_started` begins that node's text anew."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NODE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    REPLACE_FIELD_NUMBER: _builtins.int
+    node: _builtins.str
+    text: _builtins.str
+    replace: _builtins.bool
+    """Drop the node's earlier text: it turned out to be the model's reasoning."""
+    def __init__(
+        self,
+        *,
+        node: _builtins.str = ...,
+        text: _builtins.str = ...,
+        replace: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["node", b"node", "replace", b"replace", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NodeDelta: _TypeAlias = NodeDelta  # noqa: Y015

@@ -90,6 +90,41 @@ class OrchestratorServiceStub:
                 request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.SerializeToString,
                 response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentResponse.FromString,
                 _registered_method=True)
+        self.ListCommands = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/ListCommands',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListCommandsRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListCommandsResponse.FromString,
+                _registered_method=True)
+        self.PutChain = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/PutChain',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.PutChainRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.PutChainResponse.FromString,
+                _registered_method=True)
+        self.GetChain = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/GetChain',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetChainRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetChainResponse.FromString,
+                _registered_method=True)
+        self.ListChains = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/ListChains',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListChainsRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListChainsResponse.FromString,
+                _registered_method=True)
+        self.DeleteChain = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/DeleteChain',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteChainRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteChainResponse.FromString,
+                _registered_method=True)
+        self.ValidateChain = channel.unary_unary(
+                '/tallytree.orchestrator.v1.OrchestratorService/ValidateChain',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ValidateChainRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ValidateChainResponse.FromString,
+                _registered_method=True)
+        self.RunChain = channel.unary_stream(
+                '/tallytree.orchestrator.v1.OrchestratorService/RunChain',
+                request_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.RunChainRequest.SerializeToString,
+                response_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.RunEvent.FromString,
+                _registered_method=True)
 
 
 class OrchestratorServiceServicer:
@@ -172,6 +207,55 @@ class OrchestratorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListCommands(self, request, context):
+        """Lists the slash commands, in the order of /help.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PutChain(self, request, context):
+        """Stores a chain under the name in its text, as that name's next revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetChain(self, request, context):
+        """Returns one revision of a stored chain.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChains(self, request, context):
+        """Lists the latest revisions of the caller's chains, by name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteChain(self, request, context):
+        """Removes a chain with all its revisions. Runs that have started go on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ValidateChain(self, request, context):
+        """Reports every mistake in a chain's text. Runs and stores nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RunChain(self, request, context):
+        """Starts a chain as an ordinary run, and streams its events until it ends or waits for input.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OrchestratorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -224,6 +308,41 @@ def add_OrchestratorServiceServicer_to_server(servicer, server):
                     servicer.GetAttachment,
                     request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.FromString,
                     response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentResponse.SerializeToString,
+            ),
+            'ListCommands': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCommands,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListCommandsRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListCommandsResponse.SerializeToString,
+            ),
+            'PutChain': grpc.unary_unary_rpc_method_handler(
+                    servicer.PutChain,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.PutChainRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.PutChainResponse.SerializeToString,
+            ),
+            'GetChain': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetChain,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetChainRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetChainResponse.SerializeToString,
+            ),
+            'ListChains': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChains,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListChainsRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListChainsResponse.SerializeToString,
+            ),
+            'DeleteChain': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteChain,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteChainRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteChainResponse.SerializeToString,
+            ),
+            'ValidateChain': grpc.unary_unary_rpc_method_handler(
+                    servicer.ValidateChain,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ValidateChainRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ValidateChainResponse.SerializeToString,
+            ),
+            'RunChain': grpc.unary_stream_rpc_method_handler(
+                    servicer.RunChain,
+                    request_deserializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.RunChainRequest.FromString,
+                    response_serializer=tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.RunEvent.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -502,6 +621,195 @@ class OrchestratorService:
             '/tallytree.orchestrator.v1.OrchestratorService/GetAttachment',
             tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentRequest.SerializeToString,
             tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetAttachmentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCommands(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/ListCommands',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListCommandsRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListCommandsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PutChain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/PutChain',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.PutChainRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.PutChainResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetChain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/GetChain',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetChainRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.GetChainResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChains(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/ListChains',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListChainsRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ListChainsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteChain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/DeleteChain',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteChainRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.DeleteChainResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ValidateChain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/ValidateChain',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ValidateChainRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.ValidateChainResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RunChain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tallytree.orchestrator.v1.OrchestratorService/RunChain',
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.RunChainRequest.SerializeToString,
+            tallytree_dot_orchestrator_dot_v1_dot_orchestrator__pb2.RunEvent.FromString,
             options,
             channel_credentials,
             insecure,

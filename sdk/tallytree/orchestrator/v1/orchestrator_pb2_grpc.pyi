@@ -61,6 +61,20 @@ class OrchestratorServiceStub:
     """
     GetAttachment: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.GetAttachmentRequest, _orchestrator_pb2.GetAttachmentResponse]
     """Streams a file that a user attached or a command made."""
+    ListCommands: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.ListCommandsRequest, _orchestrator_pb2.ListCommandsResponse]
+    """Lists the slash commands, in the order of /help."""
+    PutChain: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.PutChainRequest, _orchestrator_pb2.PutChainResponse]
+    """Stores a chain under the name in its text, as that name's next revision."""
+    GetChain: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.GetChainRequest, _orchestrator_pb2.GetChainResponse]
+    """Returns one revision of a stored chain."""
+    ListChains: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.ListChainsRequest, _orchestrator_pb2.ListChainsResponse]
+    """Lists the latest revisions of the caller's chains, by name."""
+    DeleteChain: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.DeleteChainRequest, _orchestrator_pb2.DeleteChainResponse]
+    """Removes a chain with all its revisions. Runs that have started go on."""
+    ValidateChain: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.ValidateChainRequest, _orchestrator_pb2.ValidateChainResponse]
+    """Reports every mistake in a chain's text. Runs and stores nothing."""
+    RunChain: _grpc.UnaryStreamMultiCallable[_orchestrator_pb2.RunChainRequest, _orchestrator_pb2.RunEvent]
+    """Starts a chain as an ordinary run, and streams its events until it ends or waits for input."""
 
 @_typing.type_check_only
 class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
@@ -95,6 +109,20 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     """
     GetAttachment: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.GetAttachmentRequest, _orchestrator_pb2.GetAttachmentResponse]  # type: ignore[assignment]
     """Streams a file that a user attached or a command made."""
+    ListCommands: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.ListCommandsRequest, _orchestrator_pb2.ListCommandsResponse]  # type: ignore[assignment]
+    """Lists the slash commands, in the order of /help."""
+    PutChain: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.PutChainRequest, _orchestrator_pb2.PutChainResponse]  # type: ignore[assignment]
+    """Stores a chain under the name in its text, as that name's next revision."""
+    GetChain: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.GetChainRequest, _orchestrator_pb2.GetChainResponse]  # type: ignore[assignment]
+    """Returns one revision of a stored chain."""
+    ListChains: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.ListChainsRequest, _orchestrator_pb2.ListChainsResponse]  # type: ignore[assignment]
+    """Lists the latest revisions of the caller's chains, by name."""
+    DeleteChain: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.DeleteChainRequest, _orchestrator_pb2.DeleteChainResponse]  # type: ignore[assignment]
+    """Removes a chain with all its revisions. Runs that have started go on."""
+    ValidateChain: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.ValidateChainRequest, _orchestrator_pb2.ValidateChainResponse]  # type: ignore[assignment]
+    """Reports every mistake in a chain's text. Runs and stores nothing."""
+    RunChain: _aio.UnaryStreamMultiCallable[_orchestrator_pb2.RunChainRequest, _orchestrator_pb2.RunEvent]  # type: ignore[assignment]
+    """Starts a chain as an ordinary run, and streams its events until it ends or waits for input."""
 
 class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Answers messages. Each message starts a run: a stored resource that outlives its stream.
@@ -186,5 +214,61 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_orchestrator_pb2.GetAttachmentResponse], _abc.AsyncIterator[_orchestrator_pb2.GetAttachmentResponse]]:
         """Streams a file that a user attached or a command made."""
+
+    @_abc_1.abstractmethod
+    def ListCommands(
+        self,
+        request: _orchestrator_pb2.ListCommandsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.ListCommandsResponse, _abc.Awaitable[_orchestrator_pb2.ListCommandsResponse]]:
+        """Lists the slash commands, in the order of /help."""
+
+    @_abc_1.abstractmethod
+    def PutChain(
+        self,
+        request: _orchestrator_pb2.PutChainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.PutChainResponse, _abc.Awaitable[_orchestrator_pb2.PutChainResponse]]:
+        """Stores a chain under the name in its text, as that name's next revision."""
+
+    @_abc_1.abstractmethod
+    def GetChain(
+        self,
+        request: _orchestrator_pb2.GetChainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.GetChainResponse, _abc.Awaitable[_orchestrator_pb2.GetChainResponse]]:
+        """Returns one revision of a stored chain."""
+
+    @_abc_1.abstractmethod
+    def ListChains(
+        self,
+        request: _orchestrator_pb2.ListChainsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.ListChainsResponse, _abc.Awaitable[_orchestrator_pb2.ListChainsResponse]]:
+        """Lists the latest revisions of the caller's chains, by name."""
+
+    @_abc_1.abstractmethod
+    def DeleteChain(
+        self,
+        request: _orchestrator_pb2.DeleteChainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.DeleteChainResponse, _abc.Awaitable[_orchestrator_pb2.DeleteChainResponse]]:
+        """Removes a chain with all its revisions. Runs that have started go on."""
+
+    @_abc_1.abstractmethod
+    def ValidateChain(
+        self,
+        request: _orchestrator_pb2.ValidateChainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orchestrator_pb2.ValidateChainResponse, _abc.Awaitable[_orchestrator_pb2.ValidateChainResponse]]:
+        """Reports every mistake in a chain's text. Runs and stores nothing."""
+
+    @_abc_1.abstractmethod
+    def RunChain(
+        self,
+        request: _orchestrator_pb2.RunChainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_orchestrator_pb2.RunEvent], _abc.AsyncIterator[_orchestrator_pb2.RunEvent]]:
+        """Starts a chain as an ordinary run, and streams its events until it ends or waits for input."""
 
 def add_OrchestratorServiceServicer_to_server(servicer: OrchestratorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
