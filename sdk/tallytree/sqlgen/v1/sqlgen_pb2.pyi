@@ -79,6 +79,30 @@ SQL_MODE_GENERATE_JSON: SqlMode.ValueType  # 3
 """There is no plan, so the model wrote the SQL again from the stored request."""
 Global___SqlMode: _TypeAlias = SqlMode  # noqa: Y015
 
+class _AuditOutcome:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _AuditOutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_AuditOutcome.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    AUDIT_OUTCOME_UNSPECIFIED: _AuditOutcome.ValueType  # 0
+    AUDIT_OUTCOME_SUCCEEDED: _AuditOutcome.ValueType  # 1
+    AUDIT_OUTCOME_REFUSED: _AuditOutcome.ValueType  # 2
+    """It never reached the database."""
+    AUDIT_OUTCOME_FAILED: _AuditOutcome.ValueType  # 3
+    AUDIT_OUTCOME_CANCELLED: _AuditOutcome.ValueType  # 4
+
+class AuditOutcome(_AuditOutcome, metaclass=_AuditOutcomeEnumTypeWrapper):
+    """What became of a query."""
+
+AUDIT_OUTCOME_UNSPECIFIED: AuditOutcome.ValueType  # 0
+AUDIT_OUTCOME_SUCCEEDED: AuditOutcome.ValueType  # 1
+AUDIT_OUTCOME_REFUSED: AuditOutcome.ValueType  # 2
+"""It never reached the database."""
+AUDIT_OUTCOME_FAILED: AuditOutcome.ValueType  # 3
+AUDIT_OUTCOME_CANCELLED: AuditOutcome.ValueType  # 4
+Global___AuditOutcome: _TypeAlias = AuditOutcome  # noqa: Y015
+
 @_typing.final
 class Source(_message.Message):
     """A database that questions can be asked of."""
@@ -93,16 +117,22 @@ class Source(_message.Message):
     IS_DEFAULT_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    UPLOADED_FIELD_NUMBER: _builtins.int
+    SIZE_BYTES_FIELD_NUMBER: _builtins.int
     source_id: _builtins.str
     name: _builtins.str
     """Unique among its owner's sources. The caller's own source hides a shared one of the same name."""
     kind: _builtins.str
-    """"sqlite", "duckdb", "files", "postgresql" or "mysql". More may be added."""
+    """"sqlite", "duckdb", "files", "postgresql", "mysql" or "trino". More may be added."""
     location: _builtins.str
-    """A path or URL, without credentials."""
+    """A path or URL, without credentials. For an uploaded file, "upload:" and the file's name."""
     shared: _builtins.bool
     """The operator gave it to every user of the tenant."""
     is_default: _builtins.bool
+    uploaded: _builtins.bool
+    """It came through UploadSource, and the server keeps its bytes."""
+    size_bytes: _builtins.int
+    """Of an uploaded file."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -120,10 +150,12 @@ class Source(_message.Message):
         is_default: _builtins.bool = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        uploaded: _builtins.bool = ...,
+        size_bytes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "is_default", b"is_default", "kind", b"kind", "location", b"location", "name", b"name", "notes", b"notes", "shared", b"shared", "source_id", b"source_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "is_default", b"is_default", "kind", b"kind", "location", b"location", "name", b"name", "notes", b"notes", "shared", b"shared", "size_bytes", b"size_bytes", "source_id", b"source_id", "uploaded", b"uploaded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -301,6 +333,102 @@ class ImportSourceResponse(_message.Message):
 Global___ImportSourceResponse: _TypeAlias = ImportSourceResponse  # noqa: Y015
 
 @_typing.final
+class UploadHeader(_message.Message):
+    """Describes a file that is about to be sent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    FILE_OPTIONS_FIELD_NUMBER: _builtins.int
+    SIZE_BYTES_FIELD_NUMBER: _builtins.int
+    REPLACE_FIELD_NUMBER: _builtins.int
+    file_name: _builtins.str
+    """Required. Its ending says what it is: a CSV, TSV, Excel, Parquet or JSON Lines file, or a SQLite
+    database. Another fails with INVALID_ARGUMENT (UNSUPPORTED_UPLOAD). Folders in it are dropped.
+    """
+    name: _builtins.str
+    """The source's name. Empty means one made from the file's. If the caller has a source of that name,
+    the same bytes return it, and others fail with ALREADY_EXISTS (SOURCE_NAME_TAKEN).
+    """
+    size_bytes: _builtins.int
+    """Optional. With it, a file over the limit is refused before it is sent, and one that arrives with
+    another size fails with INVALID_ARGUMENT (UPLOAD_INCOMPLETE).
+    """
+    replace: _builtins.bool
+    """Takes the place of an earlier upload of this name, keeping its id, pages and semantic layer."""
+    @_builtins.property
+    def file_options(self) -> Global___FileOptions: ...
+    def __init__(
+        self,
+        *,
+        file_name: _builtins.str = ...,
+        name: _builtins.str = ...,
+        file_options: Global___FileOptions | None = ...,
+        size_bytes: _builtins.int = ...,
+        replace: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file_options", b"file_options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file_name", b"file_name", "file_options", b"file_options", "name", b"name", "replace", b"replace", "size_bytes", b"size_bytes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UploadHeader: _TypeAlias = UploadHeader  # noqa: Y015
+
+@_typing.final
+class UploadSourceRequest(_message.Message):
+    """A header, then the file's bytes. Too many fail with RESOURCE_EXHAUSTED (UPLOAD_TOO_LARGE or
+    UPLOAD_QUOTA_EXCEEDED). Sending the same again is safe, so there is no request id.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HEADER_FIELD_NUMBER: _builtins.int
+    CHUNK_FIELD_NUMBER: _builtins.int
+    chunk: _builtins.bytes
+    """Up to 1 MB each."""
+    @_builtins.property
+    def header(self) -> Global___UploadHeader: ...
+    def __init__(
+        self,
+        *,
+        header: Global___UploadHeader | None = ...,
+        chunk: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "header", b"header", "part", b"part"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "header", b"header", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["header", "chunk"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___UploadSourceRequest: _TypeAlias = UploadSourceRequest  # noqa: Y015
+
+@_typing.final
+class UploadSourceResponse(_message.Message):
+    """The source that the file became."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def source(self) -> Global___Source: ...
+    def __init__(
+        self,
+        *,
+        source: Global___Source | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UploadSourceResponse: _TypeAlias = UploadSourceResponse  # noqa: Y015
+
+@_typing.final
 class RefreshSourceRequest(_message.Message):
     """Names the source to read again."""
 
@@ -399,7 +527,9 @@ Global___RemoveSourceResponse: _TypeAlias = RemoveSourceResponse  # noqa: Y015
 
 @_typing.final
 class GetSemanticLayerRequest(_message.Message):
-    """Names a source."""
+    """Names a source. A layer with access rules is shown only to those who may change it: others fail
+    with PERMISSION_DENIED (OPERATOR_REQUIRED).
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -689,8 +819,11 @@ class CatalogTable(_message.Message):
     PRIMARY_KEY_FIELD_NUMBER: _builtins.int
     RELATIONSHIPS_FIELD_NUMBER: _builtins.int
     METRICS_FIELD_NUMBER: _builtins.int
+    RESTRICTED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     row_count: _builtins.int
+    restricted: _builtins.bool
+    """An access rule keeps some of its rows from the caller. Counts and samples are of the rest."""
     @_builtins.property
     def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___CatalogColumn]: ...
     @_builtins.property
@@ -708,10 +841,11 @@ class CatalogTable(_message.Message):
         primary_key: _abc.Iterable[_builtins.str] | None = ...,
         relationships: _abc.Iterable[Global___Relationship] | None = ...,
         metrics: _abc.Iterable[Global___Metric] | None = ...,
+        restricted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "metrics", b"metrics", "name", b"name", "primary_key", b"primary_key", "relationships", b"relationships", "row_count", b"row_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "metrics", b"metrics", "name", b"name", "primary_key", b"primary_key", "relationships", b"relationships", "restricted", b"restricted", "row_count", b"row_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1183,6 +1317,61 @@ class PlanResponse(_message.Message):
 Global___PlanResponse: _TypeAlias = PlanResponse  # noqa: Y015
 
 @_typing.final
+class SuggestQuestionsRequest(_message.Message):
+    """Asks what could be asked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    language: _builtins.str
+    """"en", "zh" or "ru", with or without a region. Empty or another means "en"."""
+    count: _builtins.int
+    """Zero means 4, and more than 12 means 12. There may be fewer."""
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        language: _builtins.str = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "language", b"language", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestQuestionsRequest: _TypeAlias = SuggestQuestionsRequest  # noqa: Y015
+
+@_typing.final
+class SuggestQuestionsResponse(_message.Message):
+    """Questions, each ready to send as it is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUESTIONS_FIELD_NUMBER: _builtins.int
+    SOURCE_ID_FIELD_NUMBER: _builtins.int
+    source_id: _builtins.str
+    """The source that was used."""
+    @_builtins.property
+    def questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        questions: _abc.Iterable[_builtins.str] | None = ...,
+        source_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["questions", b"questions", "source_id", b"source_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestQuestionsResponse: _TypeAlias = SuggestQuestionsResponse  # noqa: Y015
+
+@_typing.final
 class PreviewRequest(_message.Message):
     """A component to run. A slow query fails with DEADLINE_EXCEEDED (QUERY_TIMED_OUT)."""
 
@@ -1304,8 +1493,38 @@ class Artifact(_message.Message):
 Global___Artifact: _TypeAlias = Artifact  # noqa: Y015
 
 @_typing.final
+class Sharing(_message.Message):
+    """Who may see a page besides its owner. Empty means nobody."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVERYONE_FIELD_NUMBER: _builtins.int
+    USERS_FIELD_NUMBER: _builtins.int
+    everyone: _builtins.bool
+    """Every user of the owner's tenant."""
+    @_builtins.property
+    def users(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 200 users of that tenant."""
+
+    def __init__(
+        self,
+        *,
+        everyone: _builtins.bool = ...,
+        users: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["everyone", b"everyone", "users", b"users"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Sharing: _TypeAlias = Sharing  # noqa: Y015
+
+@_typing.final
 class Page(_message.Message):
-    """A stored page."""
+    """A stored page. One that is shared with the caller has its SQL and readings made anew with the
+    caller's rights, and lacks the components that those rights rule out.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1315,17 +1534,28 @@ class Page(_message.Message):
     PAGE_JSON_FIELD_NUMBER: _builtins.int
     ARTIFACTS_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    OWNER_FIELD_NUMBER: _builtins.int
+    OWNED_FIELD_NUMBER: _builtins.int
+    SHARING_FIELD_NUMBER: _builtins.int
     page_id: _builtins.str
     title: _builtins.str
     source_id: _builtins.str
     page_json: _builtins.str
     """The layout, in the versioned format of docs/pages.md."""
+    owner: _builtins.str
+    """The user who built it."""
+    owned: _builtins.bool
+    """The caller is its owner, and so may share and delete it."""
     @_builtins.property
     def artifacts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Artifact]:
         """In the order of the components. Left out of lists."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def sharing(self) -> Global___Sharing:
+        """Shown only to its owner."""
+
     def __init__(
         self,
         *,
@@ -1335,10 +1565,13 @@ class Page(_message.Message):
         page_json: _builtins.str = ...,
         artifacts: _abc.Iterable[Global___Artifact] | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        owner: _builtins.str = ...,
+        owned: _builtins.bool = ...,
+        sharing: Global___Sharing | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "sharing", b"sharing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "create_time", b"create_time", "page_id", b"page_id", "page_json", b"page_json", "source_id", b"source_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "create_time", b"create_time", "owned", b"owned", "owner", b"owner", "page_id", b"page_id", "page_json", b"page_json", "sharing", b"sharing", "source_id", b"source_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1457,17 +1690,21 @@ class ListPagesRequest(_message.Message):
 
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    INCLUDE_SHARED_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     page_token: _builtins.str
+    include_shared: _builtins.bool
+    """Also lists the pages that are shared with the caller. Those have no `page_json` here."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        include_shared: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["include_shared", b"include_shared", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1828,7 +2065,7 @@ Global___ListFilterOptionsResponse: _TypeAlias = ListFilterOptionsResponse  # no
 
 @_typing.final
 class DeletePageRequest(_message.Message):
-    """Names the page to delete."""
+    """Names the page to delete. A viewer fails with PERMISSION_DENIED (NOT_PAGE_OWNER)."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1866,3 +2103,202 @@ class DeletePageResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeletePageResponse: _TypeAlias = DeletePageResponse  # noqa: Y015
+
+@_typing.final
+class SharePageRequest(_message.Message):
+    """A page, and who may see it from now on. A viewer fails with PERMISSION_DENIED (NOT_PAGE_OWNER). A
+    page on an uploaded file, which no one else can use, fails with FAILED_PRECONDITION
+    (SOURCE_IS_PRIVATE). To a user who cannot use its source, a shared page is not found.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_ID_FIELD_NUMBER: _builtins.int
+    SHARING_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    page_id: _builtins.str
+    request_id: _builtins.str
+    @_builtins.property
+    def sharing(self) -> Global___Sharing:
+        """Replaces what was set before. Empty makes the page private."""
+
+    def __init__(
+        self,
+        *,
+        page_id: _builtins.str = ...,
+        sharing: Global___Sharing | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sharing", b"sharing"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_id", b"page_id", "request_id", b"request_id", "sharing", b"sharing"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SharePageRequest: _TypeAlias = SharePageRequest  # noqa: Y015
+
+@_typing.final
+class SharePageResponse(_message.Message):
+    """The page, with its sharing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def page(self) -> Global___Page: ...
+    def __init__(
+        self,
+        *,
+        page: Global___Page | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SharePageResponse: _TypeAlias = SharePageResponse  # noqa: Y015
+
+@_typing.final
+class AuditEntry(_message.Message):
+    """One query that a user ran, or tried to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    TENANT_FIELD_NUMBER: _builtins.int
+    USER_FIELD_NUMBER: _builtins.int
+    SOURCE_ID_FIELD_NUMBER: _builtins.int
+    SOURCE_NAME_FIELD_NUMBER: _builtins.int
+    ROUTE_FIELD_NUMBER: _builtins.int
+    SQL_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    ROW_COUNT_FIELD_NUMBER: _builtins.int
+    DURATION_MS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PAGE_ID_FIELD_NUMBER: _builtins.int
+    RESTRICTED_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.str
+    tenant: _builtins.str
+    user: _builtins.str
+    source_id: _builtins.str
+    source_name: _builtins.str
+    route: _builtins.str
+    """"preview", "build", "page" or "filter_options". More may be added."""
+    sql: _builtins.str
+    """What ran, with its values and row rules written in. For a refused query, the SQL or the plan's
+    JSON as it was given, if there was one. Cut at 20,000 characters.
+    """
+    outcome: Global___AuditOutcome.ValueType
+    reason: _builtins.str
+    """The error's stable reason, such as "SQL_REFUSED"."""
+    row_count: _builtins.int
+    duration_ms: _builtins.float
+    request_id: _builtins.str
+    """As in the logs of every service that the call passed through."""
+    page_id: _builtins.str
+    """Of a stored page's query."""
+    restricted: _builtins.bool
+    """A row rule applied."""
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.str = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        tenant: _builtins.str = ...,
+        user: _builtins.str = ...,
+        source_id: _builtins.str = ...,
+        source_name: _builtins.str = ...,
+        route: _builtins.str = ...,
+        sql: _builtins.str = ...,
+        outcome: Global___AuditOutcome.ValueType = ...,
+        reason: _builtins.str = ...,
+        row_count: _builtins.int = ...,
+        duration_ms: _builtins.float = ...,
+        request_id: _builtins.str = ...,
+        page_id: _builtins.str = ...,
+        restricted: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["start_time", b"start_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duration_ms", b"duration_ms", "entry_id", b"entry_id", "outcome", b"outcome", "page_id", b"page_id", "reason", b"reason", "request_id", b"request_id", "restricted", b"restricted", "route", b"route", "row_count", b"row_count", "source_id", b"source_id", "source_name", b"source_name", "sql", b"sql", "start_time", b"start_time", "tenant", b"tenant", "user", b"user"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AuditEntry: _TypeAlias = AuditEntry  # noqa: Y015
+
+@_typing.final
+class ListAuditEntriesRequest(_message.Message):
+    """Asks for the caller's entries. The operator gets those of every user of the tenant."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    user: _builtins.str
+    """Keeps one user's. Naming another user fails with PERMISSION_DENIED (OPERATOR_REQUIRED), unless the
+    caller is the operator.
+    """
+    source: _builtins.str
+    """Keeps those of the source with this id or name, even one that has been removed. Empty keeps all."""
+    outcome: Global___AuditOutcome.ValueType
+    page_size: _builtins.int
+    page_token: _builtins.str
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """From this time, included, to that one, left out."""
+
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        user: _builtins.str = ...,
+        source: _builtins.str = ...,
+        outcome: Global___AuditOutcome.ValueType = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "outcome", b"outcome", "page_size", b"page_size", "page_token", b"page_token", "source", b"source", "start_time", b"start_time", "user", b"user"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListAuditEntriesRequest: _TypeAlias = ListAuditEntriesRequest  # noqa: Y015
+
+@_typing.final
+class ListAuditEntriesResponse(_message.Message):
+    """A page of entries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___AuditEntry]: ...
+    def __init__(
+        self,
+        *,
+        entries: _abc.Iterable[Global___AuditEntry] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListAuditEntriesResponse: _TypeAlias = ListAuditEntriesResponse  # noqa: Y015

@@ -50,6 +50,11 @@ class SqlGenServiceStub:
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceRequest.SerializeToString,
                 response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceResponse.FromString,
                 _registered_method=True)
+        self.UploadSource = channel.stream_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/UploadSource',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.UploadSourceRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.UploadSourceResponse.FromString,
+                _registered_method=True)
         self.RefreshSource = channel.unary_stream(
                 '/tallytree.sqlgen.v1.SqlGenService/RefreshSource',
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.RefreshSourceRequest.SerializeToString,
@@ -90,6 +95,11 @@ class SqlGenServiceStub:
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.PlanRequest.SerializeToString,
                 response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.PlanResponse.FromString,
                 _registered_method=True)
+        self.SuggestQuestions = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/SuggestQuestions',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SuggestQuestionsRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SuggestQuestionsResponse.FromString,
+                _registered_method=True)
         self.Preview = channel.unary_stream(
                 '/tallytree.sqlgen.v1.SqlGenService/Preview',
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.PreviewRequest.SerializeToString,
@@ -125,6 +135,16 @@ class SqlGenServiceStub:
                 request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageRequest.SerializeToString,
                 response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageResponse.FromString,
                 _registered_method=True)
+        self.SharePage = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/SharePage',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SharePageRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SharePageResponse.FromString,
+                _registered_method=True)
+        self.ListAuditEntries = channel.unary_unary(
+                '/tallytree.sqlgen.v1.SqlGenService/ListAuditEntries',
+                request_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListAuditEntriesRequest.SerializeToString,
+                response_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListAuditEntriesResponse.FromString,
+                _registered_method=True)
 
 
 class SqlGenServiceServicer:
@@ -150,6 +170,13 @@ class SqlGenServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def UploadSource(self, request_iterator, context):
+        """Makes a source of the caller's own from a file's bytes. Cancelling leaves nothing behind.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RefreshSource(self, request, context):
         """Reads a source's files or schema again. A changed file is also read again when next asked about.
         """
@@ -158,7 +185,8 @@ class SqlGenServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RemoveSource(self, request, context):
-        """Removes one of the caller's sources and any imported copy. The data itself and pages stay.
+        """Removes one of the caller's sources and any imported copy, and erases an uploaded file. Other
+        data, and pages, stay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -206,6 +234,13 @@ class SqlGenServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SuggestQuestions(self, request, context):
+        """Gives questions that the built-in planner answers on the part of a source that the caller sees.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Preview(self, request, context):
         """Compiles one component, passes it through the guard and runs it. Cancelling stops the query.
         """
@@ -221,7 +256,7 @@ class SqlGenServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetPage(self, request, context):
-        """Returns a stored page.
+        """Returns a page of the caller's, or one that is shared with them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -255,6 +290,20 @@ class SqlGenServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SharePage(self, request, context):
+        """Sets who else may get and query one of the caller's pages, each with their own rights.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAuditEntries(self, request, context):
+        """Lists the queries that were run or refused, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SqlGenServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -267,6 +316,11 @@ def add_SqlGenServiceServicer_to_server(servicer, server):
                     servicer.ImportSource,
                     request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceRequest.FromString,
                     response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceResponse.SerializeToString,
+            ),
+            'UploadSource': grpc.stream_unary_rpc_method_handler(
+                    servicer.UploadSource,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.UploadSourceRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.UploadSourceResponse.SerializeToString,
             ),
             'RefreshSource': grpc.unary_stream_rpc_method_handler(
                     servicer.RefreshSource,
@@ -308,6 +362,11 @@ def add_SqlGenServiceServicer_to_server(servicer, server):
                     request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.PlanRequest.FromString,
                     response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.PlanResponse.SerializeToString,
             ),
+            'SuggestQuestions': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuggestQuestions,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SuggestQuestionsRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SuggestQuestionsResponse.SerializeToString,
+            ),
             'Preview': grpc.unary_stream_rpc_method_handler(
                     servicer.Preview,
                     request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.PreviewRequest.FromString,
@@ -342,6 +401,16 @@ def add_SqlGenServiceServicer_to_server(servicer, server):
                     servicer.DeletePage,
                     request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageRequest.FromString,
                     response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageResponse.SerializeToString,
+            ),
+            'SharePage': grpc.unary_unary_rpc_method_handler(
+                    servicer.SharePage,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SharePageRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SharePageResponse.SerializeToString,
+            ),
+            'ListAuditEntries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAuditEntries,
+                    request_deserializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListAuditEntriesRequest.FromString,
+                    response_serializer=tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListAuditEntriesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -404,6 +473,33 @@ class SqlGenService:
             '/tallytree.sqlgen.v1.SqlGenService/ImportSource',
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceRequest.SerializeToString,
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ImportSourceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UploadSource(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/UploadSource',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.UploadSourceRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.UploadSourceResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -631,6 +727,33 @@ class SqlGenService:
             _registered_method=True)
 
     @staticmethod
+    def SuggestQuestions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/SuggestQuestions',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SuggestQuestionsRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SuggestQuestionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def Preview(request,
             target,
             options=(),
@@ -809,6 +932,60 @@ class SqlGenService:
             '/tallytree.sqlgen.v1.SqlGenService/DeletePage',
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageRequest.SerializeToString,
             tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.DeletePageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SharePage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/SharePage',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SharePageRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.SharePageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAuditEntries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tallytree.sqlgen.v1.SqlGenService/ListAuditEntries',
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListAuditEntriesRequest.SerializeToString,
+            tallytree_dot_sqlgen_dot_v1_dot_sqlgen__pb2.ListAuditEntriesResponse.FromString,
             options,
             channel_credentials,
             insecure,

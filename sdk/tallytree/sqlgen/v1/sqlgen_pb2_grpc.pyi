@@ -43,10 +43,14 @@ class SqlGenServiceStub:
     """Connects a database and reads its catalog."""
     ImportSource: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.ImportSourceRequest, _sqlgen_pb2.ImportSourceResponse]
     """Like AddSource, but reports its progress, for files that take long to import."""
+    UploadSource: _grpc.StreamUnaryMultiCallable[_sqlgen_pb2.UploadSourceRequest, _sqlgen_pb2.UploadSourceResponse]
+    """Makes a source of the caller's own from a file's bytes. Cancelling leaves nothing behind."""
     RefreshSource: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.RefreshSourceRequest, _sqlgen_pb2.RefreshSourceResponse]
     """Reads a source's files or schema again. A changed file is also read again when next asked about."""
     RemoveSource: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.RemoveSourceRequest, _sqlgen_pb2.RemoveSourceResponse]
-    """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
+    """Removes one of the caller's sources and any imported copy, and erases an uploaded file. Other
+    data, and pages, stay.
+    """
     GetSemanticLayer: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSemanticLayerRequest, _sqlgen_pb2.GetSemanticLayerResponse]
     """Returns a source's semantic layer or, if it has none, a draft to edit."""
     SetSemanticLayer: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.SetSemanticLayerRequest, _sqlgen_pb2.SetSemanticLayerResponse]
@@ -59,12 +63,14 @@ class SqlGenServiceStub:
     """Describes a source's tables."""
     Plan: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.PlanRequest, _sqlgen_pb2.PlanResponse]
     """Reads a request in words. Runs no query of the request's, and stores nothing."""
+    SuggestQuestions: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.SuggestQuestionsRequest, _sqlgen_pb2.SuggestQuestionsResponse]
+    """Gives questions that the built-in planner answers on the part of a source that the caller sees."""
     Preview: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.PreviewRequest, _sqlgen_pb2.PreviewResponse]
     """Compiles one component, passes it through the guard and runs it. Cancelling stops the query."""
     BuildPage: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.BuildPageRequest, _sqlgen_pb2.BuildPageResponse]
     """Stores a proposal as a page with one artifact for each component, all or nothing."""
     GetPage: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.GetPageRequest, _sqlgen_pb2.GetPageResponse]
-    """Returns a stored page."""
+    """Returns a page of the caller's, or one that is shared with them."""
     ListPages: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.ListPagesRequest, _sqlgen_pb2.ListPagesResponse]
     """Lists the caller's pages, newest first."""
     QueryPage: _grpc.UnaryStreamMultiCallable[_sqlgen_pb2.QueryPageRequest, _sqlgen_pb2.QueryPageResponse]
@@ -73,6 +79,10 @@ class SqlGenServiceStub:
     """Lists the values that one of a page's `select` filters can take."""
     DeletePage: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.DeletePageRequest, _sqlgen_pb2.DeletePageResponse]
     """Removes a page with its artifacts."""
+    SharePage: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.SharePageRequest, _sqlgen_pb2.SharePageResponse]
+    """Sets who else may get and query one of the caller's pages, each with their own rights."""
+    ListAuditEntries: _grpc.UnaryUnaryMultiCallable[_sqlgen_pb2.ListAuditEntriesRequest, _sqlgen_pb2.ListAuditEntriesResponse]
+    """Lists the queries that were run or refused, newest first."""
 
 @_typing.type_check_only
 class SqlGenServiceAsyncStub(SqlGenServiceStub):
@@ -89,10 +99,14 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
     """Connects a database and reads its catalog."""
     ImportSource: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.ImportSourceRequest, _sqlgen_pb2.ImportSourceResponse]  # type: ignore[assignment]
     """Like AddSource, but reports its progress, for files that take long to import."""
+    UploadSource: _aio.StreamUnaryMultiCallable[_sqlgen_pb2.UploadSourceRequest, _sqlgen_pb2.UploadSourceResponse]  # type: ignore[assignment]
+    """Makes a source of the caller's own from a file's bytes. Cancelling leaves nothing behind."""
     RefreshSource: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.RefreshSourceRequest, _sqlgen_pb2.RefreshSourceResponse]  # type: ignore[assignment]
     """Reads a source's files or schema again. A changed file is also read again when next asked about."""
     RemoveSource: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.RemoveSourceRequest, _sqlgen_pb2.RemoveSourceResponse]  # type: ignore[assignment]
-    """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
+    """Removes one of the caller's sources and any imported copy, and erases an uploaded file. Other
+    data, and pages, stay.
+    """
     GetSemanticLayer: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.GetSemanticLayerRequest, _sqlgen_pb2.GetSemanticLayerResponse]  # type: ignore[assignment]
     """Returns a source's semantic layer or, if it has none, a draft to edit."""
     SetSemanticLayer: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.SetSemanticLayerRequest, _sqlgen_pb2.SetSemanticLayerResponse]  # type: ignore[assignment]
@@ -105,12 +119,14 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
     """Describes a source's tables."""
     Plan: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.PlanRequest, _sqlgen_pb2.PlanResponse]  # type: ignore[assignment]
     """Reads a request in words. Runs no query of the request's, and stores nothing."""
+    SuggestQuestions: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.SuggestQuestionsRequest, _sqlgen_pb2.SuggestQuestionsResponse]  # type: ignore[assignment]
+    """Gives questions that the built-in planner answers on the part of a source that the caller sees."""
     Preview: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.PreviewRequest, _sqlgen_pb2.PreviewResponse]  # type: ignore[assignment]
     """Compiles one component, passes it through the guard and runs it. Cancelling stops the query."""
     BuildPage: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.BuildPageRequest, _sqlgen_pb2.BuildPageResponse]  # type: ignore[assignment]
     """Stores a proposal as a page with one artifact for each component, all or nothing."""
     GetPage: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.GetPageRequest, _sqlgen_pb2.GetPageResponse]  # type: ignore[assignment]
-    """Returns a stored page."""
+    """Returns a page of the caller's, or one that is shared with them."""
     ListPages: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.ListPagesRequest, _sqlgen_pb2.ListPagesResponse]  # type: ignore[assignment]
     """Lists the caller's pages, newest first."""
     QueryPage: _aio.UnaryStreamMultiCallable[_sqlgen_pb2.QueryPageRequest, _sqlgen_pb2.QueryPageResponse]  # type: ignore[assignment]
@@ -119,6 +135,10 @@ class SqlGenServiceAsyncStub(SqlGenServiceStub):
     """Lists the values that one of a page's `select` filters can take."""
     DeletePage: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.DeletePageRequest, _sqlgen_pb2.DeletePageResponse]  # type: ignore[assignment]
     """Removes a page with its artifacts."""
+    SharePage: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.SharePageRequest, _sqlgen_pb2.SharePageResponse]  # type: ignore[assignment]
+    """Sets who else may get and query one of the caller's pages, each with their own rights."""
+    ListAuditEntries: _aio.UnaryUnaryMultiCallable[_sqlgen_pb2.ListAuditEntriesRequest, _sqlgen_pb2.ListAuditEntriesResponse]  # type: ignore[assignment]
+    """Lists the queries that were run or refused, newest first."""
 
 class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns words into plans, plans into guarded SQL, and SQL into stored pages. It never changes a
@@ -146,6 +166,14 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         """Like AddSource, but reports its progress, for files that take long to import."""
 
     @_abc_1.abstractmethod
+    def UploadSource(
+        self,
+        request_iterator: _MaybeAsyncIterator[_sqlgen_pb2.UploadSourceRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.UploadSourceResponse, _abc.Awaitable[_sqlgen_pb2.UploadSourceResponse]]:
+        """Makes a source of the caller's own from a file's bytes. Cancelling leaves nothing behind."""
+
+    @_abc_1.abstractmethod
     def RefreshSource(
         self,
         request: _sqlgen_pb2.RefreshSourceRequest,
@@ -159,7 +187,9 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _sqlgen_pb2.RemoveSourceRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_sqlgen_pb2.RemoveSourceResponse, _abc.Awaitable[_sqlgen_pb2.RemoveSourceResponse]]:
-        """Removes one of the caller's sources and any imported copy. The data itself and pages stay."""
+        """Removes one of the caller's sources and any imported copy, and erases an uploaded file. Other
+        data, and pages, stay.
+        """
 
     @_abc_1.abstractmethod
     def GetSemanticLayer(
@@ -210,6 +240,14 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         """Reads a request in words. Runs no query of the request's, and stores nothing."""
 
     @_abc_1.abstractmethod
+    def SuggestQuestions(
+        self,
+        request: _sqlgen_pb2.SuggestQuestionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.SuggestQuestionsResponse, _abc.Awaitable[_sqlgen_pb2.SuggestQuestionsResponse]]:
+        """Gives questions that the built-in planner answers on the part of a source that the caller sees."""
+
+    @_abc_1.abstractmethod
     def Preview(
         self,
         request: _sqlgen_pb2.PreviewRequest,
@@ -231,7 +269,7 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _sqlgen_pb2.GetPageRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_sqlgen_pb2.GetPageResponse, _abc.Awaitable[_sqlgen_pb2.GetPageResponse]]:
-        """Returns a stored page."""
+        """Returns a page of the caller's, or one that is shared with them."""
 
     @_abc_1.abstractmethod
     def ListPages(
@@ -264,5 +302,21 @@ class SqlGenServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_sqlgen_pb2.DeletePageResponse, _abc.Awaitable[_sqlgen_pb2.DeletePageResponse]]:
         """Removes a page with its artifacts."""
+
+    @_abc_1.abstractmethod
+    def SharePage(
+        self,
+        request: _sqlgen_pb2.SharePageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.SharePageResponse, _abc.Awaitable[_sqlgen_pb2.SharePageResponse]]:
+        """Sets who else may get and query one of the caller's pages, each with their own rights."""
+
+    @_abc_1.abstractmethod
+    def ListAuditEntries(
+        self,
+        request: _sqlgen_pb2.ListAuditEntriesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sqlgen_pb2.ListAuditEntriesResponse, _abc.Awaitable[_sqlgen_pb2.ListAuditEntriesResponse]]:
+        """Lists the queries that were run or refused, newest first."""
 
 def add_SqlGenServiceServicer_to_server(servicer: SqlGenServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
