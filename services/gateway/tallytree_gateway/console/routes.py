@@ -1,0 +1,8 @@
+"""The console's own routes. They are no part of the HTTP API, and may change with any release."""
+
+from fastapi import APIRouter
+
+from tallytree_gateway.console import renderer
+
+router = APIRouter(include_in_schema=False)
+router.include_router(renderer.router)
