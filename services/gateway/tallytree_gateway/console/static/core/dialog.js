@@ -1,0 +1,54 @@
+/** @import { Child } from "./dom.js" */
+import { messageOf } from "./api.js";
+import { button } from "./controls.js";
+import { fill, h, newId } from "./dom.js";
+import { notice } from "./states.js";
+import { t } from "./words/index.js";
+
+/**
+ * Show a modal form. If `submit` throws, the dialog shows why and stays open.
+ * @param {object} options
+ * @param {string} options.title
+ * @param {Child[]} options.body
+ * @param {string} [options.action] The main button. Without one there is only "Close".
+ * @param {() => unknown} [options.submit]
+ * @param {boolean} [options.danger]
+ * @param {boolean} [options.wide]
+ * @returns {Promise<boolean>} Whether it was submitted.
+ */
+export function openDialog({ title, body, action, submit, danger, wide }) {
+  const id = newId();
+  const problem = h("div", { hidden: true });
+  const main = action ? button(action, null, { kind: danger ? "danger" : "primary" }) : null;
+  const dismiss = button(t(action ? "cancel" : "close"), () => dialog.close());
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (!main) return;
+    main.disabled = true;
+    try {
+      await submit?.();
+      dialog.close("submitted");
+    } catch (error) {
+      fill(problem, notice(messageOf(error), "danger"));
+      problem.hidden = false;
+      main.disabled = false;
+    }
+  }
+
+  const parts = [h("h2", { id }, title), ...body, problem, h("footer", "row", dismiss, main)];
+  const dialog = h(
+    "dialog",
+    { class: wide ? "dialog wide" : "dialog", "aria-labelledby": id },
+    h("form", { class: "stack", onsubmit }, ...parts),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "submitted");
+    });
+  });
+}
