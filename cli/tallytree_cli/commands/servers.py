@@ -2,8 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
@@ -12,7 +11,7 @@ import typer
 from tallytree.errors import InvalidArgument
 from tallytree_cli.connecting.client import port_of
 from tallytree_cli.connecting.home_lock import HomeLock
-from tallytree_cli.connecting.hosting import SERVICES, host_services
+from tallytree_cli.connecting.hosting import SERVICES, host_gateway, host_services
 from tallytree_cli.display.terminal import say
 from tallytree_cli.references import to_location
 from tallytree_runtime.home import prepare_home
@@ -28,6 +27,10 @@ SharedData = Annotated[
         help="A database that every user may ask about. Repeat it; the first is the default.",
     ),
 ]
+HttpPort = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The port of the console and the HTTP API: 5072; 0 picks one."),
+]
 
 
 class ServiceName(StrEnum):
@@ -35,17 +38,19 @@ class ServiceName(StrEnum):
     GRAPHSTORE = "graphstore"
     MEMORY = "memory"
     SQLGEN = "sqlgen"
+    GATEWAY = "gateway"
 
 
 def up(
     data: SharedData = None,
     port: Annotated[int, typer.Option(metavar="N", help="The gRPC port; 0 picks one.")] = 50051,
+    http_port: HttpPort = None,
 ) -> None:
-    """Serve all four services on one port, until Ctrl-C."""
-    settings = _settings_with(data)
+    """Serve the four services, the HTTP API and the web console, until Ctrl-C."""
+    settings = _settings_with(data, http_port)
     lock = HomeLock(prepare_home(settings))
     with lock.held():
-        asyncio.run(_serve("Tallytree", SERVICES, settings, port, lock.announced))
+        asyncio.run(_serve_everything(settings, port, lock))
 
 
 def serve(
@@ -54,38 +59,55 @@ def serve(
     port: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="By default, that of its TALLYTREE_*_ADDRESS: 50051 to 50054."
+            "--port",
+            "--http-port",
+            metavar="N",
+            help="By default, that of its TALLYTREE_*_ADDRESS: 50051 to 50054. "
+            "The gateway's is 5072.",
         ),
     ] = None,
 ) -> None:
     """Serve one service in its own process, until Ctrl-C."""
     if data and service != ServiceName.SQLGEN:
         raise InvalidArgument("BAD_USAGE", "Only sqlgen reads data: give --data to `serve sqlgen`.")
-    settings = _settings_with(data)
+    settings = _settings_with(data, port if service == ServiceName.GATEWAY else None)
     ports = {
         name: port_of(getattr(settings, f"{name}_address"), f"TALLYTREE_{name.upper()}_ADDRESS")
         for name in SERVICES
     }
-    port = ports[service] if port is None else port
-    asyncio.run(_serve(f"The {service} service", [service.value], settings, port, nullcontext))
+    if service == ServiceName.GATEWAY:
+        asyncio.run(_serve_gateway(settings))
+    else:
+        asyncio.run(_serve_one(service.value, settings, ports[service] if port is None else port))
 
 
-def _settings_with(data: Sequence[str] | None) -> Settings:
-    return load_settings(data=tuple(map(to_location, data)) if data else None)
+def _settings_with(data: Sequence[str] | None, http_port: int | None) -> Settings:
+    return load_settings(data=tuple(map(to_location, data)) if data else None, http_port=http_port)
 
 
-async def _serve(
-    title: str,
-    names: Sequence[str],
-    settings: Settings,
-    port: int,
-    announced: Callable[[str], AbstractContextManager[object]],
-) -> None:
+async def _serve_everything(settings: Settings, port: int, lock: HomeLock) -> None:
     stopping = _stop_on_signal()
-    async with host_services(names, settings, port, long_lived=True) as address:
-        with announced(address):
-            say(f"{title} is listening on {address}. Its data is in {settings.home}.")
+    async with host_gateway(SERVICES, settings, port) as (address, url):
+        with lock.announced(address):
+            say(
+                f"Tallytree is listening on {address}. Its data is in {settings.home}.\n"
+                f"The console is at {settings.public_url or url}"
+            )
             await stopping.wait()
+
+
+async def _serve_gateway(settings: Settings) -> None:
+    stopping = _stop_on_signal()
+    async with host_gateway((), settings, 0) as (_, url):
+        say(f"The gateway is listening on {url}")
+        await stopping.wait()
+
+
+async def _serve_one(name: str, settings: Settings, port: int) -> None:
+    stopping = _stop_on_signal()
+    async with host_services([name], settings, port, long_lived=True) as address:
+        say(f"The {name} service is listening on {address}. Its data is in {settings.home}.")
+        await stopping.wait()
 
 
 def _stop_on_signal() -> asyncio.Event:

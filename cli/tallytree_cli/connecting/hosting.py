@@ -3,9 +3,14 @@
 import asyncio
 import importlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, contextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+)
 
 from tallytree_runtime.logs import configure_logging
 from tallytree_runtime.privacy import switch_off_telemetry
@@ -22,6 +27,25 @@ def host_services(
     switch_off_telemetry()  # Some libraries read their switches as they are imported.
     openers = {n: importlib.import_module(f"tallytree_{n}.service").open_service for n in names}
     return host(openers, settings, port, long_lived=long_lived)
+
+
+@asynccontextmanager
+async def host_gateway(
+    names: Sequence[str], settings: Settings, port: int
+) -> AsyncIterator[tuple[str, str]]:
+    """Serve the gateway, before these services if any. Yields their address and its URL."""
+    from tallytree_gateway.listening import listen
+
+    configure_logging(settings, "info")
+    async with AsyncExitStack() as stack:
+        listener, address = stack.enter_context(listen(settings)), ""
+        if names:
+            services = host_services(names, settings, port, long_lived=True)
+            address = await stack.enter_async_context(services)
+            settings = settings.model_copy(update={f"{n}_address": address for n in names})
+        from tallytree_gateway.service import serve_gateway
+
+        yield address, await stack.enter_async_context(serve_gateway(settings, listener))
 
 
 @contextmanager

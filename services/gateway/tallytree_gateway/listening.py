@@ -1,0 +1,40 @@
+"""The gateway's port. It is taken before anything slow, so that a clash is reported at once."""
+
+import socket
+
+from tallytree.errors import FailedPrecondition, InvalidArgument
+from tallytree_runtime.server import is_loopback
+from tallytree_runtime.settings import Settings
+
+
+def listen(settings: Settings) -> socket.socket:
+    hostname, port = settings.host.strip("[]"), settings.http_port
+    if not settings.sign_in and not is_loopback(hostname):
+        raise FailedPrecondition(
+            "SIGN_IN_REQUIRED",
+            f"Won't listen on {hostname}: without sign-in, anyone who reached it could act as any "
+            "user. Set TALLYTREE_SIGN_IN, or set TALLYTREE_HOST to a loopback address.",
+        )
+    if not 0 <= port <= 65535:
+        raise InvalidArgument("INVALID_PORT", f"{port} is not a port. Give one from 1 to 65535.")
+    family = socket.AF_INET6 if ":" in hostname else socket.AF_INET
+    try:
+        listener = socket.create_server((hostname, port), family=family)
+    except OSError as failure:
+        why = (failure.strerror or "").partition(" (")[0].lower()
+        raise FailedPrecondition(
+            "PORT_UNAVAILABLE",
+            f"Can't listen on port {port}: {'it is already in use' if 'in use' in why else why}. "
+            "Choose another with --http-port.",
+        ) from None
+    # Connections inherit this. Without it, a small frame waits for the one before to be confirmed.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def local_url(settings: Settings, listener: socket.socket) -> str:
+    hostname = settings.host.strip("[]")
+    hostname = {"0.0.0.0": "localhost", "::": "localhost"}.get(hostname, hostname)
+    scheme = "https" if settings.tls_cert_file else "http"
+    port = listener.getsockname()[1]
+    return f"{scheme}://[{hostname}]:{port}" if ":" in hostname else f"{scheme}://{hostname}:{port}"

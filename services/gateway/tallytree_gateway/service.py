@@ -1,0 +1,47 @@
+"""Serves the gateway on the running event loop."""
+
+import asyncio
+import math
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import structlog
+import uvicorn
+
+from tallytree_gateway.app import create_app
+from tallytree_gateway.backends import Backends
+from tallytree_gateway.listening import local_url
+from tallytree_runtime.settings import Settings
+
+log = structlog.get_logger()
+
+
+@asynccontextmanager
+async def serve_gateway(settings: Settings, listener: socket.socket) -> AsyncIterator[str]:
+    """Serve on a socket from `listen`, and yield the URL."""
+    async with AsyncExitStack() as stack:
+        backends = Backends(settings)
+        stack.push_async_callback(backends.close)
+        config = uvicorn.Config(
+            create_app(settings, backends),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            # Longer than load balancers keep an idle connection, or they would reuse closed ones.
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=math.ceil(settings.shutdown_grace_seconds),
+        )
+        config.load()
+        # `Server.serve` would take over the signals, which belong to the command.
+        server = uvicorn.Server(config)
+        server.lifespan = config.lifespan_class(config)
+        await server.startup([listener])
+        stack.push_async_callback(server.shutdown)
+        stack.callback(asyncio.create_task(server.main_loop()).cancel)
+        url = local_url(settings, listener)
+        log.info("serving", services=["gateway"], address=url)
+        yield url
