@@ -93,7 +93,7 @@ async def test_a_full_store_says_so_and_keeps_its_rows(tmp_path, versions):
 
 async def test_a_store_that_stays_locked_says_so(tmp_path, versions):
     async with open_database(tmp_path, "toy", versions) as database:
-        with closing(sqlite3.connect(database.path)) as other:
+        with closing(sqlite3.connect(database.place)) as other:
             other.execute("BEGIN IMMEDIATE")
             with fails_with(errors.Unavailable, "STORE_BUSY"):
                 await database.write(run, "INSERT INTO t0001 VALUES ('late')")

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, SecretStr
 
+from tallytree_runtime.settings.fields import Count
+
 
 class StoreSettings(BaseModel):
     # Unset means a SQLite file in the home. A service's own URL wins over the common one.
@@ -10,3 +12,12 @@ class StoreSettings(BaseModel):
     graphstore_database_url: SecretStr | None = None
     memory_database_url: SecretStr | None = None
     sqlgen_database_url: SecretStr | None = None
+    # For each store of each replica.
+    database_connections: Count = 8
+
+    def store_url(self, service: str) -> tuple[str, str] | None:
+        """The variable that puts this service's store on a server, and its value."""
+        for name in (f"{service}_database_url", "database_url"):
+            if url := getattr(self, name, None):
+                return f"TALLYTREE_{name.upper()}", url.get_secret_value()
+        return None

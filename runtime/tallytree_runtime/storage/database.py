@@ -1,141 +1,178 @@
-"""A service's own store: SQLite in WAL mode, through SQLAlchemy Core.
+"""A service's own store, through SQLAlchemy Core: a SQLite file, or tables on a server.
 
 A transaction is a plain function that runs whole in a worker thread. That costs one hop between
 threads instead of several for each statement, and a cancelled call never leaves one half done.
+After a deadlock or a lost connection the function runs again, so it must change only the store.
 """
 
 import asyncio
 import contextvars
-import sqlite3
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
-from filelock import FileLock
 
-from tallytree.errors import FailedPrecondition, ResourceExhausted, Unavailable
+from tallytree.errors import Unavailable
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.settings import Settings
+from tallytree_runtime.storage.backends.interface import BUSY_TIMEOUT_SECONDS, Backend  # noqa: F401
+from tallytree_runtime.storage.backends.sqlite import Sqlite, create_private  # noqa: F401
+from tallytree_runtime.storage.backends.urls import parse_store_url
 from tallytree_runtime.storage.migrations import migrate
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-BUSY_TIMEOUT_SECONDS = 15
-_READERS = 4
+# Long enough for a server to restart. It counts from the call, so a queue does not multiply it.
+_PATIENCE_SECONDS = 5
+_PAUSE_SECONDS = 0.2
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": BUSY_TIMEOUT_SECONDS},
-            hide_parameters=True,
-            pool_size=_READERS + 1,
-        )
-        sa.event.listen(self._engine, "connect", _configure)
-        # SQLite has one writer at a time. A queue serves them in turn; its own retry loop does not.
-        self._writer = ThreadPoolExecutor(1, f"{path.stem}-writer")
-        self._readers = ThreadPoolExecutor(_READERS, f"{path.stem}-reader")
+    def __init__(self, backend: Backend, service: str) -> None:
+        self.place = backend.place
+        # Whether replicas with other homes may be using it too.
+        self.is_shared = not isinstance(backend, Sqlite)
+        self._backend = backend
+        self._service = service
+        self._readers = ThreadPoolExecutor(backend.readers, f"{service}-reader")
+        # A user's writes queue for one thread, so a busy user can't leave them all waiting.
+        self._writers = [ThreadPoolExecutor(1, f"{service}-writer") for _ in range(backend.writers)]
 
     async def read(
         self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work(connection, ...)` on one snapshot."""
-        return await self._submit(self._readers, "BEGIN", lambda c: work(c, *args, **kwargs))
+        """Run `work(connection, ...)` on one snapshot, which has every write that has returned."""
+        begin = self._backend.begin_read
+        return await self._submit(self._readers, begin, lambda c: work(c, *args, **kwargs))
 
     async def write(
         self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work(connection, ...)` alone and commit it durably, or roll back if it raises."""
-        begin = "BEGIN IMMEDIATE"
-        return await self._submit(self._writer, begin, lambda c: work(c, *args, **kwargs))
+        """Run `work(connection, ...)` and commit it durably, or roll back if it raises.
+
+        No other write to this store runs meanwhile, in any replica.
+        """
+        begin = partial(self._backend.begin_write, owner=None)
+        return await self._submit(self._writers[0], begin, lambda c: work(c, *args, **kwargs))
+
+    async def write_for(
+        self,
+        owner: Principal,
+        work: Callable[Concatenate[sa.Connection, P], T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Like `write`, for work on this user's rows alone. Other users' may run beside it."""
+        begin = partial(self._backend.begin_write, owner=owner)
+        writer = self._writers[hash((owner.tenant, owner.subject)) % len(self._writers)]
+        return await self._submit(writer, begin, lambda c: work(c, *args, **kwargs))
+
+    async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
+        """Pass on what `notify` sends, for ever, and None whenever some may have been missed.
+
+        It returns at once if the database has no such thing, so callers poll as well.
+        """
+        await self._backend.listen(channel, heard)
 
     async def erase_deleted(self) -> None:
-        """Empty the write-ahead log, where deleted text lingers after the file itself is clean."""
+        """Leave no trace of deleted rows in the home's files."""
+        loop = asyncio.get_running_loop()
+        await loop.run_in_executor(self._writers[0], self._backend.erase_deleted)
 
-        def checkpoint() -> None:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
-
-        await asyncio.get_running_loop().run_in_executor(self._writer, checkpoint)
-
-    def upgrade(self, service: str, versions: Path) -> None:
-        # Two commands may open a new home at once, and switching to WAL does not wait for a lock.
-        with FileLock(f"{self.path}.lock"):
-            create_private(self.path)
-            with self._transaction("BEGIN IMMEDIATE") as connection:
-                migrate(connection, service, versions)
+    def upgrade(self, versions: Path) -> None:
+        with self._explaining(), self._backend.migrating() as connection:
+            migrate(connection, self._service, versions)
 
     def close(self) -> None:
-        self._readers.shutdown()
-        self._writer.shutdown()
-        self._engine.dispose()
+        for threads in (self._readers, *self._writers):
+            threads.shutdown()
+        self._backend.engine.dispose()
 
     async def _submit(
-        self, threads: ThreadPoolExecutor, begin: str, work: Callable[[sa.Connection], T]
+        self,
+        threads: ThreadPoolExecutor,
+        begin: Callable[[sa.Connection], None],
+        work: Callable[[sa.Connection], T],
     ) -> T:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+
         def transact() -> T:
-            with self._transaction(begin) as connection:
-                return work(connection)
+            with self._explaining():
+                pause = 0.0
+                while True:
+                    try:
+                        return self._try(begin, work)
+                    except sa.exc.DBAPIError as failure:
+                        is_late = pause and time.monotonic() > deadline
+                        if is_late or not self._backend.is_passing(failure):
+                            raise
+                    time.sleep(pause)
+                    pause = _PAUSE_SECONDS
 
         context = contextvars.copy_context()
         return await asyncio.get_running_loop().run_in_executor(threads, context.run, transact)
 
+    def _try(self, begin: Callable[[sa.Connection], None], work: Callable[[sa.Connection], T]) -> T:
+        with self._backend.engine.connect() as connection:
+            begin(connection)
+            result = work(connection)
+            try:
+                connection.commit()
+            except sa.exc.DBAPIError as failure:
+                if not failure.connection_invalidated:
+                    raise
+                # A read has its answer. A write may have been committed, so it can't be repeated.
+                if begin != self._backend.begin_read:
+                    raise Unavailable(
+                        "STORE_UNAVAILABLE",
+                        f"The connection to {self.place} broke as this was being saved, so it may "
+                        "or may not be there. Try again with the same request_id.",
+                    ) from None
+            return result
+
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[sa.Connection]:
+    def _explaining(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
-                yield connection
-        except sa.exc.DatabaseError as failure:
-            self._explain(getattr(failure.orig, "sqlite_errorcode", 0) & 0xFF, str(failure.orig))
+            yield
+        except sa.exc.DBAPIError as failure:
+            if explained := self._backend.explain(failure):
+                raise explained from None
             raise
 
-    def _explain(self, code: int, detail: str) -> None:
-        """Raise a clear error for the failures that are the machine's, not ours."""
-        match code:
-            case sqlite3.SQLITE_BUSY:
-                raise Unavailable(
-                    "STORE_BUSY",
-                    f"Another program has kept {self.path} locked for {BUSY_TIMEOUT_SECONDS} s, "
-                    "so nothing was saved. Try again.",
-                )
-            case sqlite3.SQLITE_FULL:
-                raise ResourceExhausted(
-                    "DISK_FULL", f"The disk that holds {self.path} is full, so nothing was saved."
-                )
-            case (
-                sqlite3.SQLITE_CANTOPEN
-                | sqlite3.SQLITE_CORRUPT
-                | sqlite3.SQLITE_IOERR
-                | sqlite3.SQLITE_NOTADB
-                | sqlite3.SQLITE_READONLY
-            ):
-                raise FailedPrecondition("STORE_UNUSABLE", f"Can't use {self.path}: {detail}.")
 
+def choose_backend(settings: Settings, service: str) -> Backend:
+    """Drivers are imported only for the store that needs them."""
+    if not (named := settings.store_url(service)):
+        return Sqlite(settings.home / f"{service}.sqlite")
+    url = parse_store_url(*named, service)
+    if url.drivername == "mysql":
+        from tallytree_runtime.storage.backends.mysql import Mysql
 
-def create_private(path: Path) -> None:
-    """Start a SQLite file that only its owner can read. Its journals take the same mode."""
-    # It exists already, or SQLite will say what is wrong.
-    with suppress(OSError):
-        path.touch(mode=0o600, exist_ok=False)
+        return Mysql(url, service, settings.database_connections)
+    from tallytree_runtime.storage.backends.postgres import Postgres
 
-
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # We begin transactions ourselves, around DDL too.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+    return Postgres(url, service, settings.database_connections)
 
 
 @asynccontextmanager
-async def open_database(home: Path, service: str, versions: Path) -> AsyncIterator[Database]:
+async def open_database(
+    settings: Settings | Path, service: str, versions: Path
+) -> AsyncIterator[Database]:
     """Open a service's store, and bring it up to the newest migration in `versions`."""
-    database = Database(home / f"{service}.sqlite")
+    if isinstance(settings, Path):
+        backend: Backend = Sqlite(settings / f"{service}.sqlite")
+    else:
+        backend = choose_backend(settings, service)
+    database = Database(backend, service)
     try:
-        await asyncio.to_thread(database.upgrade, service, versions)
+        await asyncio.to_thread(database.upgrade, versions)
         yield database
     finally:
         await asyncio.to_thread(database.close)

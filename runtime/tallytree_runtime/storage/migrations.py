@@ -11,9 +11,13 @@ from tallytree.errors import FailedPrecondition
 _one_at_a_time = threading.Lock()
 
 
+def version_table_of(service: str) -> str:
+    return f"{service}_schema_version"
+
+
 def migrate(connection: sa.Connection, service: str, versions: Path) -> None:
     """Apply the files in `versions`, which are named for their revisions: 0001_name.py and on."""
-    version_table = f"{service}_schema_version"
+    version_table = version_table_of(service)
     known = sorted(path.name.partition("_")[0] for path in versions.glob("[0-9]*.py"))
     stored = None
     if sa.inspect(connection).has_table(version_table):
@@ -24,7 +28,7 @@ def migrate(connection: sa.Connection, service: str, versions: Path) -> None:
         raise FailedPrecondition(
             "STORE_TOO_NEW",
             f"A newer Tallytree wrote this {service} store (format {stored}; this one reads up to "
-            f"{known[-1]}). Upgrade Tallytree, or set TALLYTREE_HOME to another folder.",
+            f"{known[-1]}). Upgrade Tallytree, or use another home or database.",
         )
 
     from alembic import command, config  # A slow import, which most starts do not need.

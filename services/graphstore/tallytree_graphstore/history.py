@@ -99,8 +99,9 @@ class History:
             repeats.forget_text(connection, principal, graph.graph_id)
             return graph.node_count
 
-        count = await self._database.write(
-            lambda connection: receipts.once(connection, principal, key, lambda: work(connection))
+        count = await self._database.write_for(
+            principal,
+            lambda connection: receipts.once(connection, principal, key, lambda: work(connection)),
         )
         await self._database.erase_deleted()
         return count
@@ -170,4 +171,4 @@ class History:
     async def _write(
         self, principal: Principal, key: RequestKey | None, work: Callable[[sa.Connection], Outcome]
     ) -> Outcome:
-        return await self._database.write(repeats.once, principal, key, work)
+        return await self._database.write_for(principal, repeats.once, principal, key, work)

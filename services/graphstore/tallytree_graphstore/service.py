@@ -17,7 +17,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 @asynccontextmanager
 async def open_service(environment: Environment) -> AsyncIterator[Service]:
-    async with open_database(environment.settings.home, "graphstore", MIGRATIONS) as database:
+    async with open_database(environment.settings, "graphstore", MIGRATIONS) as database:
         servicer = GraphStoreServicer(History(database))
         yield Service(
             pb.DESCRIPTOR.services_by_name["GraphStoreService"].full_name,

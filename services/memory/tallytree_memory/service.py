@@ -21,7 +21,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 @asynccontextmanager
 async def open_service(environment: Environment) -> AsyncIterator[Service]:
     settings = environment.settings
-    async with open_database(settings.home, "memory", MIGRATIONS) as database:
+    async with open_database(settings, "memory", MIGRATIONS) as database:
         model = embedding_model(settings.embedding_model)
         indexer = Indexer(database, model, settings)
         background = BackgroundIndexing(database, indexer)

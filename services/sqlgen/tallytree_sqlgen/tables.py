@@ -36,6 +36,8 @@ source_setups = sa.Table(
     sa.Column("source_id", sa.String(32), primary_key=True),
     sa.Column("file_options_json", sa.Text, nullable=False),
     sa.Column("semantic_layer", sa.Text, nullable=False),
+    # When RefreshSource last ran, so that every replica reads the catalog again.
+    sa.Column("refreshed_at", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 pages = sa.Table(

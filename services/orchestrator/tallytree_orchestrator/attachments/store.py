@@ -41,7 +41,9 @@ class Attachments:
         """All or nothing. Ids derive from `step`, so a repeat returns what the first one stored."""
         if not files:
             return []
-        return await self._database.write(insert_files, principal, conversation_id, step, files)
+        return await self._database.write_for(
+            principal, insert_files, principal, conversation_id, step, files
+        )
 
     async def describe(self, principal: Principal, attachment_id: str) -> Attachment:
         if found := await self._database.read(_find, principal, attachment_id):

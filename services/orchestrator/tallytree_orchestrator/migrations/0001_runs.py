@@ -1,4 +1,4 @@
-"""Runs, their events, inputs and actions, and the receipts of writes."""
+"""Runs, their events, inputs, actions and checkpoints; attachments; the receipts of writes."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,12 +30,15 @@ def upgrade() -> None:
         "orchestrator_runs",
         *_run_key(),
         sa.Column("roles", sa.Text, nullable=False),
+        sa.Column("attributes", sa.Text, nullable=False),
         sa.Column("request_id", sa.String(128), nullable=False),
         sa.Column("kind", sa.String(32), nullable=False),
         sa.Column("arguments", sa.Text, nullable=False),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("conversation_id", sa.String(32), nullable=False),
         sa.Column("message_node_id", sa.String(32), nullable=False),
+        sa.Column("chain_name", sa.String(64), nullable=False),
+        sa.Column("chain_revision", sa.Integer, nullable=False),
         sa.Column("state", sa.String(32), nullable=False),
         sa.Column("stop_reason", sa.String(32)),
         sa.Column("answer", sa.LargeBinary),
@@ -48,6 +51,7 @@ def upgrade() -> None:
         sa.Column("settled_at", sa.BigInteger, index=True),
         sa.Column("created_at", sa.BigInteger, nullable=False),
         sa.Column("updated_at", sa.BigInteger, nullable=False),
+        sa.Index("orchestrator_runs_by_chain", "tenant", "subject", "chain_name", "created_at"),
         sa.Index("orchestrator_runs_by_age", "tenant", "subject", "created_at", "run_id"),
         sa.Index(
             "orchestrator_runs_by_conversation",
@@ -80,6 +84,29 @@ def upgrade() -> None:
         *_run_key(),
         sa.Column("action_id", sa.String(32), primary_key=True),
         sa.Column("result", sa.Text),
+        _belongs_to_run(),
+    )
+    op.create_table(
+        "orchestrator_checkpoints",
+        *_run_key(),
+        sa.Column("namespace", sa.Text, primary_key=True),
+        sa.Column("checkpoint_id", sa.String(36), nullable=False),
+        sa.Column("parent_id", sa.String(36)),
+        sa.Column("encoding", sa.String(32), nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+        _belongs_to_run(),
+    )
+    op.create_table(
+        "orchestrator_checkpoint_writes",
+        *_run_key(),
+        sa.Column("namespace", sa.Text, primary_key=True),
+        sa.Column("checkpoint_id", sa.String(36), primary_key=True),
+        sa.Column("task_id", sa.String(36), primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("task_path", sa.Text, nullable=False),
+        sa.Column("channel", sa.Text, nullable=False),
+        sa.Column("encoding", sa.String(32), nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
         _belongs_to_run(),
     )
     op.create_table(

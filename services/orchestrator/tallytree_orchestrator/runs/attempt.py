@@ -77,10 +77,16 @@ class Attempt:
 
         None if an earlier attempt was cut off in the middle of an action that can't be repeated.
         """
-        had_begun, result = await self._database.write(actions.begin, self.run, action_id)
+        had_begun, result = await self._database.write_for(
+            self.run.principal, actions.begin, self.run, action_id
+        )
         if result is None and (repeatable or not had_begun):
             result = await action()
-            await asyncio.shield(self._database.write(actions.finish, self.run, action_id, result))
+            await asyncio.shield(
+                self._database.write_for(
+                    self.run.principal, actions.finish, self.run, action_id, result
+                )
+            )
         return result
 
     def send(self) -> None:
@@ -101,7 +107,9 @@ class Attempt:
         self.emit(event_log.closing_event(state, answer))
         self._stop_timer()
         batch, self._batch = self._batch, []
-        await self._database.write(event_log.settle, self.run, batch, state, answer)
+        await self._database.write_for(
+            self.run.principal, event_log.settle, self.run, batch, state, answer
+        )
         self._wakeups.wake(self.run.run_id)
 
     async def _finish_storing(self) -> None:
@@ -118,7 +126,7 @@ class Attempt:
             await earlier
         batch, self._batch = self._batch, []
         if batch:
-            await self._database.write(event_log.append, self.run, batch)
+            await self._database.write_for(self.run.principal, event_log.append, self.run, batch)
             self._wakeups.wake(self.run.run_id)
 
     def _stop_timer(self) -> None:
@@ -137,7 +145,7 @@ class Runner(Protocol):
         """Record that the run failed or was cancelled."""
 
     async def clean_up(self, run: Run) -> None:
-        """Drop what was kept for resuming a run that has now ended."""
+        """Drop what this process kept for a run that has now ended."""
 
 
 class Unfinished(TallytreeError):

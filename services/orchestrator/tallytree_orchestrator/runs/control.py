@@ -24,7 +24,10 @@ from tallytree_runtime.storage.receipts import RequestKey
 
 
 class Runs:
-    def __init__(self, database: Database, wakeups: Wakeups, worker: Worker) -> None:
+    def __init__(
+        self, database: Database, wakeups: Wakeups, worker: Worker, max_active: int | None = None
+    ) -> None:
+        self._max_active = max_active
         self._database = database
         self._wakeups = wakeups
         self._worker = worker
@@ -39,6 +42,8 @@ class Runs:
         """The run and its files are stored together or not at all."""
 
         def create(connection: sa.Connection) -> Run:
+            if self._max_active:
+                store.require_room(connection, new.principal, self._max_active)
             insert_files(connection, new.principal, new.conversation_id, new.run_id, files)
             return store.create(connection, new)
 
@@ -76,7 +81,7 @@ class Runs:
                 asked = (await self._database.read(inputs.of, run)).get(input_id)
                 if asked or run.state.settled:
                     return asked
-                await self._worker.take_up(run)
+                await self._take_up_unheld(run)
                 await changed()
 
     async def get(self, principal: Principal, run_id: str) -> Run:
@@ -88,10 +93,15 @@ class Runs:
         return await self._database.read(rows.read_with_answer, principal, run_id)
 
     async def newest_first(
-        self, principal: Principal, conversation_id: str, state: State | None, paging: Paging
+        self,
+        principal: Principal,
+        conversation_id: str,
+        state: State | None,
+        paging: Paging,
+        chain: str = "",
     ) -> Paged[Run]:
         return await self._database.read(
-            store.newest_first, principal, conversation_id, state, paging
+            store.newest_first, principal, conversation_id, state, paging, chain
         )
 
     async def watch(
@@ -117,13 +127,15 @@ class Runs:
     async def wait(self, principal: Principal, run_id: str, until: Callable[[Run], bool]) -> Run:
         with self._wakeups.following(run_id) as changed:
             while not until(run := await self.get(principal, run_id)):
-                await self._worker.take_up(run)
+                await self._take_up_unheld(run)
                 await changed()
             return run
 
     async def stop(self, principal: Principal, run_id: str, reason: StopReason) -> None:
         """Return once the run has stopped, in whichever process it was."""
-        run = await self._database.write(store.request_stop, principal, run_id, reason)
+        run = await self._database.write_for(
+            principal, store.request_stop, principal, run_id, reason
+        )
         if run.stop_reason:
             self._worker.cancel(run)
             await self.wait(principal, run_id, lambda run: run.state.ended)
@@ -132,7 +144,7 @@ class Runs:
         require_id(conversation_id, "conversation_id")
         for run_id in await self._database.read(erasing.unended, principal, conversation_id):
             await self.stop(principal, run_id, StopReason.CANCELLED)
-        count = await self._database.write(erasing.erase, principal, conversation_id)
+        count = await self._database.write_for(principal, erasing.erase, principal, conversation_id)
         await self._database.erase_deleted()
         return count
 
@@ -140,26 +152,33 @@ class Runs:
         if self._worker.draining:
             raise Unavailable("SHUTTING_DOWN", "The server is stopping. Try again once it is back.")
 
+    async def _take_up_unheld(self, run: Run) -> None:
+        """Whether a lease has lapsed is for the sweeper to tell, by the store's clock."""
+        if run.due_at == 0:
+            await self._worker.take_up(run)
+
     async def _set_going(
         self, principal: Principal, key: RequestKey | None, make_due: Callable[[sa.Connection], Run]
     ) -> Position:
         """Make a run due and lease it, in one transaction and once for each request id."""
         self.require_open()
-        taken: list[Run] = []
 
-        def take(connection: sa.Connection) -> dict[str, Any]:
-            run = make_due(connection)
-            if held := leases.take(connection, run, self._worker.lease_seconds):
-                taken.append(held)
-            return asdict(Position(run.run_id, run.last_sequence))
+        def take(connection: sa.Connection) -> tuple[Position, Run | None]:
+            held: Run | None = None
+
+            def first_time() -> dict[str, Any]:
+                nonlocal held
+                run = make_due(connection)
+                held = leases.take(connection, run, self._worker.lease_seconds)
+                return asdict(Position(run.run_id, run.last_sequence))
+
+            return Position(**receipts.once(connection, principal, key, first_time)), held
 
         async def store_and_launch() -> Position:
-            first: dict[str, Any] = await self._database.write(
-                lambda c: receipts.once(c, principal, key, lambda: take(c))
-            )
-            for held in taken:
+            position, held = await self._database.write_for(principal, take)
+            if held:
                 await self._worker.launch(held)
-            return Position(**first)
+            return position
 
         # A caller that hangs up here must not leave a leased run without a worker.
         return await asyncio.shield(store_and_launch())

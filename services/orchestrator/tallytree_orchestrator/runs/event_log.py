@@ -6,11 +6,13 @@ import sqlalchemy as sa
 
 from tallytree.errors import OutOfRange
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.runs import actions, inputs, leases, store
+from tallytree_orchestrator.runs import actions, checkpoints, inputs, leases, store
 from tallytree_orchestrator.runs.model import Run, State
 from tallytree_orchestrator.runs.tables import events, of_run, runs
-from tallytree_runtime.clock import now_micros
+from tallytree_orchestrator.runs.wakeups import CHANNEL
+from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.identity import Principal
+from tallytree_runtime.storage.portable import notify, store_micros
 
 _READ_BYTES = 2 * 1024 * 1024
 _CLOSING_EVENT = {
@@ -38,6 +40,7 @@ def append(connection: sa.Connection, held: Run, batch: Sequence[pb.RunEvent]) -
         rows.append({**key, "sequence": sequence, **content})
     connection.execute(events.insert(), rows)
     store.update(connection, run, last_sequence=run.last_sequence + len(batch))
+    notify(connection, CHANNEL, run.run_id)
     return run
 
 
@@ -53,12 +56,13 @@ def settle(
     inputs.add(connection, run, answer)
     if state.ended:
         actions.forget(connection, run)
+        checkpoints.forget(connection, run)
     store.update(
         connection,
         run,
         state=state,
         answer=answer.SerializeToString(),
-        settled_at=now_micros(),
+        settled_at=store_micros(connection),
         # A stop that came as the run began to wait has still to be carried out.
         due_at=0 if run.stop_reason and not state.ended else None,
     )
@@ -98,21 +102,19 @@ def reply_so_far(connection: sa.Connection, run: Run) -> str:
     return reply
 
 
-def find_expired(connection: sa.Connection, before: int, limit: int) -> list[Run]:
+def find_expired(connection: sa.Connection, retention_seconds: float, limit: int) -> list[Run]:
+    before = max(0, store_micros(connection) - round(retention_seconds * MICROS_PER_SECOND))
     query = runs.select().where(runs.c.settled_at < before).limit(limit)
     return list(map(store.to_run, connection.execute(query)))
 
 
-def expire(connection: sa.Connection, before: int, limit: int) -> list[Run]:
-    """Remove the events of runs that settled before this time."""
-    expired = find_expired(connection, before, limit)
-    for run in expired:
-        connection.execute(events.delete().where(of_run(events, run.principal, run.run_id)))
-        connection.execute(
-            runs.update().where(of_run(runs, run.principal, run.run_id)),
-            {"expired_sequence": run.last_sequence, "settled_at": None},
-        )
-    return expired
+def expire(connection: sa.Connection, seen: Sequence[Run]) -> None:
+    """Remove these runs' events, unless a run has gone on since it was seen."""
+    for run in seen:
+        unchanged = of_run(runs, run.principal, run.run_id) & (runs.c.fence == run.fence)
+        marks = {"expired_sequence": run.last_sequence, "settled_at": None}
+        if connection.execute(runs.update().where(unchanged), marks).rowcount:
+            connection.execute(events.delete().where(of_run(events, run.principal, run.run_id)))
 
 
 def _after(run: Run, sequence: int) -> sa.Select[bytes]:

@@ -1,28 +1,38 @@
-"""Who may work on a run. Each function is part of its caller's transaction."""
+"""Who may work on a run. Each function is part of its caller's transaction.
+
+Leases go by the store's clock, so that replicas need not agree on the time.
+"""
 
 from collections.abc import Collection, Sequence
+from contextvars import ContextVar
 
 import sqlalchemy as sa
 
 from tallytree_orchestrator.runs import store
 from tallytree_orchestrator.runs.model import LeaseLost, Run, State
 from tallytree_orchestrator.runs.tables import of_run, runs
-from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
+from tallytree_runtime.clock import MICROS_PER_SECOND
+from tallytree_runtime.storage.portable import store_micros
 
+# The run that the current task works on.
+lease_in_hand: ContextVar[Run] = ContextVar("lease_in_hand")
 
-def is_due(run: Run) -> bool:
-    return run.due_at is not None and run.due_at <= now_micros()
+_HELD = sa.select(runs.c.fence).where(
+    *(column == sa.bindparam(column.name) for column in (*runs.primary_key, runs.c.fence)),
+    runs.c.state == State.RUNNING,
+)
 
 
 def find_due(connection: sa.Connection, kinds: Collection[str], limit: int) -> list[Run]:
-    query = runs.select().where(runs.c.due_at <= now_micros(), runs.c.kind.in_(kinds))
+    query = runs.select().where(runs.c.due_at <= store_micros(connection), runs.c.kind.in_(kinds))
     return list(map(store.to_run, connection.execute(query.order_by(runs.c.due_at).limit(limit))))
 
 
 def take(connection: sa.Connection, seen: Run, seconds: float) -> Run | None:
     """Lease the run, unless another worker was quicker."""
     run = store.get(connection, seen.principal, seen.run_id)
-    if not is_due(run):
+    now = store_micros(connection)
+    if run.due_at is None or run.due_at > now:
         return None
     store.update(
         connection,
@@ -32,7 +42,7 @@ def take(connection: sa.Connection, seen: Run, seconds: float) -> Run | None:
         settled_at=None,
         fence=run.fence + 1,
         lapses=run.lapses + (run.state is State.RUNNING),
-        due_at=_after(seconds),
+        due_at=_after(now, seconds),
     )
     return store.get(connection, run.principal, run.run_id)
 
@@ -45,9 +55,17 @@ def require(connection: sa.Connection, held: Run) -> Run:
     return run
 
 
+def require_held(connection: sa.Connection, held: Run) -> None:
+    """`require`, without reading the run."""
+    key = held.principal.key | {"run_id": held.run_id, "fence": held.fence}
+    if connection.execute(_HELD, key).first() is None:
+        raise LeaseLost
+
+
 def renew(connection: sa.Connection, leases: Sequence[Run], seconds: float) -> None:
+    due_at = _after(store_micros(connection), seconds)
     for held in leases:
-        connection.execute(runs.update().where(_still(held)), {"due_at": _after(seconds)})
+        connection.execute(runs.update().where(_still(held)), {"due_at": due_at})
 
 
 def hand_back(connection: sa.Connection, held: Run) -> None:
@@ -73,5 +91,5 @@ def _still(held: Run) -> sa.ColumnElement[bool]:
     )
 
 
-def _after(seconds: float) -> int:
-    return now_micros() + round(seconds * MICROS_PER_SECOND)
+def _after(now: int, seconds: float) -> int:
+    return now + round(seconds * MICROS_PER_SECOND)

@@ -1,7 +1,7 @@
 """What a run is, whatever its kind."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -44,6 +44,9 @@ class NewRun:
     text: str
     conversation_id: str
     message_node_id: str
+    # The chain that it runs, if any, and which stored revision of it.
+    chain_name: str = field(default="", kw_only=True)
+    chain_revision: int = field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,13 @@ class Input:
 
 class LeaseLost(Exception):
     """Another worker has taken the run."""
+
+
+def by_owner(runs: Iterable[Run]) -> dict[Principal, list[Run]]:
+    grouped: dict[Principal, list[Run]] = {}
+    for run in runs:
+        grouped.setdefault(run.principal, []).append(run)
+    return grouped
 
 
 def to_problem(error: TallytreeError) -> common_pb2.Problem:

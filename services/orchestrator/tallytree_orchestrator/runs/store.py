@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from tallytree.errors import NotFound
+from tallytree.errors import NotFound, ResourceExhausted
 from tallytree_orchestrator.runs.model import NewRun, Run, State, StopReason
 from tallytree_orchestrator.runs.tables import of_run, runs
 from tallytree_runtime.clock import now_micros
@@ -14,14 +14,16 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.portable import store_micros
 
 _FIELDS = [field.name for field in fields(Run) if field.name in runs.c]
 
 
 def to_run(row: sa.Row[Any]) -> Run:
     values = {name: getattr(row, name) for name in _FIELDS}
+    roles, attributes = json.loads(row.roles), map(tuple, json.loads(row.attributes))
     values.update(
-        principal=Principal(row.tenant, row.subject, frozenset(json.loads(row.roles))),
+        principal=Principal(row.tenant, row.subject, frozenset(roles), frozenset(attributes)),
         arguments=json.loads(row.arguments),
         state=State(row.state),
         stop_reason=row.stop_reason and StopReason(row.stop_reason),
@@ -30,17 +32,21 @@ def to_run(row: sa.Row[Any]) -> Run:
 
 
 def create(connection: sa.Connection, new: NewRun) -> Run:
-    now = now_micros()
+    # The newest run of a conversation must come first, whichever replica's clock is ahead.
+    now = store_micros(connection)
     row = {
         **new.principal.key,
         "run_id": new.run_id,
         "roles": json.dumps(sorted(new.principal.roles)),
+        "attributes": json.dumps(sorted(new.principal.attributes)),
         "request_id": current_request_id(),
         "kind": new.kind,
         "arguments": json.dumps(new.arguments, ensure_ascii=False),
         "text": new.text,
         "conversation_id": new.conversation_id,
         "message_node_id": new.message_node_id,
+        "chain_name": new.chain_name,
+        "chain_revision": new.chain_revision,
         "state": State.QUEUED,
         **dict.fromkeys(("last_sequence", "resumed_sequence", "expired_sequence"), 0),
         **dict.fromkeys(("fence", "lapses", "due_at"), 0),
@@ -48,6 +54,18 @@ def create(connection: sa.Connection, new: NewRun) -> Run:
     }
     connection.execute(runs.insert(), row)
     return get(connection, new.principal, new.run_id)
+
+
+def require_room(connection: sa.Connection, principal: Principal, limit: int) -> None:
+    """A run that waits for its user takes no room."""
+    going = sa.select(sa.func.count()).where(owned_by(runs, principal), runs.c.due_at >= 0)
+    if connection.execute(going).scalar_one() >= limit:
+        raise ResourceExhausted(
+            "TOO_MANY_RUNS",
+            f"You have {limit} {'run' if limit == 1 else 'runs'} going, which is the limit. "
+            "Wait for one to end, or cancel one.",
+            retry_after_seconds="1",
+        )
 
 
 def get(connection: sa.Connection, principal: Principal, run_id: str) -> Run:
@@ -82,10 +100,13 @@ def newest_first(
     conversation_id: str,
     state: State | None,
     paging: Paging,
+    chain: str = "",
 ) -> Paged[Run]:
     query = runs.select().where(owned_by(runs, principal))
     if conversation_id:
         query = query.where(runs.c.conversation_id == conversation_id)
+    if chain:
+        query = query.where(runs.c.chain_name == chain, runs.c.chain_revision > 0)
     if state:
         query = query.where(runs.c.state == state)
     if after := paging.after(int, str):

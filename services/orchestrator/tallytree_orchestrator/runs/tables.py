@@ -26,7 +26,9 @@ runs = sa.Table(
     "orchestrator_runs",
     metadata,
     *_run_key(),
+    # The rest of the principal, as JSON lists.
     sa.Column("roles", sa.Text, nullable=False),
+    sa.Column("attributes", sa.Text, nullable=False),
     # The id on the log lines of the call that started the run, or last resumed it.
     sa.Column("request_id", sa.String(128), nullable=False),
     sa.Column("kind", sa.String(32), nullable=False),
@@ -35,6 +37,8 @@ runs = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("conversation_id", sa.String(32), nullable=False),
     sa.Column("message_node_id", sa.String(32), nullable=False),
+    sa.Column("chain_name", sa.String(64), nullable=False),
+    sa.Column("chain_revision", sa.Integer, nullable=False),
     sa.Column("state", sa.String(32), nullable=False),
     sa.Column("stop_reason", sa.String(32)),
     sa.Column("answer", sa.LargeBinary),
@@ -52,6 +56,7 @@ runs = sa.Table(
     sa.Column("settled_at", sa.BigInteger, index=True),
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Column("updated_at", sa.BigInteger, nullable=False),
+    sa.Index("orchestrator_runs_by_chain", "tenant", "subject", "chain_name", "created_at"),
     sa.Index("orchestrator_runs_by_age", "tenant", "subject", "created_at", "run_id"),
     sa.Index(
         "orchestrator_runs_by_conversation", "tenant", "subject", "conversation_id", "created_at"
@@ -89,6 +94,34 @@ actions = sa.Table(
     sa.Column("action_id", sa.String(32), primary_key=True),
     # Null until the action has ended.
     sa.Column("result", sa.Text),
+    _belongs_to_run(),
+)
+
+# LangGraph's newest checkpoint of a run, and what tasks have written since. Both go when it ends.
+checkpoints = sa.Table(
+    "orchestrator_checkpoints",
+    metadata,
+    *_run_key(),
+    sa.Column("namespace", sa.Text, primary_key=True),
+    sa.Column("checkpoint_id", sa.String(36), nullable=False),
+    sa.Column("parent_id", sa.String(36)),
+    sa.Column("encoding", sa.String(32), nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+    _belongs_to_run(),
+)
+
+checkpoint_writes = sa.Table(
+    "orchestrator_checkpoint_writes",
+    metadata,
+    *_run_key(),
+    sa.Column("namespace", sa.Text, primary_key=True),
+    sa.Column("checkpoint_id", sa.String(36), primary_key=True),
+    sa.Column("task_id", sa.String(36), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("task_path", sa.Text, nullable=False),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("encoding", sa.String(32), nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
     _belongs_to_run(),
 )
 

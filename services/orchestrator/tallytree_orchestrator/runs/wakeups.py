@@ -1,4 +1,4 @@
-"""Wakes those who follow a run: at once from this process, and by polling for the others."""
+"""Wakes those who follow a run: at once where word of it arrives, and otherwise by polling."""
 
 import asyncio
 from collections import defaultdict
@@ -6,8 +6,12 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tallytree.errors import TallytreeError, Unavailable
+from tallytree_runtime.storage.database import Database
 
+# Carries the id of each run that has new events, from replica to replica.
+CHANNEL = "tallytree_runs"
 POLL_SECONDS = 0.25
+_POLL_SECONDS_WHILE_LISTENING = 2
 
 
 class Wakeups:
@@ -15,6 +19,18 @@ class Wakeups:
         self._followers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self._failures: dict[asyncio.Event, TallytreeError] = {}
         self._closed = False
+        self._poll_seconds = POLL_SECONDS
+
+    async def listen(self, database: Database) -> None:
+        """For as long as it runs, hear of the runs that other replicas work on."""
+
+        def heard(run_id: str | None) -> None:
+            # Only word that does arrive shows that it can: a connection pooler may swallow it.
+            self._poll_seconds = _POLL_SECONDS_WHILE_LISTENING if run_id else POLL_SECONDS
+            for changed in [run_id] if run_id else self._followers:
+                self.wake(changed)
+
+        await database.listen(CHANNEL, heard)
 
     def wake(self, run_id: str) -> None:
         for follower in self._followers.get(run_id, ()):
@@ -48,12 +64,12 @@ class Wakeups:
             if self._closed and not changed.is_set():
                 raise Unavailable(
                     "SHUTTING_DOWN",
-                    f"The server is stopping. Run {run_id} is stored, and is taken up again when "
-                    "a server starts: follow it then with WatchRun.",
+                    f"The server is stopping. Run {run_id} is stored, and goes on in another "
+                    "replica or when a server starts: follow it with WatchRun.",
                     run_id=run_id,
                 )
             with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS):
+                async with asyncio.timeout(self._poll_seconds):
                     await changed.wait()
             changed.clear()
 

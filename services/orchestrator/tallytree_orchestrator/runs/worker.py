@@ -13,7 +13,7 @@ from tallytree.errors import Cancelled, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import leases
 from tallytree_orchestrator.runs.attempt import Attempt, Runner, Unfinished
-from tallytree_orchestrator.runs.model import LeaseLost, Run, State
+from tallytree_orchestrator.runs.model import LeaseLost, Run, State, by_owner
 from tallytree_orchestrator.runs.wakeups import POLL_SECONDS, Wakeups
 from tallytree_runtime.identity import acting_as
 from tallytree_runtime.interceptor import as_tallytree_error
@@ -33,6 +33,7 @@ class _Job:
     # The part of the task that cancelling the run stops.
     advancing: asyncio.Task[pb.Answer] | None = None
     stopping: bool = False
+    renewed: float = field(default_factory=time.monotonic)
 
 
 class Worker:
@@ -53,7 +54,7 @@ class Worker:
 
     async def launch(self, held: Run) -> None:
         if self.draining:
-            await self._database.write(leases.hand_back, held)
+            await self._database.write_for(held.principal, leases.hand_back, held)
             return
         job = _Job(Attempt(held, self._database, self._wakeups))
         # A context of its own, because the run outlives the call that started it.
@@ -64,12 +65,15 @@ class Worker:
 
     async def take_up(self, run: Run) -> None:
         """Work on the run if it is due. A lease of our own that lapsed is simply renewed."""
-        if self.draining or not leases.is_due(run) or (run.run_id, run.fence) in self._jobs:
+        if self.draining or run.due_at is None or (run.run_id, run.fence) in self._jobs:
             return
 
         async def take() -> None:
             try:
-                if held := await self._database.write(leases.take, run, self.lease_seconds):
+                taking = self._database.write_for(
+                    run.principal, leases.take, run, self.lease_seconds
+                )
+                if held := await taking:
                     await self.launch(held)
             except Exception as failure:
                 self._report_unstored(run, failure)
@@ -86,15 +90,12 @@ class Worker:
 
     async def keep_leases(self) -> None:
         """For ever: renew our leases, and heed what other processes ask of our runs."""
-        renewed = time.monotonic()
         while True:
             await asyncio.sleep(min(POLL_SECONDS, self.lease_seconds / 6))
             if not (held := [job.attempt.run for job in self._jobs.values()]):
                 continue
             try:
-                if time.monotonic() - renewed > self.lease_seconds / 4:
-                    renewed = time.monotonic()
-                    await self._database.write(leases.renew, held, self.lease_seconds)
+                await self._renew()
                 for run, lost in await self._database.read(leases.find_interrupted, held):
                     if not lost:
                         self.cancel(run)
@@ -117,14 +118,27 @@ class Worker:
             for job in jobs:
                 await self._hand_back(job.attempt)
 
+    async def _renew(self) -> None:
+        now = time.monotonic()
+        aging = [job for job in self._jobs.values() if now - job.renewed > self.lease_seconds / 4]
+        await asyncio.gather(
+            *(
+                self._database.write_for(owner, leases.renew, held, self.lease_seconds)
+                for owner, held in by_owner(job.attempt.run for job in aging).items()
+            )
+        )
+        for job in aging:
+            job.renewed = now
+
     async def _hand_back(self, attempt: Attempt) -> None:
         # If this fails, the lease lapses instead.
         with suppress(LeaseLost, TallytreeError):
             await attempt.flush()
-            await self._database.write(leases.hand_back, attempt.run)
+            await self._database.write_for(attempt.run.principal, leases.hand_back, attempt.run)
 
     async def _work(self, job: _Job) -> None:
         attempt, run = job.attempt, job.attempt.run
+        leases.lease_in_hand.set(run)
         bind_request_id(run.request_id)
         structlog.contextvars.bind_contextvars(user=run.principal.subject, run_id=run.run_id)
         runner = self.runners[run.kind]

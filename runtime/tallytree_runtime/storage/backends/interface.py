@@ -1,0 +1,67 @@
+"""What differs between the databases that can hold a store."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+import sqlalchemy as sa
+
+from tallytree.errors import ResourceExhausted, TallytreeError, Unavailable
+from tallytree_runtime.identity import Principal
+
+BUSY_TIMEOUT_SECONDS = 15
+CONNECT_TIMEOUT_SECONDS = 5
+
+
+class Backend(Protocol):
+    engine: sa.Engine
+    # Where the store is, for messages. It holds no password.
+    place: str
+    readers: int
+    writers: int
+
+    def begin_read(self, connection: sa.Connection) -> None: ...
+
+    def begin_write(self, connection: sa.Connection, owner: Principal | None) -> None:
+        """Wait for this owner's other writes or, with no owner, for all others."""
+
+    def migrating(self) -> AbstractContextManager[sa.Connection]:
+        """A transaction that no other process which is migrating this store shares."""
+
+    def erase_deleted(self) -> None: ...
+
+    def is_passing(self, failure: sa.exc.DBAPIError) -> bool:
+        """Whether the same transaction may well succeed in a moment."""
+
+    def explain(self, failure: sa.exc.DBAPIError) -> TallytreeError | None:
+        """A clear error for the failures that are the machine's, not ours."""
+
+    async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
+        """See `Database.listen`."""
+
+
+def lock_number(*key: str) -> int:
+    """Two keys that share a number only wait for each other needlessly."""
+    digest = hashlib.blake2b(repr(key).encode(), digest_size=8, person=b"tallytree").digest()
+    return int.from_bytes(digest) >> 1
+
+
+def busy(place: str) -> Unavailable:
+    return Unavailable(
+        "STORE_BUSY",
+        f"Another program has kept {place} locked for {BUSY_TIMEOUT_SECONDS} s, "
+        "so nothing was saved. Try again.",
+    )
+
+
+def disk_full(place: str) -> ResourceExhausted:
+    return ResourceExhausted(
+        "DISK_FULL", f"The disk that holds {place} is full, so nothing was saved."
+    )
+
+
+def unreachable(place: str, detail: str) -> Unavailable:
+    return Unavailable(
+        "STORE_UNAVAILABLE", f"Can't reach {place}: {detail}. Try again once it is running."
+    )

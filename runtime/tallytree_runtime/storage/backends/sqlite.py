@@ -1,0 +1,86 @@
+"""A store in a file of the home: SQLite in WAL mode, with each commit synced."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from tallytree.errors import FailedPrecondition, TallytreeError
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.storage.backends.interface import BUSY_TIMEOUT_SECONDS, busy, disk_full
+
+
+class Sqlite:
+    readers = 4
+    # SQLite has one writer at a time. A queue serves them in turn; its own retry loop does not.
+    writers = 1
+
+    def __init__(self, path: Path) -> None:
+        self.place = str(path)
+        self.engine = sa.create_engine(
+            sa.URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": BUSY_TIMEOUT_SECONDS},
+            hide_parameters=True,
+            pool_size=self.readers + self.writers,
+        )
+        sa.event.listen(self.engine, "connect", _configure)
+
+    def begin_read(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
+
+    def begin_write(self, connection: sa.Connection, owner: Principal | None) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    @contextmanager
+    def migrating(self) -> Iterator[sa.Connection]:
+        # Two commands may open a new home at once, and switching to WAL does not wait for a lock.
+        with FileLock(f"{self.place}.lock"):
+            create_private(Path(self.place))
+            with self.engine.begin() as connection:
+                self.begin_write(connection, None)
+                yield connection
+
+    def erase_deleted(self) -> None:
+        """Empty the write-ahead log, where deleted text lingers after the file itself is clean."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+    def is_passing(self, failure: sa.exc.DBAPIError) -> bool:
+        return False
+
+    def explain(self, failure: sa.exc.DBAPIError) -> TallytreeError | None:
+        match getattr(failure.orig, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY:
+                return busy(self.place)
+            case sqlite3.SQLITE_FULL:
+                return disk_full(self.place)
+            case (
+                sqlite3.SQLITE_CANTOPEN
+                | sqlite3.SQLITE_CORRUPT
+                | sqlite3.SQLITE_IOERR
+                | sqlite3.SQLITE_NOTADB
+                | sqlite3.SQLITE_READONLY
+            ):
+                return FailedPrecondition(
+                    "STORE_UNUSABLE", f"Can't use {self.place}: {failure.orig}."
+                )
+        return None
+
+    async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
+        return
+
+
+def create_private(path: Path) -> None:
+    """Start a SQLite file that only its owner can read. Its journals take the same mode."""
+    # It exists already, or SQLite will say what is wrong.
+    with suppress(OSError):
+        path.touch(mode=0o600, exist_ok=False)
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # We begin transactions ourselves, around DDL too.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
