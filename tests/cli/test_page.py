@@ -5,8 +5,9 @@ import struct
 
 import pytest
 
+from tallytree.page_runs import value_json
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree_cli.pages.filters import read_filters, value_json
+from tallytree_cli.pages.filters import read_filters
 from tallytree_sqlgen.plans import model as m
 from tests.cli.checks import assert_fails
 from tests.sqlgen.service.calls import CHANNEL, ORDERED_AT, component, orders

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tallytree.errors import InvalidArgument
+from tallytree.page_runs import PageRun
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_json
-from tallytree_cli.pages.running import PageRun
 
 
 class Format(StrEnum):

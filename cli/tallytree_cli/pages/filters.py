@@ -1,6 +1,5 @@
 """Reads `--filter [COMPONENT:]ID=VALUE`."""
 
-import calendar
 import json
 import re
 from collections import defaultdict
@@ -9,13 +8,12 @@ from decimal import Decimal
 from typing import Any
 
 from tallytree.errors import InvalidArgument
+from tallytree.page_runs import Chosen
+from tallytree.periods import named_days
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree.values import from_value, to_json, to_value
+from tallytree.values import to_value
 
-# By component id, or "" for the whole page, and then by filter id.
-Chosen = Mapping[str, Mapping[str, pb.FilterValue]]
-
-_PERIOD = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])|-[Qq]([1-4]))?", re.ASCII)
+__all__ = ["Chosen", "read_filters", "require_component"]
 
 
 def read_filters(options: Sequence[str], page: Mapping[str, Any]) -> Chosen:
@@ -47,17 +45,6 @@ def require_component(component_id: str, page: Mapping[str, Any]) -> None:
             "BAD_USAGE",
             f"The page has no component {component_id[:40]!r}. It has: {', '.join(ids)}.",
         )
-
-
-def value_json(value: pb.FilterValue) -> Any:
-    """As the page JSON holds a filter's value."""
-    if value.HasField("select"):
-        return [to_json(from_value(choice)) for choice in value.select.values]
-    if value.HasField("number_range"):
-        low, high = value.number_range.min, value.number_range.max
-        return {"min": to_json(from_value(low)), "max": to_json(from_value(high))}
-    days = value.date_range
-    return {"start_date": days.start_date or None, "end_date": days.end_date or None}
 
 
 def _value(filter_id: str, filter_type: str, texts: Sequence[str]) -> pb.FilterValue:
@@ -95,16 +82,8 @@ def _choices(text: str) -> list[object]:
 
 def _days(text: str) -> tuple[str, str]:
     """The first and last day of a year, a quarter or a month. The server judges anything else."""
-    if not (period := _PERIOD.fullmatch(text)):
-        return text, text
-    year, month, quarter = period.groups()
-    first, last = 1, 12
-    if month:
-        first = last = int(month)
-    elif quarter:
-        first, last = 3 * int(quarter) - 2, 3 * int(quarter)
-    length = calendar.monthrange(int(year), last)[1]
-    return f"{year}-{first:02}-01", f"{year}-{last:02}-{length}"
+    days = named_days(text)
+    return (days[0].isoformat(), days[1].isoformat()) if days else (text, text)
 
 
 def _invalid(message: str) -> InvalidArgument:

@@ -51,6 +51,8 @@ def page_view(
             "rows": words.rows,
             "reading": words.reading,
             "showMore": words.show_more,
+            "copy": words.copy,
+            "copied": words.copied,
             "notDrawn": words.not_drawn,
         },
         "cards": cards,

@@ -35,11 +35,12 @@ def filter_notes(
     """Where a component's rows are not those that the page's own values would suggest."""
     labels = {entry["id"]: entry.get("label") or entry["id"] for entry in filters}
     own = component.get("filterValues") or {}
-    notes = [
-        f"{labels[entry['id']]}: {filter_text({**entry, 'value': own[entry['id']]}, words)}"
+    texts = {
+        entry["id"]: filter_text({**entry, "value": own[entry["id"]]}, words)
         for entry in filters
         if entry["id"] in own
-    ]
+    }
+    notes = [f"{labels[key]}: {text or words.any_value}" for key, text in texts.items()]
     # A saved value is shown above the whole page as well.
     beyond = [
         entry["id"]

@@ -46,7 +46,8 @@ def render_html(
     """
     view = page_view(page, results, unapplied)
     words = words_for(page.get("language") or "")
-    vega, script, style = vega_bundle(), _joined_modules("standalone.js"), _asset("page.css")
+    vega, script = vega_bundle(), _joined_modules("standalone.js")
+    style = _asset("standalone.css") + _asset("page.css")
     return _DOCUMENT.format(
         language=words.language,
         policy=(

@@ -98,6 +98,7 @@ def _panel(frame: Frame, layout: _Layout, measures: Sequence[Column], *, titled:
     points = [
         spec.point(
             frame.details(row),
+            row=row,
             slot=layout.slots.of_row[row],
             series=layout.series.of_row[row] if layout.series else number,
             value=measure.numbers[row],

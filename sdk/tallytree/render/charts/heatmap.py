@@ -26,7 +26,9 @@ def heatmap_chart(frame: Frame) -> Chart | None:
     down = down.first(_MOST_NAMES)
     across = across.first(_MOST_IN_SEQUENCE if across.is_sequence else _MOST_NAMES)
     points = [
-        spec.point(frame.details(row), x=across.of_row[row], y=down.of_row[row], value=value)
+        spec.point(
+            frame.details(row), row=row, x=across.of_row[row], y=down.of_row[row], value=value
+        )
         for row, value in enumerate(measure.numbers)
         if None not in (value, across.of_row[row], down.of_row[row])
     ]

@@ -112,6 +112,7 @@ def _panel(
     points = [
         spec.point(
             frame.details(row),
+            row=row,
             position=axis.positions[row],
             series=series.of_row[row] if series else number,
             value=measure.numbers[row],

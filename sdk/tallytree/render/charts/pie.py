@@ -26,7 +26,8 @@ def pie_chart(frame: Frame) -> Chart | None:
     by_size = sorted(sizes, key=lambda row: -sizes[row])
     rest = by_size[len(spec.PALETTE) - 1 :] if len(sizes) > len(spec.PALETTE) else []
     labels = grouping.each_row(frame.dimensions).labels
-    slices = [(labels[row], sizes[row], frame.details(row)) for row in sorted({*sizes} - {*rest})]
+    kept = sorted({*sizes} - {*rest})
+    slices = [(labels[row], sizes[row], frame.details(row)) for row in kept]
     if rest:
         name = frame.words.others.format(count=cell_text(len(rest), frame.words))
         amount = cell_text(_exact_sum(measure, rest), frame.words)
@@ -42,7 +43,9 @@ def pie_chart(frame: Frame) -> Chart | None:
         # Shares of a whole that the ring shows only a part of keep their own size.
         own = percent_text(size, frame.words) if measure.is_percent else share
         names.append(f"{short} · {own}")
-        points.append(spec.point([*details, (frame.words.share, share)], series=number, value=size))
+        row = kept[number] if number < len(kept) else None
+        details = [*details, (frame.words.share, share)]
+        points.append(spec.point(details, row=row, series=number, value=size))
     colour = spec.series_colour(names)
     colour["legend"] |= {
         "orient": {"expr": f"{_BESIDE} ? 'none' : 'bottom'"},

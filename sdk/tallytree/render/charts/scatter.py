@@ -29,6 +29,7 @@ def scatter_chart(frame: Frame) -> Chart | None:
     points = [
         spec.point(
             frame.details(row),
+            row=row,
             x=x.numbers[row],
             y=y.numbers[row],
             series=series.of_row[row] if series else 0,

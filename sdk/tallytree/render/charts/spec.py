@@ -66,7 +66,10 @@ def panel(
 
 
 def point(details: Sequence[tuple[str, str]], **fields: object) -> Spec:
-    """One mark's data, with what its tooltip and a screen reader say about it."""
+    """One mark's data, with what its tooltip and a screen reader say about it.
+
+    The field `row` names the one row of the result that it stands for, if there is one.
+    """
     summary = "; ".join(f"{label}: {text}" for label, text in details)
     return {**fields, "details": details, "summary": summary}
 

@@ -2,6 +2,7 @@
 import { drawPanel } from "./chart.js";
 import { disclosure, element } from "./dom.js";
 import { drawFigures } from "./kpi.js";
+import { drawSql } from "./sql.js";
 import { drawTable } from "./table.js";
 
 /**
@@ -18,11 +19,13 @@ export function drawCard(card, words, embed, tuckReading) {
   const reading = element("p", "reading", card.reading);
   if (card.reading && tuckReading) sources.append(disclosure(words.reading, () => reading));
   else if (card.reading) header.append(reading);
-  if (card.sql) sources.append(disclosure("SQL", () => element("pre", "sql", card.sql)));
+  if (card.sql) sources.append(disclosure("SQL", () => drawSql(card.sql, words)));
   if (card.kind === "chart" || card.kind === "kpi") {
     const { table } = card;
     sources.append(disclosure(`${words.rows} (${table.count})`, () => drawTable(table, words)));
   }
+  // One name, so that opening one closes the others.
+  for (const details of sources.querySelectorAll("details")) details.name = card.id;
 
   const body = element("div", "body", ...drawBody(card, words, embed));
   const notes = card.notes.map((note) => element("p", "note", note));

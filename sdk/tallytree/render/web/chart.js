@@ -15,6 +15,7 @@ const EMBED_OPTIONS = {
 
 /**
  * An element that draws the panel once it is laid out, and again whenever its width changes.
+ * It sends a "drawn" event after each drawing.
  * @param {Panel} panel
  * @param {Words} words
  * @param {Embed} embed
@@ -28,6 +29,7 @@ export function drawPanel(panel, words, embed) {
 
   const redraw = async () => {
     const width = host.clientWidth;
+    if (!host.isConnected) drawing?.finalize();
     if (width === 0 || width === drawnWidth) return;
     drawnWidth = width;
     const params = panel.params.map((p) => (p.name === "room" ? { ...p, value: width } : p));
@@ -43,6 +45,7 @@ export function drawPanel(panel, words, embed) {
       host.replaceChildren(element("p", "message", words.notDrawn));
     }
     host.ariaBusy = "false";
+    host.dispatchEvent(new Event("drawn", { bubbles: true }));
   };
 
   let queue = Promise.resolve();

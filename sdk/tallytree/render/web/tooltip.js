@@ -4,17 +4,20 @@ import { element } from "./dom.js";
 const POINTER_GAP = 14;
 const tooltip = element("dl", "tooltip");
 tooltip.role = "tooltip";
+// In the top layer, no pane around the page can clip or shift it.
+tooltip.popover = "manual";
 
 /**
  * Vega calls this as the pointer moves. Its own tooltip would take some column names as markup.
  * @param {unknown} _handler
- * @param {MouseEvent} event
+ * @param {Pick<MouseEvent, "clientX" | "clientY" | "target">} event
  * @param {unknown} _item
  * @param {Point | null | undefined} point
  */
 export function showTooltip(_handler, event, _item, point) {
-  if (!point?.details) {
-    tooltip.remove();
+  const panel = event.target instanceof Element ? event.target.closest(".panel") : null;
+  if (!point?.details || !panel?.isConnected) {
+    hideTooltip();
     return;
   }
   tooltip.replaceChildren(
@@ -23,10 +26,15 @@ export function showTooltip(_handler, event, _item, point) {
       element("dd", "", text),
     ]),
   );
-  document.body.append(tooltip);
+  if (tooltip.parentNode !== panel) panel.append(tooltip);
+  tooltip.togglePopover(true);
   const { clientWidth, clientHeight } = document.documentElement;
   tooltip.style.left = `${besidePointer(event.clientX, tooltip.offsetWidth, clientWidth)}px`;
   tooltip.style.top = `${besidePointer(event.clientY, tooltip.offsetHeight, clientHeight)}px`;
+}
+
+export function hideTooltip() {
+  tooltip.remove();
 }
 
 /**

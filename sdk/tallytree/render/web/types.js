@@ -9,7 +9,7 @@
  * @property {Card[]} cards
  */
 
-/** @typedef {{rows: string, reading: string, showMore: string, notDrawn: string}} Words */
+/** @typedef {Record<"rows" | "reading" | "showMore" | "copy" | "copied" | "notDrawn", string>} Words */
 
 /**
  * @typedef {{
@@ -42,7 +42,10 @@
  * @typedef {{params: {name: string, value: unknown}[]}} Panel
  */
 
-/** @typedef {{details?: [label: string, text: string][]}} Point */
+/**
+ * One mark's data. `row` is the one row of the result that it stands for, if there is one.
+ * @typedef {{details?: [label: string, text: string][], row?: number | null}} Point
+ */
 
 /**
  * The part of vega-embed that is used.
