@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter
 
-from tallytree_gateway.console import renderer
+from tallytree_gateway.console import pages, renderer
 
 router = APIRouter(include_in_schema=False)
 router.include_router(renderer.router)
+router.include_router(pages.router)

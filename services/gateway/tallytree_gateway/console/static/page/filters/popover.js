@@ -1,0 +1,43 @@
+import { h } from "../../core/dom.js";
+
+const GAP = 6;
+
+/**
+ * Open a small form under a button. Escape, a click outside or tabbing away closes it.
+ * @param {HTMLElement} opener
+ * @param {HTMLElement} after It follows this in the document, and so in the order of Tab.
+ * @param {string} label
+ * @param {(close: () => void, closed: AbortSignal) => HTMLElement} makeContent
+ */
+export function openPopover(opener, after, label, makeContent) {
+  const closed = new AbortController();
+  const attributes = { popover: "auto", role: "dialog", "aria-label": label };
+  const popover = h("div", { class: "filter-popover", ...attributes });
+  const close = () => popover.togglePopover(false);
+  const place = () => {
+    const { left, bottom } = opener.getBoundingClientRect();
+    if (!opener.isConnected) return;
+    const top = Math.max(GAP, Math.min(bottom + GAP, innerHeight - 320));
+    const rightmost = document.documentElement.clientWidth - popover.offsetWidth - GAP;
+    popover.style.left = `${Math.max(GAP, Math.min(left, rightmost))}px`;
+    popover.style.top = `${top}px`;
+    popover.style.maxHeight = `${innerHeight - top - GAP}px`;
+  };
+  popover.addEventListener("toggle", () => {
+    const open = popover.matches(":popover-open");
+    opener.ariaExpanded = String(open);
+    if (open) return;
+    closed.abort();
+    popover.remove();
+  });
+  popover.addEventListener("focusout", ({ relatedTarget }) => {
+    if (relatedTarget instanceof Node && !popover.contains(relatedTarget)) setTimeout(close);
+  });
+  addEventListener("scroll", place, { capture: true, signal: closed.signal });
+  addEventListener("resize", place, { signal: closed.signal });
+  popover.append(makeContent(close, closed.signal));
+  after.after(popover);
+  popover.showPopover();
+  place();
+  /** @type {HTMLElement | null} */ (popover.querySelector("input, button"))?.focus();
+}

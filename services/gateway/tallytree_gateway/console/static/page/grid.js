@@ -1,0 +1,110 @@
+/** The cards, drawn by the renderer that exported files use too. */
+/** @import { Pane } from "./pane.js" */
+/** @import { LiveCard, LiveView } from "./types.js" */
+import { drawCard } from "/render/card.js";
+import { hideTooltip } from "/render/tooltip.js";
+import { iconButton } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { openMenu } from "../core/menu.js";
+import { pickableMarks } from "./marks.js";
+import { download } from "./server.js";
+import { embed } from "./vega.js";
+import { t } from "./words/index.js";
+
+const STYLES = ["/render/page.css", "/static/styles/controls.css", "/static/page/cards.css"];
+
+/** @typedef {{json: string, article: HTMLElement, markPicked(): void}} Drawn */
+
+/** @param {Pane} pane */
+export function cardGrid(pane) {
+  const element = h("div", { class: "page-cards", hidden: true });
+  // The renderer's style sheet is written for a document of its own.
+  const shadow = element.attachShadow({ mode: "open" });
+  const ready = Promise.all(
+    STYLES.map(
+      (href) =>
+        new Promise((done) => {
+          shadow.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+        }),
+    ),
+  );
+  const rows = shadow.appendChild(h("div"));
+  /** @type {Map<string, Drawn>} */
+  const drawn = new Map();
+
+  /** A card that has not changed stays, with its focus. @param {LiveCard} card @param {LiveView} view */
+  function articleFor(card, view) {
+    const json = JSON.stringify([card, view.tuckReadings, view.title]);
+    let current = drawn.get(card.id);
+    if (current?.json !== json) {
+      const article = drawCard(card, view.words, embed, view.tuckReadings);
+      addTools(article, card, card.title || view.title);
+      if (current) carryOver(current.article, article);
+      const picks = view.cards.length > 1 ? (card.picks ?? []) : [];
+      current = { json, article, markPicked: pickableMarks(article, card.id, picks, pane) };
+      drawn.set(card.id, current);
+    }
+    current.markPicked();
+    return current.article;
+  }
+
+  /** @param {HTMLElement} article @param {LiveCard} card @param {string} title */
+  function addTools(article, card, title) {
+    const header = article.querySelector("header");
+    if (card.restricted)
+      header?.append(h("span", { class: "tag", title: t("restrictedWhy") }, t("restricted")));
+    if (card.rewritten) article.querySelector(".sources")?.before(h("p", "note", t("rewritten")));
+    if (!card.sql) return;
+    const opener = iconButton("download", t("download", { title }), () => {
+      const what = { pageId: pane.pageId, state: pane.state, title, component: card.id };
+      openMenu(opener, [
+        { label: t("asCsv"), icon: "table", choose: () => download(what, "csv", opener) },
+        { label: t("asPng"), icon: "image", choose: () => download(what, "png", opener) },
+      ]);
+    });
+    opener.ariaHasPopup = "menu";
+    header?.append(opener);
+  }
+
+  /** @param {LiveView} view */
+  function show(view) {
+    hideTooltip();
+    const numbers = [...new Set(view.cards.map((card) => card.row))];
+    const sections = numbers.map((number, index) => {
+      const section = rows.children[index] ?? h("section", "grid");
+      const cards = view.cards.filter((card) => card.row === number);
+      arrange(
+        section,
+        cards.map((card) => articleFor(card, view)),
+      );
+      return section;
+    });
+    arrange(rows, sections);
+    element.hidden = false;
+  }
+  return { element, ready, show };
+}
+
+/** As `replaceChildren`, but what stays is not moved. @param {Element} parent @param {Element[]} wanted */
+function arrange(parent, wanted) {
+  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
+  wanted.forEach((child, index) => {
+    if (parent.children[index] !== child)
+      parent.insertBefore(child, parent.children[index] ?? null);
+  });
+}
+
+/**
+ * What was unfolded stays so, and the old chart holds its place until the new one is drawn.
+ * @param {HTMLElement} old
+ * @param {HTMLElement} next
+ */
+function carryOver(old, next) {
+  const [folds, panels] = [old.querySelectorAll("details"), old.querySelectorAll(".panel")];
+  next.querySelectorAll("details").forEach((details, index) => {
+    details.open = folds[index]?.open ?? false;
+  });
+  next.querySelectorAll(".panel").forEach((panel, index) => {
+    panel.append(...(panels[index]?.children ?? []));
+  });
+}
