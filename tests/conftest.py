@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -7,6 +8,11 @@ from tests.support import needs
 # A developer's own settings must not point a test at their data, server or model.
 for name in [name for name in os.environ if name.startswith("TALLYTREE_")]:
     del os.environ[name]
+
+
+def pytest_sessionfinish():
+    if databases := sys.modules.get("tests.support.databases"):
+        databases.DATABASES.close()
 
 
 @pytest.fixture(scope="session")

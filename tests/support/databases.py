@@ -95,6 +95,20 @@ class Databases:
         database = getattr(self, f"_create_{dialect}")(f"db{next(self._numbers)}")
         return database.execute(script) if script.strip() else database
 
+    def create_store(self):
+        """On PostgreSQL, sorting text by a language's rules, as most installations do."""
+        icu = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
+        return self._create_postgres(f"db{next(self._numbers)}", icu)
+
+    @contextmanager
+    def postgres_down(self):
+        """Stop the server as in a crash, and start it again afterwards."""
+        self._postgres_running.close()
+        try:
+            yield
+        finally:
+            self._start_postgres()
+
     def close(self):
         self._stack.close()
 
@@ -108,10 +122,10 @@ class Databases:
         path = str(self._folder() / f"{name}.duckdb")
         return Database("duckdb", path, lambda: duckdb.connect(path))
 
-    def _create_postgres(self, name):
+    def _create_postgres(self, name, options=""):
         port = self._postgres_port
         with closing(_postgres(port, "postgres")) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         url = f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{port}/{name}"
         return Database("postgres", url, lambda: _postgres(port, name))
 
@@ -141,10 +155,12 @@ class Databases:
         _set_up([programs / "initdb", *made.split()], **options)
         # Both servers are in another zone than UTC, which the product has to set for itself.
         served = f"-D data -h 127.0.0.1 -p {port} -k {folder} -F -c TimeZone=America/Lima"
-        command = [programs / "postgres", *served.split()]
-        self._stack.enter_context(
+        command = [programs / "postgres", *served.split(), "-c", "max_connections=300"]
+        self._postgres_running = self._stack.enter_context(ExitStack())
+        self._start_postgres = lambda: self._postgres_running.enter_context(
             _serving(command, signal.SIGQUIT, lambda: _postgres(port, "postgres"), **options)
         )
+        self._start_postgres()
         return port
 
     @cached_property
@@ -173,14 +189,13 @@ class Databases:
         return port
 
 
-_DATABASES = Databases()
+DATABASES = Databases()
 
 
 @pytest.fixture(scope="session")
 def databases():
-    """One pair of servers, however many folders import this fixture."""
-    yield _DATABASES
-    _DATABASES.close()
+    """One pair of servers, however many folders import this fixture. They stop with the run."""
+    return DATABASES
 
 
 def _postgres(port, name):

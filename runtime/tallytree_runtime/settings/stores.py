@@ -1,5 +1,7 @@
 """Where each service keeps what it stores."""
 
+from pathlib import Path
+
 from pydantic import BaseModel, SecretStr
 
 from tallytree_runtime.settings.fields import Count
@@ -14,6 +16,8 @@ class StoreSettings(BaseModel):
     sqlgen_database_url: SecretStr | None = None
     # For each store of each replica.
     database_connections: Count = 8
+    # Unset means the folder of that name in the home.
+    workspaces_dir: Path | None = None
 
     def store_url(self, service: str) -> tuple[str, str] | None:
         """The variable that puts this service's store on a server, and its value."""

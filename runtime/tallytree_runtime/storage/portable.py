@@ -10,6 +10,9 @@ import sqlalchemy as sa
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.storage.backends.interface import lock_number
 
+# Execution options for a result that may be abandoned early. A server would send all of it.
+STREAMED = {"stream_results": True, "max_row_buffer": 50}
+
 _NOW = {
     "postgresql": "SELECT (EXTRACT(EPOCH FROM clock_timestamp()) * 1000000)::bigint",
     "mysql": "SELECT CAST(UNIX_TIMESTAMP(SYSDATE(6)) * 1000000 AS SIGNED)",

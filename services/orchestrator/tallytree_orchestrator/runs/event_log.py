@@ -15,6 +15,7 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.portable import notify, store_micros
 
 _READ_BYTES = 2 * 1024 * 1024
+_READ_EVENTS = 100
 _CLOSING_EVENT = {
     State.AWAITING_INPUT: "input_required",
     State.SUCCEEDED: "complete",
@@ -78,7 +79,7 @@ def read_after(
             "EVENTS_EXPIRED", "This run's events have expired. GetRun still has its answer."
         )
     batch, size = [], 0
-    with connection.scalars(_after(run, sequence)) as stored:
+    with connection.scalars(_after(run, sequence).limit(_READ_EVENTS)) as stored:
         for encoded in stored:
             batch.append(pb.RunEvent.FromString(encoded))
             size += len(encoded)
