@@ -58,7 +58,7 @@ class Keeper:
         self, owner: Principal, drafts: Sequence[Draft], key: RequestKey | None
     ) -> list[Memory]:
         _require_count(len(drafts), "memories", MAX_BATCH)
-        stored = await self._database.write(writing.add, owner, drafts, key)
+        stored = await self._database.write_for(owner, writing.add, owner, drafts, key)
         self._on_change(owner)
         return stored
 
@@ -75,7 +75,9 @@ class Keeper:
         # A draft checks both.
         Draft(changes.get("text", "-"), metadata_json=changes.get("metadata_json", ""))
         changes = {name: value or "{}" for name, value in changes.items()}
-        memory = await self._database.write(writing.update, owner, memory_id, changes, key)
+        memory = await self._database.write_for(
+            owner, writing.update, owner, memory_id, changes, key
+        )
         self._on_change(owner)
         return memory
 
@@ -135,7 +137,7 @@ class Keeper:
         for memory_id in memory_ids:
             require_memory_id(memory_id)
         chosen = None if everything else memory_ids
-        count = await self._database.write(writing.forget, owner, chosen, key)
+        count = await self._database.write_for(owner, writing.forget, owner, chosen, key)
         await self._database.erase_deleted()
         self._on_change(owner)
         return count

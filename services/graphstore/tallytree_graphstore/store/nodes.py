@@ -13,6 +13,7 @@ from tallytree_graphstore.store.graphs import require_graph
 from tallytree_graphstore.store.tables import edges, nodes, of_graph, of_user, scope
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import MAX_PAGE_BYTES, Paged, Paging
+from tallytree_runtime.storage.portable import STREAMED
 
 Item = TypeVar("Item", Node, Match)
 
@@ -59,7 +60,8 @@ def read_nodes(
     if graph_id != graph.graph_id or first < 0:
         raise _foreign_token()
     last = min(first + paging.size, graph.node_count - 1)
-    with connection.execute(_RANGE, scope(principal, graph_id, first=first, last=last)) as rows:
+    values = scope(principal, graph_id, first=first, last=last)
+    with connection.execute(_RANGE, values, execution_options=STREAMED) as rows:
         found = _up_to_a_page(Node(*row) for row in rows)
     return paging.cut(found, lambda node: (graph_id, node.position + 1), lambda node: node.weight)
 
@@ -91,7 +93,7 @@ def read_branch(
     values = scope(principal, graph.graph_id, position=leaf.position, count=bottom - top + 1)
     if bottom < leaf.depth:
         values["position"] = connection.scalar(ANCESTOR, values | {"depth": bottom})
-    with connection.execute(_BRANCH, values) as rows:
+    with connection.execute(_BRANCH, values, execution_options=STREAMED) as rows:
         found = _up_to_a_page(Node(*row) for row in rows)
     return paging.cut(found, lambda node: (leaf_id, node.depth + 1), lambda node: node.weight)
 

@@ -1,6 +1,7 @@
 """In a server, loads the model and indexes new memories before anyone searches for them."""
 
 import asyncio
+import json
 
 import structlog
 
@@ -8,7 +9,7 @@ from tallytree.errors import TallytreeError
 from tallytree_memory.embedding.model import RETRY_SECONDS
 from tallytree_memory.index.indexer import Indexer
 from tallytree_memory.index.interface import IndexLost
-from tallytree_memory.store import reading
+from tallytree_memory.store import reading, writing
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.database import Database
 
@@ -23,22 +24,32 @@ class BackgroundIndexing:
     def __init__(self, database: Database, indexer: Indexer) -> None:
         self._database = database
         self._indexer = indexer
-        self._task: asyncio.Task[None] | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._anyone_may_be_behind = True
         self._behind: set[Principal] = set()
         self._woken = asyncio.Event()
 
     async def start(self) -> None:
-        self._task = asyncio.create_task(self._run())
+        listening = self._database.listen(writing.CHANNEL, self._heard)
+        self._tasks = [asyncio.create_task(self._run()), asyncio.create_task(listening)]
 
     async def stop(self) -> None:
-        if task := self._task:
-            self._task = None
+        tasks, self._tasks = self._tasks, []
+        for task in tasks:
             task.cancel()
-            await asyncio.wait([task])
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     def changed(self, owner: Principal) -> None:
-        if self._task:
+        if self._tasks:
             self._behind.add(owner)
+            self._woken.set()
+
+    def _heard(self, owner: str | None) -> None:
+        """A change through any replica, so that this one lets go of what was forgotten there."""
+        if owner:
+            self.changed(Principal(*json.loads(owner)))
+        else:
+            self._anyone_may_be_behind = True
             self._woken.set()
 
     async def _run(self) -> None:
@@ -57,12 +68,12 @@ class BackgroundIndexing:
 
     async def _keep_up(self) -> None:
         await self._indexer.warm_up()
-        self._behind.update(await self._database.read(reading.all_owners))
+        self._anyone_may_be_behind = True
         while True:
-            while self._behind:
-                owner = self._behind.pop()
-                await self._indexer.vectors(
-                    owner, await self._database.read(reading.revision, owner)
-                )
             self._woken.clear()
+            if self._anyone_may_be_behind:
+                self._anyone_may_be_behind = False
+                self._behind.update(await self._database.read(reading.all_owners))
+            while self._behind:
+                await self._indexer.catch_up(self._behind.pop())
             await self._woken.wait()

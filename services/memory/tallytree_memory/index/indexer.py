@@ -72,8 +72,9 @@ class Indexer:
         index = vectors.index
         async with self._turns.setdefault(owner, asyncio.Lock()):
             if vectors.revisions.get(owner, -1) < revision:
-                wanted = await self._database.read(reading.entry_ids, principal)
+                # In this order, what another replica adds to a shared index is never left over.
                 held = await index.entry_ids(principal)
+                wanted = await self._database.read(reading.entry_ids, principal)
                 await index.remove(principal, held - wanted)
                 missing, done = wanted - held, 0
                 async for batch in self._read(principal, missing):
@@ -119,6 +120,13 @@ class Indexer:
                 keywords.revision = revision
                 self._trim_keywords()
         return index
+
+    async def catch_up(self, principal: Principal) -> None:
+        """Bring the vectors up to date, and the keywords if they are held."""
+        revision = await self._database.read(reading.revision, principal)
+        if (principal.tenant, principal.subject) in self._keywords:
+            await self.keywords(principal, revision)
+        await self.vectors(principal, revision)
 
     async def warm_up(self) -> None:
         await self._open()

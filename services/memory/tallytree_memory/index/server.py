@@ -105,21 +105,31 @@ class ServerIndex:
         await self._client.close()
 
     async def _prepare(self, model: ModelStamp, has_payload_indexes: bool) -> None:
+        """Replicas may all do this at once, so none drops a collection that suits its model."""
         client, name = self._client, self._collection
+        vectors = models.VectorParams(size=len(model.probe), distance=models.Distance.COSINE)
         if await client.collection_exists(name):
+            # Counted first, since the stamp is the first point that a replica adds.
+            count = (await client.count(name)).count
             stamps = await client.retrieve(name, [_STAMP])
             if stamps and model.matches(ModelStamp(**(stamps[0].payload or {})["model"])):
                 return
-            if not stamps and (await client.count(name)).count:
+            if not stamps and count:
                 raise FailedPrecondition(
                     "COLLECTION_TAKEN",
                     f"The Qdrant collection {name!r} holds another program's data. "
                     "Set TALLYTREE_MEMORY_COLLECTION to a new name.",
                 )
-            await client.delete_collection(name)
+            held = (await client.get_collection(name)).config.params.vectors
+            fits = isinstance(held, models.VectorParams) and held.size == vectors.size
+            if stamps or not (fits and getattr(held, "distance", None) == vectors.distance):
+                await client.delete_collection(name)
         log.info("starting a new memory index", model=model.name)
-        vectors = models.VectorParams(size=len(model.probe), distance=models.Distance.COSINE)
-        await client.create_collection(name, vectors)
+        try:
+            await client.create_collection(name, vectors)
+        except Exception:
+            if not await client.collection_exists(name):
+                raise
         for field in ("tenant", "subject", "kind", "entry") if has_payload_indexes else ():
             await client.create_payload_index(name, field, models.PayloadSchemaType.KEYWORD)
         stamp = models.PointStruct(id=_STAMP, vector=model.probe, payload={"model": asdict(model)})

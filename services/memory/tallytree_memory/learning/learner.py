@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -30,6 +31,9 @@ _RECENT_FACTS = 30
 _RELATED_FACTS = 15
 # A search waits this long for the model to finish, and then goes on with what is stored.
 _PATIENCE_SECONDS = 30
+# After this, the replica that took a message may have died. If both read it, the first one counts.
+_LEFT_TO_OTHERS_SECONDS = 10
+_POLL_SECONDS = 0.1
 
 log = structlog.get_logger()
 
@@ -102,7 +106,7 @@ class Learner:
             fresh = [m.memory_id for m in stored if m.source_node_id == message.source_node_id]
             return stored, reading.replaced_by(connection, owner, fresh)
 
-        stored, superseded = await self._database.write(keep)
+        stored, superseded = await self._database.write_for(owner, keep)
         if stored:
             self._on_change(owner)
         if queued:
@@ -110,8 +114,20 @@ class Learner:
         return stored, superseded
 
     async def caught_up(self, owner: Principal) -> None:
-        if reader := self._readers.get((owner.tenant, owner.subject)):
-            await asyncio.wait([reader], timeout=_PATIENCE_SECONDS)
+        """Wait until the model has read the user's messages, through whichever replica."""
+        name = (owner.tenant, owner.subject)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while self._model and self._database.is_shared and name not in self._readers:
+                    waited = await self._database.read(unread.seconds_waited, owner)
+                    if waited is None:
+                        break
+                    if waited > _LEFT_TO_OTHERS_SECONDS:
+                        self._read_later(owner)
+                    else:
+                        await asyncio.sleep(_POLL_SECONDS)
+                if reader := self._readers.get(name):
+                    await asyncio.wait([reader])
 
     async def start(self) -> None:
         """Take up the messages that an earlier process left unread."""
@@ -143,7 +159,7 @@ class Learner:
         try:
             while message := await self._database.read(unread.oldest, owner):
                 facts = await self._ask_model(owner, message)
-                await self._database.write(unread.settle, owner, message, facts)
+                await self._database.write_for(owner, unread.settle, owner, message, facts)
                 self._on_change(owner)
         except TallytreeError as failure:
             log.warning("messages wait to be read", reason=failure.reason)

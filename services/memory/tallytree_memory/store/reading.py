@@ -14,6 +14,7 @@ from tallytree_memory.tables import forgotten, memories, owners
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.portable import STREAMED
 
 _MEMORY = sa.select(*(memories.c[field.name] for field in fields(Memory)))
 _IDS_PER_QUERY = 500
@@ -37,7 +38,7 @@ def page(
         _of(owner, selection.kind) if selection.with_superseded else _current(owner, selection.kind)
     )
     query = _MEMORY.where(chosen, memories.c.position > after).order_by(memories.c.position)
-    with connection.execute(query) as rows:
+    with connection.execute(query, execution_options=STREAMED) as rows:
         taken = (m for m in map(_to_memory, rows) if selection.takes(json.loads(m.metadata_json)))
         return _cut(list(islice(taken, paging.size + 1)), paging)
 

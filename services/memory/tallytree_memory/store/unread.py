@@ -8,9 +8,10 @@ import sqlalchemy as sa
 from tallytree_memory.memories import Draft
 from tallytree_memory.store import writing
 from tallytree_memory.tables import unread
-from tallytree_runtime.clock import now_micros
+from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.portable import store_micros
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Message:
 
 
 def put(connection: sa.Connection, owner: Principal, message: Message) -> None:
-    connection.execute(unread.insert(), owner.key | asdict(message) | {"created_at": now_micros()})
+    row = owner.key | asdict(message) | {"created_at": store_micros(connection)}
+    connection.execute(unread.insert(), row)
 
 
 def oldest(connection: sa.Connection, owner: Principal) -> Message | None:
@@ -31,6 +33,14 @@ def oldest(connection: sa.Connection, owner: Principal) -> Message | None:
     return (
         Message(row.message_id, row.text, row.source_graph_id, row.source_node_id) if row else None
     )
+
+
+def seconds_waited(connection: sa.Connection, owner: Principal) -> float | None:
+    """For how long the oldest message has been unread, if there is one."""
+    since: int | None = connection.scalar(
+        sa.select(sa.func.min(unread.c.created_at)).where(owned_by(unread, owner))
+    )
+    return None if since is None else (store_micros(connection) - since) / MICROS_PER_SECOND
 
 
 def waiting_owners(connection: sa.Connection) -> list[Principal]:

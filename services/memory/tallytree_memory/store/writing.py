@@ -1,5 +1,6 @@
 """Transactions that add, correct and forget memories."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
@@ -17,7 +18,11 @@ from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.portable import notify
 from tallytree_runtime.storage.receipts import RequestKey
+
+# Carries the tenant and the name of each user whose memories have changed, as a JSON list.
+CHANNEL = "tallytree_memories"
 
 _RETIRED = {"fingerprint": None, "topic": None}
 
@@ -238,3 +243,4 @@ def _record_change(connection: sa.Connection, owner: Principal, added: int) -> N
     changed = connection.execute(owners.update().where(owned_by(owners, owner)).values(counters))
     if added and not changed.rowcount:
         connection.execute(owners.insert(), owner.key | {"last_position": added, "revision": 1})
+    notify(connection, CHANNEL, json.dumps([owner.tenant, owner.subject]))
