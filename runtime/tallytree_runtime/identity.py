@@ -1,13 +1,15 @@
 """Who is calling: read from metadata, kept for the length of a call, and passed on to peers."""
 
-import hmac
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from tallytree.channels import (
+from tallytree.errors import InvalidArgument
+from tallytree.metadata import (
     ATTRIBUTES_KEY,
     ROLES_KEY,
     SERVICE_KEY,
@@ -15,7 +17,6 @@ from tallytree.channels import (
     USER_KEY,
     Metadata,
 )
-from tallytree.errors import InvalidArgument
 
 DEFAULT_TENANT = "default"
 OPERATOR = "operator"
@@ -43,8 +44,35 @@ class Principal:
         """The columns that begin every stored key."""
         return {"tenant": self.tenant, "subject": self.subject}
 
+    @property
+    def attributes_by_name(self) -> dict[str, list[str]]:
+        grouped: dict[str, list[str]] = {}
+        for name, value in sorted(self.attributes):
+            grouped.setdefault(name, []).append(value)
+        return grouped
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """A principal, and what vouched for it in this call."""
+
+    principal: Principal
+    credential: Literal["none", "key", "oidc", "service_key"]
+    expires: datetime | None = None
+
 
 _current: ContextVar[Principal] = ContextVar("principal")
+_caller: ContextVar[Caller] = ContextVar("caller")
+
+
+def current_caller() -> Caller:
+    return _caller.get()
+
+
+def bind_caller(caller: Caller) -> None:
+    """For the rest of the current task."""
+    _caller.set(caller)
+    _current.set(caller.principal)
 
 
 def current_principal() -> Principal:
@@ -66,27 +94,25 @@ def bind_principal(principal: Principal) -> None:
     _current.set(principal)
 
 
-def identify(metadata: Mapping[str, str], default_user: str, service_key: str) -> Principal:
-    """With sign-in off, anyone may name a user. Only a holder of the service key has roles.
-
-    A holder that names no roles acts for itself, and is the operator.
-    """
+def named_user(metadata: Mapping[str, str], default_user: str) -> str:
     try:
-        subject = unquote(metadata.get(USER_KEY, ""), errors="strict") or default_user
+        return unquote(metadata.get(USER_KEY, ""), errors="strict") or default_user
     except UnicodeDecodeError:
         raise InvalidArgument(
             "INVALID_USER", f"{USER_KEY} must be percent-encoded UTF-8."
         ) from None
-    offered = metadata.get(SERVICE_KEY, "")
-    if not offered or not hmac.compare_digest(offered.encode(), service_key.encode()):
-        return Principal(DEFAULT_TENANT, subject)
+
+
+def vouched_principal(metadata: Mapping[str, str], default_user: str) -> Principal:
+    """Whom a holder of the service key names. One that names no roles is the operator."""
+    tenant = unquote(metadata.get(TENANT_KEY, DEFAULT_TENANT))
     roles = frozenset(map(unquote, filter(None, metadata.get(ROLES_KEY, OPERATOR).split(","))))
-    attributes = frozenset(parse_qsl(metadata.get(ATTRIBUTES_KEY, "")))
-    return Principal(unquote(metadata.get(TENANT_KEY, DEFAULT_TENANT)), subject, roles, attributes)
+    attributes = frozenset(parse_qsl(metadata.get(ATTRIBUTES_KEY, ""), keep_blank_values=True))
+    return Principal(tenant, named_user(metadata, default_user), roles, attributes)
 
 
 def on_behalf_of(principal: Principal, service_key: str) -> Metadata:
-    """The metadata that `identify` reads as this principal."""
+    """The metadata that `vouched_principal` reads as this principal."""
     return (
         (SERVICE_KEY, service_key),
         (TENANT_KEY, quote(principal.tenant)),

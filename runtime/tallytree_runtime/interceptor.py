@@ -1,4 +1,4 @@
-"""What happens around every call: identity, the request id, a log line, and errors as statuses."""
+"""What happens around every call: sign-in, limits, the request id, a log line, error statuses."""
 
 import asyncio
 import re
@@ -10,16 +10,19 @@ from typing import Any
 import grpc
 import structlog
 
-from tallytree.channels import TRACE_KEY
 from tallytree.errors import DeadlineExceeded, Internal, TallytreeError
+from tallytree.metadata import TRACE_KEY
 from tallytree.status import DETAILS_KEY, to_status
-from tallytree_runtime.identity import bind_principal, identify
+from tallytree_runtime.access.limits import Limits
+from tallytree_runtime.access.sign_in import SignIn
+from tallytree_runtime.identity import bind_caller
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.logs import bind_request_id, current_request_id
 from tallytree_runtime.settings import Settings
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
+_OPEN_TO_ALL = ("/grpc.health.", "/grpc.reflection.")
 _REQUEST_ID = re.compile(r"[\w.:-]{1,128}", re.ASCII)
 log = structlog.get_logger()
 
@@ -37,9 +40,10 @@ def as_tallytree_error(failure: Exception) -> TallytreeError:
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    def __init__(self, settings: Settings, service_key: str) -> None:
+    def __init__(self, settings: Settings, sign_in: SignIn) -> None:
         self._settings = settings
-        self._service_key = service_key
+        self._sign_in = sign_in
+        self._limits = Limits(settings)
 
     async def intercept_service(
         self,
@@ -48,7 +52,7 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
     ) -> Any:
         handler = await continuation(handler_call_details)
         method = handler_call_details.method
-        if handler is None or not method.startswith("/tallytree."):
+        if handler is None or method.startswith(_OPEN_TO_ALL):
             return handler
 
         async def single(request: Any, context: Context) -> Any:
@@ -76,10 +80,13 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         context.set_trailing_metadata(trailers)
         started, outcome = time.perf_counter(), "OK"
         try:
-            principal = identify(metadata, self._settings.default_user, self._service_key)
-            bind_principal(principal)
-            structlog.contextvars.bind_contextvars(user=principal.subject)
-            yield
+            # Under mutual TLS, the service key counts only together with a certificate.
+            certified = not self._settings.mutual_tls or "x509_pem_cert" in context.auth_context()
+            caller = await self._sign_in.identify(metadata, may_be_service=certified)
+            bind_caller(caller)
+            structlog.contextvars.bind_contextvars(user=caller.principal.subject)
+            with self._limits.admitted(caller, method.rpartition("/")[2]):
+                yield
         except asyncio.CancelledError:
             outcome = "CANCELLED"
             raise

@@ -2,10 +2,11 @@
 
 import grpc
 
-from tallytree.channels import TRACE_KEY, Metadata, async_channel
 from tallytree.graphstore.v1.graphstore_pb2_grpc import GraphStoreServiceStub
 from tallytree.memory.v1.memory_pb2_grpc import MemoryServiceStub
+from tallytree.metadata import TRACE_KEY, Metadata
 from tallytree.sqlgen.v1.sqlgen_pb2_grpc import SqlGenServiceStub
+from tallytree_runtime.dialing import open_channel
 from tallytree_runtime.identity import current_principal, on_behalf_of
 from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.settings import Settings
@@ -27,7 +28,8 @@ class Peers:
             await channel.close()
 
     def _open(self, service: str, settings: Settings) -> grpc.aio.Channel:
-        channel = async_channel(
+        channel = open_channel(
+            settings,
             getattr(settings, f"{service}_address"),
             name=f"the {service} service",
             metadata=self._metadata,

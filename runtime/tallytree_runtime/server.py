@@ -1,7 +1,5 @@
 """Hosts any set of services on one port, with health, reflection and a graceful stop."""
 
-import ipaddress
-import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -13,20 +11,33 @@ from google.protobuf import descriptor_pool
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from tallytree.channels import MAX_MESSAGE_BYTES
-from tallytree.errors import FailedPrecondition, InvalidArgument
+from tallytree.access.v1.access_pb2_grpc import add_AccessServiceServicer_to_server
+from tallytree.addresses import is_loopback as is_loopback
+from tallytree.replicas import KEEPALIVE_MS, MAX_MESSAGE_BYTES
+from tallytree_runtime.access import servicer as access
+from tallytree_runtime.access.checks import check_access
+from tallytree_runtime.access.sign_in import SignIn
 from tallytree_runtime.home import ensure_service_key, prepare_home
 from tallytree_runtime.interceptor import CallInterceptor
 from tallytree_runtime.peers import Peers
+from tallytree_runtime.ports import listen, open_ports, require_free_ports
 from tallytree_runtime.privacy import switch_off_telemetry
 from tallytree_runtime.settings import Settings
 
 log = structlog.get_logger()
 
+_MAX_METADATA_BYTES = 64 * 1024
 _OPTIONS = (
     # Otherwise a second server binds the same port silently, and takes half of the calls.
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # Room for the longest token, or for the roles that it gives.
+    ("grpc.max_metadata_size", _MAX_METADATA_BYTES),
+    ("grpc.absolute_max_metadata_size", _MAX_METADATA_BYTES),
+    # A client that has vanished must not hold a place among its user's open calls.
+    ("grpc.keepalive_time_ms", 3 * KEEPALIVE_MS),
+    ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
+    ("grpc.keepalive_permit_without_calls", 1),
 )
 
 
@@ -63,23 +74,25 @@ ServiceOpener = Callable[[Environment], AbstractAsyncContextManager[Service]]
 async def host(
     openers: Mapping[str, ServiceOpener], settings: Settings, port: int, *, long_lived: bool
 ) -> AsyncIterator[str]:
-    """Serve these services, by short name, and yield the address. Port 0 picks a free one."""
+    """Serve these services, by short name, and yield the address that this machine reaches them
+    at. Port 0 picks a free one.
+    """
     switch_off_telemetry()
-    _require_loopback(settings.host)
-    _require_free_port(settings.host, port)
+    check_access(settings, openers)
+    require_free_ports(settings, port)
     prepare_home(settings)
     service_key = ensure_service_key(settings)
+    sign_in = SignIn(settings, service_key)
+    # Clients look for new replicas when they reconnect. Calls that have begun run to their end.
+    age = ("grpc.max_connection_age_ms", min(int(settings.connection_age_seconds * 1000), 2**30))
     server = grpc.aio.server(
-        interceptors=[CallInterceptor(settings, service_key)], options=_OPTIONS
+        interceptors=[CallInterceptor(settings, sign_in)], options=(*_OPTIONS, age)
     )
-    hostname = f"[{settings.host}]" if ":" in settings.host else settings.host
-    try:
-        address = f"{hostname}:{server.add_insecure_port(f'{hostname}:{port}')}"
-    except RuntimeError:
-        raise _port_unusable(port, "it is already in use") from None
+    address = open_ports(server, settings, port)
     settings = settings.model_copy(update={f"{name}_address": address for name in openers})
 
     async with AsyncExitStack() as stack:
+        stack.push_async_callback(sign_in.close)
         peers = Peers(settings, service_key)
         stack.push_async_callback(peers.close)
         environment = Environment(settings, peers, long_lived)
@@ -91,6 +104,7 @@ async def host(
             await server.stop(None)
             raise
         checks = await _register(server, services)
+        await stack.enter_async_context(_health_port(settings, checks))
         await server.start()
         stack.push_async_callback(server.stop, settings.shutdown_grace_seconds)
         for service in services:
@@ -100,6 +114,23 @@ async def host(
         log.info("serving", services=list(openers), address=address)
         yield address
     log.info("stopped", services=list(openers))
+
+
+@asynccontextmanager
+async def _health_port(
+    settings: Settings, checks: health.aio.HealthServicer
+) -> AsyncIterator[None]:
+    if settings.health_port is None:
+        yield
+        return
+    server = grpc.aio.server(options=_OPTIONS)
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    listen(server, settings.host, settings.health_port, None)
+    await server.start()
+    try:
+        yield
+    finally:
+        await server.stop(None)
 
 
 class _Symbols:
@@ -122,42 +153,9 @@ async def _register(server: grpc.aio.Server, services: list[Service]) -> health.
     for service in services:
         service.register(server)
         await checks.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
-    names = [service.full_name for service in services]
+    add_AccessServiceServicer_to_server(access.AccessServicer(), server)
+    names = [*(service.full_name for service in services), access.FULL_NAME]
     reflection.enable_server_reflection(
         [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server, cast(Any, _Symbols())
     )
     return checks
-
-
-def is_loopback(hostname: str) -> bool:
-    try:
-        return ipaddress.ip_address(hostname.strip("[]")).is_loopback
-    except ValueError:
-        return hostname == "localhost"
-
-
-def _require_loopback(hostname: str) -> None:
-    if not is_loopback(hostname):
-        raise FailedPrecondition(
-            "SIGN_IN_REQUIRED",
-            f"Won't listen on {hostname}: without sign-in, anyone who reached it could act as any "
-            "user. Set TALLYTREE_HOST to a loopback address, such as 127.0.0.1.",
-        )
-
-
-def _require_free_port(hostname: str, port: int) -> None:
-    """Try the port first, because gRPC reports a failed bind with a page of its own logs."""
-    if not 0 <= port <= 65535:
-        raise InvalidArgument("INVALID_PORT", f"{port} is not a port. Give one from 1 to 65535.")
-    family = socket.AF_INET6 if ":" in hostname else socket.AF_INET
-    try:
-        socket.create_server((hostname, port), family=family).close()
-    except OSError as failure:
-        why = (failure.strerror or "").partition(" (")[0].lower()
-        raise _port_unusable(port, "it is already in use" if "in use" in why else why) from None
-
-
-def _port_unusable(port: int, why: str) -> FailedPrecondition:
-    return FailedPrecondition(
-        "PORT_UNAVAILABLE", f"Can't listen on port {port}: {why}. Choose another with --port."
-    )

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
-from urllib.parse import quote
 
+from tallytree.access.v1 import access_pb2_grpc
 from tallytree.answers import Answer, read_answer
 from tallytree.asking import AskOptions, ask_request, edit_of, response_request
-from tallytree.channels import SERVICE_KEY, USER_KEY, async_channel, sync_channel
-from tallytree.errors import InvalidArgument
+from tallytree.channels import async_channel, sync_channel
 from tallytree.graphstore.v1 import graphstore_pb2_grpc
 from tallytree.memory.v1 import memory_pb2_grpc
+from tallytree.metadata import Metadata, identity_metadata
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.orchestrator.v1 import orchestrator_pb2_grpc
 from tallytree.sqlgen.v1 import sqlgen_pb2_grpc
 from tallytree.streams import AsyncRunStream, RunStream
+from tallytree.tls import Tls
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
 
@@ -23,6 +24,7 @@ DEFAULT_ADDRESS = "127.0.0.1:50051"
 class _Connection:
     _open_channel: ClassVar[Callable[..., Any]]
     if TYPE_CHECKING:
+        access: Any
         orchestrator: Any
         graphstore: Any
         memory: Any
@@ -32,8 +34,11 @@ class _Connection:
         self,
         address: str = DEFAULT_ADDRESS,
         *,
+        token: str | Callable[[], str] | None = None,
         user: str | None = None,
         service_key: str | None = None,
+        tls: Tls | bool | None = None,
+        allow_plaintext: bool = False,
         timeout: float | None = None,
         graphstore_address: str | None = None,
         memory_address: str | None = None,
@@ -41,10 +46,15 @@ class _Connection:
     ) -> None:
         """`address` is the orchestrator's, and that of every service not given its own.
 
-        Without `user`, the caller is the server's default user. `timeout` is the seconds that one
-        call may take, a whole stream included.
+        `token` is an API key or an OIDC token, or a function that gives the current one. With
+        sign-in off, `user` names the caller. `timeout` is the seconds that one call may take, its
+        retries and a whole stream included.
         """
-        metadata = _identity(user, service_key)
+        fixed = identity_metadata(user, None if callable(token) else token, service_key)
+
+        def metadata() -> Metadata:
+            return identity_metadata(user, token(), service_key) if callable(token) else fixed
+
         self._channels: dict[str, Any] = {}
 
         def channel(service: str, at: str | None) -> Any:
@@ -52,10 +62,17 @@ class _Connection:
             if at not in self._channels:
                 name = "Tallytree" if at == address else f"the {service} service"
                 self._channels[at] = type(self)._open_channel(
-                    at, name=name, metadata=lambda: metadata, timeout=timeout
+                    at,
+                    name=name,
+                    metadata=metadata,
+                    timeout=timeout,
+                    tls=Tls() if tls is True else tls or None,
+                    allow_plaintext=allow_plaintext,
+                    retry=True,
                 )
             return self._channels[at]
 
+        self.access = access_pb2_grpc.AccessServiceStub(channel("access", address))
         self.orchestrator = orchestrator_pb2_grpc.OrchestratorServiceStub(
             channel("orchestrator", address)
         )
@@ -66,20 +83,11 @@ class _Connection:
         self.sqlgen = sqlgen_pb2_grpc.SqlGenServiceStub(channel("sqlgen", sqlgen_address))
 
 
-def _identity(user: str | None, service_key: str | None) -> list[tuple[str, str]]:
-    # An empty name is a caller's bug, and must not quietly become the default user.
-    if user is not None and not (user.strip() and user.isprintable()):
-        raise InvalidArgument("INVALID_USER", "A user's name is printable text, and not empty.")
-    if service_key and not (service_key.isascii() and service_key.isprintable()):
-        raise InvalidArgument("INVALID_SERVICE_KEY", "A service key is printable ASCII.")
-    given = {USER_KEY: user and quote(user), SERVICE_KEY: service_key}
-    return [(key, value) for key, value in given.items() if value]
-
-
 class Client(_Connection):
     """Talks to a Tallytree server. Threads may share one."""
 
     _open_channel = sync_channel
+    access: access_pb2_grpc.AccessServiceStub
     orchestrator: orchestrator_pb2_grpc.OrchestratorServiceStub
     graphstore: graphstore_pb2_grpc.GraphStoreServiceStub
     memory: memory_pb2_grpc.MemoryServiceStub
@@ -148,6 +156,7 @@ class AsyncClient(_Connection):
     """Like `Client`, for asyncio. Create it inside the event loop that will use it."""
 
     _open_channel = async_channel
+    access: access_pb2_grpc.AccessServiceAsyncStub
     orchestrator: orchestrator_pb2_grpc.OrchestratorServiceAsyncStub
     graphstore: graphstore_pb2_grpc.GraphStoreServiceAsyncStub
     memory: memory_pb2_grpc.MemoryServiceAsyncStub

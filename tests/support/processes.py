@@ -21,6 +21,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from tallytree.channels import sync_channel
 from tallytree.errors import TallytreeError
+from tallytree_runtime.dialing import transport_options
+from tallytree_runtime.settings import Settings
 from tests.support.hosting import SERVICES, free_port
 
 PROGRAM = Path(sys.executable).with_name("tallytree")
@@ -54,6 +56,7 @@ class Command:
         self.settings = {
             "home": self.folder / "home",
             "time_zone": "UTC",
+            "http_port": 0,
             **{f"{name}_address": address for name, address in self.addresses.items()},
             **settings,
         }
@@ -101,6 +104,8 @@ class Server:
 
     def __init__(self, command, arguments, address, settings):
         self.address = address
+        tls = {k: v for k, v in (command.settings | settings).items() if k.startswith("tls")}
+        self._transport = transport_options(Settings(_env_file=None, **tls), address)
         self.port = int(address.rpartition(":")[2])
         with tempfile.NamedTemporaryFile(dir=command.folder, suffix=".log", delete=False) as log:
             self._log = Path(log.name)
@@ -141,7 +146,10 @@ class Server:
         self.process.wait()
 
     def _is_healthy(self):
-        with closing(sync_channel(self.address, name="it", metadata=tuple, timeout=10)) as channel:
+        channel = sync_channel(
+            self.address, name="it", metadata=tuple, timeout=10, **self._transport
+        )
+        with closing(channel):
             try:
                 reply = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
             except TallytreeError:

@@ -7,12 +7,14 @@ from typing import Any
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from tallytree import Client
-from tallytree.channels import sync_channel
-from tallytree.errors import InvalidArgument, NotFound
+from tallytree.addresses import is_local
+from tallytree.addresses import port_of as port_of
+from tallytree.channels import Transport, sync_channel
+from tallytree.errors import NotFound
 from tallytree_cli.connecting.home_lock import HomeLock
 from tallytree_cli.connecting.hosting import SERVICES, hosted_in_background
+from tallytree_runtime.dialing import transport_options
 from tallytree_runtime.home import prepare_home, read_service_key
-from tallytree_runtime.server import is_loopback
 from tallytree_runtime.settings import Settings, load_settings
 
 _PEERS = {
@@ -21,50 +23,60 @@ _PEERS = {
     "sqlgen": "tallytree.sqlgen.v1.SqlGenService",
 }
 _HEALTH_SECONDS = 30
+# Services inside a command serve that command alone, whatever a server here would listen on.
+_PRIVATE = {
+    name: Settings.model_fields[name].default
+    for name in Settings.model_fields
+    if name.startswith(("tls", "user_"))
+    or name in ("host", "mutual_tls", "client_port", "health_port")
+}
 
 
 @contextmanager
 def connect(needed: Sequence[str] = SERVICES) -> Iterator[Client]:
     settings = load_settings()
+    elsewhere = {}
     with ExitStack() as stack:
         if address := settings.server:
             port_of(address, "TALLYTREE_SERVER")
-            elsewhere = _served_elsewhere(address, settings, needed)
+            transport = transport_options(settings)
+            elsewhere = _served_elsewhere(address, settings, transport, needed)
+        elif address := HomeLock(prepare_home(settings)).find_holder():
+            transport = transport_options(settings, address)
         else:
-            address = HomeLock(prepare_home(settings)).find_holder()
-            address = address or stack.enter_context(hosted_in_background(needed, settings))
-            elsewhere = {}
+            private = settings.model_copy(update=_PRIVATE)
+            address = stack.enter_context(hosted_in_background(needed, private))
+            transport = Transport()
+        token = settings.token.get_secret_value() if settings.token else None
+        addresses = [address, *elsewhere.values()]
         yield stack.enter_context(
             Client(
                 address,
+                token=token,
                 user=settings.user,
-                service_key=service_key_for([address, *elsewhere.values()], settings),
+                service_key=None if token else service_key_for(addresses, settings),
                 graphstore_address=elsewhere.get("graphstore"),
                 memory_address=elsewhere.get("memory"),
                 sqlgen_address=elsewhere.get("sqlgen"),
+                **transport,
             )
         )
 
 
 def service_key_for(addresses: Sequence[str], settings: Settings) -> str | None:
     """The home's key makes its holder the operator, so it leaves this machine only on request."""
-    local = all(is_loopback(address.rpartition(":")[0]) for address in addresses)
+    local = all(map(is_local, addresses))
     return read_service_key(settings) if local or settings.service_key else None
 
 
-def port_of(address: str, setting: str) -> int:
-    hostname, _, port = address.rpartition(":")
-    if hostname and "/" not in hostname and port.isdecimal() and 0 < int(port) < 65536:
-        return int(port)
-    raise InvalidArgument(
-        "INVALID_SETTING", f"{setting} is not valid: write HOST:PORT, such as 127.0.0.1:50051."
-    )
-
-
-def _served_elsewhere(address: str, settings: Settings, needed: Sequence[str]) -> dict[str, str]:
+def _served_elsewhere(
+    address: str, settings: Settings, transport: Transport, needed: Sequence[str]
+) -> dict[str, str]:
     """Where the services are that this server lacks, as a lone orchestrator does."""
     elsewhere = {}
-    channel = sync_channel(address, name="Tallytree", metadata=tuple, timeout=_HEALTH_SECONDS)
+    channel = sync_channel(
+        address, name="Tallytree", metadata=tuple, timeout=_HEALTH_SECONDS, retry=True, **transport
+    )
     with closing(channel):
         health: Any = health_pb2_grpc.HealthStub(channel)
         for name in _PEERS.keys() & needed:

@@ -24,15 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n tallytree/common/v1/common.proto\x12\x13tallytree.common.v1\"\x9f\x01\n\x05Value\x12\x11\n\x07\x62oolean\x18\x01 \x01(\x08H\x00\x12\x11\n\x07integer\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04real\x18\x03 \x01(\x01H\x00\x12\x11\n\x07\x64\x65\x63imal\x18\x04 \x01(\tH\x00\x12\x0e\n\x04text\x18\x05 \x01(\tH\x00\x12\x0e\n\x04\x64\x61te\x18\x06 \x01(\tH\x00\x12\x13\n\ttimestamp\x18\x07 \x01(\tH\x00\x12\x10\n\x06\x62inary\x18\x08 \x01(\x0cH\x00\x42\x06\n\x04kind\"D\n\x06\x43olumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12,\n\x04type\x18\x02 \x01(\x0e\x32\x1e.tallytree.common.v1.ValueType\"1\n\x03Row\x12*\n\x06values\x18\x01 \x03(\x0b\x32\x1a.tallytree.common.v1.Value\"\xbd\x01\n\x0bQueryResult\x12\x14\n\x0c\x63omponent_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61rtifact_id\x18\x02 \x01(\t\x12\r\n\x05\x63hart\x18\x03 \x01(\t\x12\x0b\n\x03sql\x18\x04 \x01(\t\x12,\n\x07\x63olumns\x18\x05 \x03(\x0b\x32\x1b.tallytree.common.v1.Column\x12&\n\x04rows\x18\x06 \x03(\x0b\x32\x18.tallytree.common.v1.Row\x12\x11\n\ttruncated\x18\x07 \x01(\x08\"\'\n\x05\x43lock\x12\x0b\n\x03now\x18\x01 \x01(\t\x12\x11\n\ttime_zone\x18\x02 \x01(\t\"8\n\x07Problem\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t*\xdf\x01\n\tValueType\x12\x1a\n\x16VALUE_TYPE_UNSPECIFIED\x10\x00\x12\x16\n\x12VALUE_TYPE_BOOLEAN\x10\x01\x12\x16\n\x12VALUE_TYPE_INTEGER\x10\x02\x12\x13\n\x0fVALUE_TYPE_REAL\x10\x03\x12\x16\n\x12VALUE_TYPE_DECIMAL\x10\x04\x12\x13\n\x0fVALUE_TYPE_TEXT\x10\x05\x12\x13\n\x0fVALUE_TYPE_DATE\x10\x06\x12\x18\n\x14VALUE_TYPE_TIMESTAMP\x10\x07\x12\x15\n\x11VALUE_TYPE_BINARY\x10\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n tallytree/common/v1/common.proto\x12\x13tallytree.common.v1\"\x9f\x01\n\x05Value\x12\x11\n\x07\x62oolean\x18\x01 \x01(\x08H\x00\x12\x11\n\x07integer\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04real\x18\x03 \x01(\x01H\x00\x12\x11\n\x07\x64\x65\x63imal\x18\x04 \x01(\tH\x00\x12\x0e\n\x04text\x18\x05 \x01(\tH\x00\x12\x0e\n\x04\x64\x61te\x18\x06 \x01(\tH\x00\x12\x13\n\ttimestamp\x18\x07 \x01(\tH\x00\x12\x10\n\x06\x62inary\x18\x08 \x01(\x0cH\x00\x42\x06\n\x04kind\"D\n\x06\x43olumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12,\n\x04type\x18\x02 \x01(\x0e\x32\x1e.tallytree.common.v1.ValueType\"1\n\x03Row\x12*\n\x06values\x18\x01 \x03(\x0b\x32\x1a.tallytree.common.v1.Value\"\xd1\x01\n\x0bQueryResult\x12\x14\n\x0c\x63omponent_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61rtifact_id\x18\x02 \x01(\t\x12\r\n\x05\x63hart\x18\x03 \x01(\t\x12\x0b\n\x03sql\x18\x04 \x01(\t\x12,\n\x07\x63olumns\x18\x05 \x03(\x0b\x32\x1b.tallytree.common.v1.Column\x12&\n\x04rows\x18\x06 \x03(\x0b\x32\x18.tallytree.common.v1.Row\x12\x11\n\ttruncated\x18\x07 \x01(\x08\x12\x12\n\nrestricted\x18\x08 \x01(\x08\"\'\n\x05\x43lock\x12\x0b\n\x03now\x18\x01 \x01(\t\x12\x11\n\ttime_zone\x18\x02 \x01(\t\"8\n\x07Problem\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t*\xdf\x01\n\tValueType\x12\x1a\n\x16VALUE_TYPE_UNSPECIFIED\x10\x00\x12\x16\n\x12VALUE_TYPE_BOOLEAN\x10\x01\x12\x16\n\x12VALUE_TYPE_INTEGER\x10\x02\x12\x13\n\x0fVALUE_TYPE_REAL\x10\x03\x12\x16\n\x12VALUE_TYPE_DECIMAL\x10\x04\x12\x13\n\x0fVALUE_TYPE_TEXT\x10\x05\x12\x13\n\x0fVALUE_TYPE_DATE\x10\x06\x12\x18\n\x14VALUE_TYPE_TIMESTAMP\x10\x07\x12\x15\n\x11VALUE_TYPE_BINARY\x10\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tallytree.common.v1.common_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VALUETYPE']._serialized_start=632
-  _globals['_VALUETYPE']._serialized_end=855
+  _globals['_VALUETYPE']._serialized_start=652
+  _globals['_VALUETYPE']._serialized_end=875
   _globals['_VALUE']._serialized_start=58
   _globals['_VALUE']._serialized_end=217
   _globals['_COLUMN']._serialized_start=219
@@ -40,9 +40,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ROW']._serialized_start=289
   _globals['_ROW']._serialized_end=338
   _globals['_QUERYRESULT']._serialized_start=341
-  _globals['_QUERYRESULT']._serialized_end=530
-  _globals['_CLOCK']._serialized_start=532
-  _globals['_CLOCK']._serialized_end=571
-  _globals['_PROBLEM']._serialized_start=573
-  _globals['_PROBLEM']._serialized_end=629
+  _globals['_QUERYRESULT']._serialized_end=550
+  _globals['_CLOCK']._serialized_start=552
+  _globals['_CLOCK']._serialized_end=591
+  _globals['_PROBLEM']._serialized_start=593
+  _globals['_PROBLEM']._serialized_end=649
 # @@protoc_insertion_point(module_scope)

@@ -3,9 +3,13 @@
 isort:skip_file
 Types that several services share, and the rules that hold for all of them.
 
-Identity comes from metadata, never from a body. With sign-in off, `x-tallytree-user` names the
-caller (percent-encoded UTF-8); without it the caller is the server's default user. Another
-user's id fails with NOT_FOUND, exactly as an unknown one does.
+Identity comes from metadata, never from a body. With sign-in on, `authorization: Bearer TOKEN`
+carries an API key or an OIDC token. With it off, `x-tallytree-user` names the caller
+(percent-encoded UTF-8); without that the caller is the server's default user. Another user's id
+fails with NOT_FOUND, exactly as an unknown one does.
+
+A message holds at most 16 MiB. A call over a user's limits fails with RESOURCE_EXHAUSTED
+(RATE_LIMITED, TOO_MANY_CALLS or TOO_MANY_RUNS) and a google.rpc.RetryInfo, and has no effect.
 
 Ids that a service makes are UUIDs as 32 lower-case hex digits.
 
@@ -182,6 +186,7 @@ class QueryResult(_message.Message):
     COLUMNS_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
     TRUNCATED_FIELD_NUMBER: _builtins.int
+    RESTRICTED_FIELD_NUMBER: _builtins.int
     component_id: _builtins.str
     """The component's id within its page, such as "c1"."""
     artifact_id: _builtins.str
@@ -194,6 +199,10 @@ class QueryResult(_message.Message):
     """Runnable as shown, with its values written in. What ran had them bound as parameters."""
     truncated: _builtins.bool
     """The query has more rows than were returned."""
+    restricted: _builtins.bool
+    """An access rule kept some of the source's rows from the caller, so totals may differ from
+    another user's.
+    """
     @_builtins.property
     def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Column]: ...
     @_builtins.property
@@ -208,10 +217,11 @@ class QueryResult(_message.Message):
         columns: _abc.Iterable[Global___Column] | None = ...,
         rows: _abc.Iterable[Global___Row] | None = ...,
         truncated: _builtins.bool = ...,
+        restricted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifact_id", b"artifact_id", "chart", b"chart", "columns", b"columns", "component_id", b"component_id", "rows", b"rows", "sql", b"sql", "truncated", b"truncated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifact_id", b"artifact_id", "chart", b"chart", "columns", b"columns", "component_id", b"component_id", "restricted", b"restricted", "rows", b"rows", "sql", b"sql", "truncated", b"truncated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,9 +3,13 @@
 isort:skip_file
 Types that several services share, and the rules that hold for all of them.
 
-Identity comes from metadata, never from a body. With sign-in off, `x-tallytree-user` names the
-caller (percent-encoded UTF-8); without it the caller is the server's default user. Another
-user's id fails with NOT_FOUND, exactly as an unknown one does.
+Identity comes from metadata, never from a body. With sign-in on, `authorization: Bearer TOKEN`
+carries an API key or an OIDC token. With it off, `x-tallytree-user` names the caller
+(percent-encoded UTF-8); without that the caller is the server's default user. Another user's id
+fails with NOT_FOUND, exactly as an unknown one does.
+
+A message holds at most 16 MiB. A call over a user's limits fails with RESOURCE_EXHAUSTED
+(RATE_LIMITED, TOO_MANY_CALLS or TOO_MANY_RUNS) and a google.rpc.RetryInfo, and has no effect.
 
 Ids that a service makes are UUIDs as 32 lower-case hex digits.
 
