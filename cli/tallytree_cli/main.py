@@ -11,7 +11,18 @@ import typer
 
 from tallytree import Answer
 from tallytree.errors import Cancelled, FailedPrecondition, InvalidArgument, TallytreeError
-from tallytree_cli.commands import ask, chat, demo, evaluate, history, memory, page, servers, source
+from tallytree_cli.commands import (
+    ask,
+    chat,
+    demo,
+    evaluate,
+    history,
+    key,
+    memory,
+    page,
+    servers,
+    source,
+)
 from tallytree_cli.display.terminal import (
     OutputClosed,
     complain,
@@ -42,6 +53,8 @@ app.command()(servers.serve)
 app.add_typer(page.app, name="page")
 app.add_typer(source.app, name="source")
 app.add_typer(memory.app, name="memory")
+app.add_typer(key.app, name="key")
+app.command()(key.whoami)
 
 
 def _print_version(wanted: bool) -> None:
