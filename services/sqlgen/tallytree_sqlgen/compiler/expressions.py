@@ -116,7 +116,9 @@ def read_column(context: Context, stored: exp.Expr, column: Column) -> exp.Expr:
         return context.dialect.wall_clock(stored, column, context.now)
     if column.type == "boolean":
         return context.dialect.truth_as_number(stored)
-    return stored if column.is_numeric or column.type == "binary" else context.dialect.text(stored)
+    if column.is_numeric or column.type == "binary":
+        return stored
+    return context.dialect.stored_text(stored, column.declared_type)
 
 
 def fields_of(rows: Rows) -> Leaves:

@@ -38,6 +38,10 @@ def server_engine(url: ServerUrl, *, by_operator: bool) -> Engine:
         from tallytree_sqlgen.engines.typed.postgres import Postgres
 
         return Postgres(url, by_operator)
+    if url.kind == "trino":
+        from tallytree_sqlgen.engines.typed.trino.engine import Trino
+
+        return Trino(url, by_operator)
     from tallytree_sqlgen.engines.typed.mysql import Mysql
 
     return Mysql(url)

@@ -6,10 +6,13 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from tallytree.errors import InvalidArgument, NotFound, PermissionDenied, Unavailable
 
-_KINDS = {"postgresql": "postgresql", "postgres": "postgresql"} | dict.fromkeys(
-    ("mysql", "mariadb"), "mysql"
-)
-_PORTS = {"postgresql": 5432, "mysql": 3306}
+_KINDS = {
+    **dict.fromkeys(("postgresql", "postgres"), "postgresql"),
+    **dict.fromkeys(("mysql", "mariadb"), "mysql"),
+    "trino": "trino",
+}
+_PORTS = {"postgresql": 5432, "mysql": 3306, "trino": 8080}
+_HTTPS_PORTS = (443, 8443)
 _HOST = re.compile(r"[\w.:-]*")
 # The options that choose which data is reached.
 _SHOWN_OPTIONS = ("host", "hostaddr", "port", "dbname", "service", "unix_socket", "schema")
@@ -34,9 +37,11 @@ class ServerUrl:
     @property
     def location(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        query = urlencode([option for option in self.options if option[0] in _SHOWN_OPTIONS])
+        shown = {name: value for name, value in self.options if name in _SHOWN_OPTIONS}
         place = f"{self.kind}://{host}:{self.port}/{quote(self.database, safe='')}"
-        return f"{place}?{query}" if query else place
+        if self.kind == "trino" and "schema" in shown:
+            place += f"/{quote(shown.pop('schema'), safe='')}"
+        return f"{place}?{urlencode(shown)}" if shown else place
 
     def unreachable(self, why: str) -> Unavailable:
         return Unavailable(
@@ -64,13 +69,16 @@ def parse_url(text: str) -> ServerUrl:
     if scheme not in _KINDS:
         raise InvalidArgument(
             "NOT_A_DATABASE",
-            "Can't connect to that kind of URL. Give a postgresql:// or mysql:// URL, or a path.",
+            "Can't connect to that kind of URL. Give a postgresql://, mysql:// or trino:// URL, "
+            "or a path.",
         )
+    kind = _KINDS[scheme]
     try:
-        return _parse(text, _KINDS[scheme])
+        return _parse(text, kind)
     except ValueError:
+        path = "CATALOG/SCHEMA" if kind == "trino" else "DATABASE"
         raise invalid_url(
-            f"Write it as {_KINDS[scheme]}://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode "
+            f"Write it as {kind}://USER:PASSWORD@HOST:PORT/{path}, and percent-encode "
             "any of / ? # @ , % in a password."
         ) from None
 
@@ -92,4 +100,14 @@ def _parse(text: str, kind: str) -> ServerUrl:
     if spilt or not printable or not located or parts.port == 0:
         raise ValueError
     port = parts.port or _PORTS[kind]
+    if kind == "trino":
+        # Trino's names are all in lower case.
+        database, *schema = (unquote(name).lower() for name in parts.path.strip("/").split("/"))
+        if schema[1:] or not (host and database):
+            raise ValueError
+        options |= {"schema": name for name in schema}
+        asks_for_tls = password or "ssl_ca" in options or parts.scheme.endswith("+https")
+        mode = "verify-full" if asks_for_tls or port in _HTTPS_PORTS else "disable"
+        if options.setdefault("sslmode", mode) != "disable":
+            port = parts.port or _HTTPS_PORTS[0]
     return ServerUrl(kind, host, port, database, user, password, tuple(sorted(options.items())))

@@ -64,6 +64,19 @@ _OWN = {
         yearweek
         json_extract json_length json_type json_unquote json_valid json_value
     """,
+    "trino": f"""{_BEYOND_SQLITE}
+        any_value approx_distinct approx_percentile arbitrary array_agg bool_and bool_or corr
+        count_if covar_pop covar_samp every geometric_mean grouping listagg max_by min_by
+        regr_intercept regr_slope if try try_cast typeof is_finite is_nan
+        chr codepoint format regexp_extract regexp_like split_part starts_with strpos translate
+        cbrt log2 rand random truncate width_bucket
+        at_timezone date_add date_diff date_format date_parse date_trunc day day_of_month
+        day_of_week day_of_year dow doy format_datetime from_iso8601_date from_iso8601_timestamp
+        from_unixtime hour last_day_of_month minute month quarter second to_iso8601 to_unixtime
+        week week_of_year with_timezone year year_of_week yow
+        array_join cardinality contains element_at
+        json_array_length json_extract json_extract_scalar json_format json_parse json_size
+    """,
 }
 FUNCTIONS = {name: frozenset(f"{_EVERYWHERE} {own}".split()) for name, own in _OWN.items()}
 
@@ -86,6 +99,9 @@ def check_calls(tree: exp.Expr, dialect: str) -> None:
     tree = tree.copy()
     for alias in tree.find_all(exp.TableAlias):
         alias.set("columns", None)
+    for clause in tree.find_all(exp.With):
+        # Or sqlglot would list the columns again for Trino, which would read as a call.
+        clause.set("recursive", False)
     tokens = Dialect.get_or_raise(dialect).tokenize(tree.sql(dialect, copy=False, comments=False))
     for token, following in pairwise(tokens):
         if following.token_type != TokenType.L_PAREN:

@@ -52,6 +52,10 @@ class Dialect(ABC):
         """A column that the catalog calls text, which may be an enum or a UUID."""
         return stored
 
+    def stored_text(self, stored: exp.Expr, declared_type: str) -> exp.Expr:
+        """Like `text`, for a database in which no one cast suits every type."""
+        return self.text(stored)
+
     def exact(self, text: exp.Expr) -> exp.Expr | None:
         """What to compare and group by, where the database takes different texts for equal."""
         return None

@@ -30,8 +30,8 @@ _RANGED = ("integer", "real", "decimal", "date", "timestamp")
 
 
 def comparable(session: Session, column: ColumnLayout) -> str:
-    name = session.quote(column.name)
-    return session.as_text(name) if column.type == "text" and column.collation is None else name
+    needs_cast = column.type == "text" and column.collation is None
+    return session.column_as_text(column) if needs_cast else session.quote(column.name)
 
 
 class TableReader:
@@ -66,7 +66,7 @@ class TableReader:
     def _shortened(self, column: ColumnLayout) -> str:
         name = self._session.quote(column.name)
         if column.type == "text":
-            return f"substr({self._session.as_text(name)}, 1, {VALUE_CHARACTERS + 1})"
+            return f"substr({self._session.column_as_text(column)}, 1, {VALUE_CHARACTERS + 1})"
         if column.type == "binary":
             return self._session.first_bytes(name, VALUE_CHARACTERS + 1)
         return name

@@ -1,10 +1,11 @@
-"""The part of an engine that DuckDB, PostgreSQL and MySQL share."""
+"""The part of an engine that DuckDB, PostgreSQL, MySQL and Trino share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from threading import Event
+from typing import ClassVar
 
 from tallytree_sqlgen.engines.engine import Stamp
 from tallytree_sqlgen.engines.typed.cells import to_cell
@@ -18,6 +19,9 @@ _SERVER_CATALOG_SECONDS = 300.0
 
 
 class TypedEngine(ABC):
+    # For each statement that reads the catalog.
+    statement_seconds: ClassVar[float] = STATEMENT_SECONDS
+
     @abstractmethod
     def connect(self, seconds: float) -> AbstractContextManager[Session]:
         """`seconds` limits each statement."""
@@ -26,12 +30,12 @@ class TypedEngine(ABC):
         return Stamp(self.fingerprint(), lifetime=_SERVER_CATALOG_SECONDS)
 
     def fingerprint(self) -> str:
-        with self.connect(STATEMENT_SECONDS) as session:
+        with self.connect(self.statement_seconds) as session:
             return fingerprint_of(session.layouts())
 
     @contextmanager
     def inspect(self, stop: Event) -> Iterator[TypedInspector]:
-        with self.connect(STATEMENT_SECONDS) as session, session.stopped_by(stop):
+        with self.connect(self.statement_seconds) as session, session.stopped_by(stop):
             yield TypedInspector(session, stop)
 
     def run(self, query: Query, max_rows: int, seconds: float) -> "TypedRun":

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, ClassVar
 
-from tallytree_sqlgen.engines.typed.layouts import Layouts
+from tallytree_sqlgen.engines.typed.layouts import ColumnLayout, Layouts
 from tallytree_sqlgen.queries import Query
 
 AnyRow = tuple[Any, ...]
@@ -46,6 +46,9 @@ class Session(ABC):
 
     def as_text(self, value: str) -> str:
         return f"CAST({value} AS TEXT)"
+
+    def column_as_text(self, column: ColumnLayout) -> str:
+        return self.as_text(self.quote(column.name))
 
     def first_bytes(self, value: str, count: int) -> str:
         return f"substr({value}, 1, {count})"
