@@ -4,12 +4,13 @@ import { t } from "./words/index.js";
 /** @typedef {"orchestrator" | "graphstore" | "memory" | "sqlgen"} Service */
 
 export class ApiError extends Error {
-  /** @param {{code: string, reason: string, message: string}} problem */
-  constructor({ code, reason, message }) {
+  /** @param {{code: string, reason: string, message: string, metadata?: Record<string, string>}} problem */
+  constructor({ code, reason, message, metadata = {} }) {
     super(message);
     /** A gRPC status name, such as "NOT_FOUND". */
     this.code = code;
     this.reason = reason;
+    this.metadata = metadata;
   }
 }
 

@@ -15,7 +15,7 @@ export function button(label, onclick, { icon: name, kind = "" } = {}) {
 /**
  * @param {IconName} name
  * @param {string} label Read out, and shown on hover.
- * @param {(event: MouseEvent) => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} [onclick]
  */
 export function iconButton(name, label, onclick, kind = "quiet small") {
   const named = { "aria-label": label, title: label };

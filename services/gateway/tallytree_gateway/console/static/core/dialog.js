@@ -11,16 +11,17 @@ import { t } from "./words/index.js";
  * @param {string} options.title
  * @param {Child[]} options.body
  * @param {string} [options.action] The main button. Without one there is only "Close".
+ * @param {string} [options.dismiss] The other button, if it is to say something else.
  * @param {() => unknown} [options.submit]
  * @param {boolean} [options.danger]
  * @param {boolean} [options.wide]
  * @returns {Promise<boolean>} Whether it was submitted.
  */
-export function openDialog({ title, body, action, submit, danger, wide }) {
+export function openDialog({ title, body, action, dismiss, submit, danger, wide }) {
   const id = newId();
   const problem = h("div", { hidden: true });
   const main = action ? button(action, null, { kind: danger ? "danger" : "primary" }) : null;
-  const dismiss = button(t(action ? "cancel" : "close"), () => dialog.close());
+  const leave = button(dismiss ?? t(action ? "cancel" : "close"), () => dialog.close());
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
@@ -37,7 +38,7 @@ export function openDialog({ title, body, action, submit, danger, wide }) {
     }
   }
 
-  const parts = [h("h2", { id }, title), ...body, problem, h("footer", "row", dismiss, main)];
+  const parts = [h("h2", { id }, title), ...body, problem, h("footer", "row", leave, main)];
   const dialog = h(
     "dialog",
     { class: wide ? "dialog wide" : "dialog", "aria-labelledby": id },

@@ -74,3 +74,22 @@ function place(menu, by) {
   menu.style.left = `${Math.max(GAP, left)}px`;
   menu.style.top = `${Math.max(GAP, top)}px`;
 }
+
+/**
+ * Make a button open a menu.
+ * @param {HTMLButtonElement} opener
+ * @param {() => (MenuItem | null)[]} items Asked for at each opening.
+ */
+export function menuButton(opener, items) {
+  opener.ariaHasPopup = "menu";
+  // A press outside the menu closes it before the click arrives, which would open it again.
+  let wasOpen = false;
+  opener.addEventListener("pointerdown", () => {
+    wasOpen = opener.ariaExpanded === "true";
+  });
+  opener.addEventListener("click", () => {
+    if (!wasOpen) openMenu(opener, items());
+    wasOpen = false;
+  });
+  return opener;
+}

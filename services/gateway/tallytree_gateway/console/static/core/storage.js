@@ -24,3 +24,14 @@ export function store(key, value) {
     unsaved.set(key, value);
   }
 }
+
+/** Remove every value whose key begins so. @param {string} beginning */
+export function removeStored(beginning) {
+  const keys = [...unsaved.keys()];
+  try {
+    keys.push(...Object.keys(localStorage).map((key) => key.replace(PREFIX, "")));
+  } catch {
+    // Storage is off, so it holds nothing.
+  }
+  for (const key of keys) if (key.startsWith(beginning)) store(key, null);
+}

@@ -1,0 +1,49 @@
+/** Reading a conversation from the services, and writing to it safely. */
+/** @import { Graph, Tree } from "./turns.js" */
+/** @import { PendingInput } from "../inputs/card.js" */
+import { listAll, rpc } from "../core/api.js";
+import { newId } from "../core/dom.js";
+
+const ACTIVE = ["RUN_STATE_QUEUED", "RUN_STATE_RUNNING"];
+
+/**
+ * Add a conversation's nodes to `tree`, and return the state of its runs.
+ * @param {Tree} tree
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function readInto(tree, id, signal) {
+  // Runs first: one that ends meanwhile is then followed to its end, and its reply is not missed.
+  const runs = await listAll("orchestrator", "ListRuns", "runs", { conversation_id: id }, signal);
+  /** @type {Map<string, {runId: string, input: PendingInput}>} */
+  const pending = new Map();
+  for (const { run_id, state } of runs) {
+    if (state !== "RUN_STATE_AWAITING_INPUT") continue;
+    const { run } = await rpc("orchestrator", "GetRun", { run_id }, signal);
+    for (const input of run.answer?.pending_inputs ?? [])
+      pending.set(input.input_id, { runId: run_id, input });
+  }
+  let page = { graph: /** @type {Graph | null} */ (null), nodes: [], next_page_token: "" };
+  do {
+    const wanted = { graph_id: id, page_size: 1000, page_token: page.next_page_token };
+    page = await rpc("graphstore", "GetGraph", wanted, signal);
+    tree.add(page.nodes);
+  } while (page.next_page_token);
+  return { graph: page.graph, pending, active: runs.filter((run) => ACTIVE.includes(run.state)) };
+}
+
+let unconfirmed = { body: "", id: "" };
+
+/**
+ * Write to the orchestrator. If the answer is lost and the user sends the same again, it keeps its
+ * request id, so that it happens once.
+ * @param {string} method
+ * @param {object} request
+ */
+export async function sendOnce(method, request) {
+  const body = JSON.stringify(request);
+  if (body !== unconfirmed.body) unconfirmed = { body, id: newId() };
+  const response = await rpc("orchestrator", method, { ...request, request_id: unconfirmed.id });
+  unconfirmed = { body: "", id: "" };
+  return response;
+}

@@ -1,0 +1,67 @@
+/** Exactly what an approval would let run. */
+/** @import { Approval } from "./card.js" */
+import { h } from "../core/dom.js";
+import { parseExactly } from "../core/json.js";
+import { t } from "./words/index.js";
+
+export const CHARTS = /** @type {const} */ ([
+  "kpi",
+  "table",
+  "bar",
+  "line",
+  "area",
+  "pie",
+  "scatter",
+  "histogram",
+  "heatmap",
+]);
+
+/** @typedef {{id: string, title: string, chart: string, sql?: string}} PlannedComponent */
+
+/** @param {Approval} approval @returns {Record<string, any>} */
+export const argumentsOf = ({ arguments_json }) => parseExactly(arguments_json || "{}");
+
+/** @param {Approval} approval */
+export const isPlan = (approval) =>
+  approval.action === "plan" && Array.isArray(argumentsOf(approval).components);
+
+/** @param {unknown} value */
+export const asText = (value) =>
+  typeof value === "string" ? value : JSON.stringify(value, null, 2);
+
+/** The description, less the indented lines that spell out the arguments. @param {Approval} approval */
+export function heading(approval) {
+  const [first = "", ...rest] = approval.description.split("\n");
+  const [name] = Object.keys(argumentsOf(approval));
+  const repeats = isPlan(approval) || rest[0]?.startsWith(`  ${name}:`);
+  return repeats ? first : approval.description;
+}
+
+/** @param {Approval} approval */
+export function preview(approval) {
+  const values = argumentsOf(approval);
+  if (isPlan(approval)) {
+    /** @type {PlannedComponent[]} */
+    const components = values.components;
+    return h("ol", "planned", ...components.map((each) => planned(each, approval.description)));
+  }
+  const entries = Object.entries(values).flatMap(([name, value]) => [
+    h("dt", name === "sql" ? "unseen" : "", name),
+    h("dd", "", h("pre", { class: "code-block", tabindex: 0 }, asText(value))),
+  ]);
+  return h("dl", "arguments", ...entries);
+}
+
+/** @param {PlannedComponent} component @param {string} description */
+function planned({ id, title, chart, sql }, description) {
+  const lead = `  ${id} ${title} (${chart}): `;
+  const line = description.split("\n").find((each) => each.startsWith(lead));
+  const known = CHARTS.find((name) => name === chart);
+  return h(
+    "li",
+    "",
+    h("div", "", h("b", "", title), h("span", "badge", known ? t(known) : chart)),
+    line && h("p", "muted", line.slice(lead.length)),
+    sql && h("pre", "code-block", sql),
+  );
+}
