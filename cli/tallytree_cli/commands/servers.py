@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from tallytree.addresses import port_of
 from tallytree.errors import InvalidArgument
-from tallytree_cli.connecting.client import port_of
 from tallytree_cli.connecting.home_lock import HomeLock
 from tallytree_cli.connecting.hosting import SERVICES, host_gateway, host_services
 from tallytree_cli.display.terminal import say

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, cast
-from urllib.parse import quote
 
 import grpc
 
-from tallytree.channels import TRACE_KEY, USER_KEY, Metadata, async_channel
 from tallytree.graphstore.v1 import graphstore_pb2, graphstore_pb2_grpc
 from tallytree.memory.v1 import memory_pb2, memory_pb2_grpc
+from tallytree.metadata import TRACE_KEY, Metadata, identity_metadata
 from tallytree.orchestrator.v1 import orchestrator_pb2, orchestrator_pb2_grpc
 from tallytree.sqlgen.v1 import sqlgen_pb2, sqlgen_pb2_grpc
+from tallytree_gateway.checks import check_way_to
+from tallytree_runtime.dialing import open_channel
 from tallytree_runtime.identity import DEFAULT_TENANT, Principal
 from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.settings import Settings
@@ -35,15 +36,16 @@ class Backends:
     """One channel to each service, shared by all requests. It carries no identity of its own."""
 
     def __init__(self, settings: Settings) -> None:
-        self.channels = {
-            name: async_channel(
-                getattr(settings, f"{name}_address"),
+        self.channels: dict[str, grpc.aio.Channel] = {}
+        for name in _STUBS:
+            check_way_to(address := getattr(settings, f"{name}_address"), settings)
+            self.channels[name] = open_channel(
+                settings,
+                address,
                 name=f"the {name} service",
                 metadata=tuple,
                 timeout=settings.call_timeout_seconds,
             )
-            for name in _STUBS
-        }
         self.stubs = {name: _STUBS[name](channel) for name, channel in self.channels.items()}
 
     async def close(self) -> None:
@@ -80,12 +82,8 @@ class Services:
 
     @property
     def metadata(self) -> Metadata:
-        identity = (
-            ("authorization", f"Bearer {self.token}")
-            if self.token
-            else (USER_KEY, quote(self.user))
-        )
-        return (identity, (TRACE_KEY, current_request_id()))
+        identity = identity_metadata(self.user or None, self.token or None)
+        return (*identity, (TRACE_KEY, current_request_id()))
 
     @property
     def orchestrator(self) -> "orchestrator_pb2_grpc.OrchestratorServiceAsyncStub":

@@ -3,9 +3,19 @@
 from typing import Annotated
 
 from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
 
 from tallytree_gateway.backends import Services
+from tallytree_gateway.page_owners import PageOwners
+from tallytree_gateway.sign_in.setup import SignIn
 from tallytree_runtime.settings import Settings
+
+# Only for OpenAPI. The gate has read the token before any route runs.
+_BEARER = HTTPBearer(
+    scheme_name="token",
+    description="An API key or an OIDC token, with sign-in on.",
+    auto_error=False,
+)
 
 
 async def _settings(request: Request) -> Settings:
@@ -13,9 +23,21 @@ async def _settings(request: Request) -> Settings:
     return settings
 
 
-async def _caller(request: Request) -> Services:
-    return Services(request.app.state.backends).named(request.app.state.settings.user)
+async def _caller(request: Request, _: Annotated[object, Depends(_BEARER)]) -> Services:
+    caller: Services = request.state.caller
+    return caller
+
+
+async def _sign_in(request: Request) -> SignIn:
+    sign_in: SignIn = request.app.state.sign_in
+    return sign_in
+
+
+async def _owners(request: Request) -> PageOwners:
+    return PageOwners(request.app.state.settings.home)
 
 
 Configuration = Annotated[Settings, Depends(_settings)]
 Caller = Annotated[Services, Depends(_caller)]
+SigningIn = Annotated[SignIn, Depends(_sign_in)]
+Owners = Annotated[PageOwners, Depends(_owners)]

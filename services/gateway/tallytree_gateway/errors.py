@@ -25,7 +25,11 @@ _STATUS_BY_CODE = {
     "UNAVAILABLE": 503,
     "DEADLINE_EXCEEDED": 504,
 }
-_STATUS_BY_REASON = {"METHOD_NOT_ALLOWED": 405, "MALFORMED_REQUEST": 422}
+_STATUS_BY_REASON = {
+    "METHOD_NOT_ALLOWED": 405,
+    "UPLOAD_QUOTA_EXCEEDED": 413,
+    "MALFORMED_REQUEST": 422,
+}
 
 
 class Problem(BaseModel):
@@ -34,6 +38,7 @@ class Problem(BaseModel):
     code: str = Field(description="The name of a gRPC status, such as `NOT_FOUND`.")
     reason: str = Field(description="Stable, such as `PAGE_NOT_FOUND`. Branch on this.")
     message: str = Field(description="What could not be done, why, and what to try.")
+    metadata: dict[str, str] = Field(default_factory=dict, description="Facts that a reason has.")
 
 
 class Failure(BaseModel):
@@ -45,7 +50,8 @@ class Failure(BaseModel):
 def failure_of(error: TallytreeError) -> Failure:
     # A message may quote input that is not valid Unicode.
     message = error.message.encode(errors="replace").decode()
-    return Failure(error=Problem(code=error.code, reason=error.reason, message=message))
+    problem = Problem(code=error.code, reason=error.reason, message=message, metadata=error.facts)
+    return Failure(error=problem)
 
 
 def status_of(error: TallytreeError) -> int:

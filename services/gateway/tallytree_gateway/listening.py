@@ -2,19 +2,15 @@
 
 import socket
 
+from tallytree.addresses import join_address
 from tallytree.errors import FailedPrecondition, InvalidArgument
-from tallytree_runtime.server import is_loopback
+from tallytree_gateway.checks import check_exposure
 from tallytree_runtime.settings import Settings
 
 
 def listen(settings: Settings) -> socket.socket:
     hostname, port = settings.host.strip("[]"), settings.http_port
-    if not settings.sign_in and not is_loopback(hostname):
-        raise FailedPrecondition(
-            "SIGN_IN_REQUIRED",
-            f"Won't listen on {hostname}: without sign-in, anyone who reached it could act as any "
-            "user. Set TALLYTREE_SIGN_IN, or set TALLYTREE_HOST to a loopback address.",
-        )
+    check_exposure(settings)
     if not 0 <= port <= 65535:
         raise InvalidArgument("INVALID_PORT", f"{port} is not a port. Give one from 1 to 65535.")
     family = socket.AF_INET6 if ":" in hostname else socket.AF_INET
@@ -36,5 +32,4 @@ def local_url(settings: Settings, listener: socket.socket) -> str:
     hostname = settings.host.strip("[]")
     hostname = {"0.0.0.0": "localhost", "::": "localhost"}.get(hostname, hostname)
     scheme = "https" if settings.tls_cert_file else "http"
-    port = listener.getsockname()[1]
-    return f"{scheme}://[{hostname}]:{port}" if ":" in hostname else f"{scheme}://{hostname}:{port}"
+    return f"{scheme}://{join_address(hostname, listener.getsockname()[1])}"

@@ -7,7 +7,7 @@ from fastapi.responses import Response, StreamingResponse
 from fastapi.sse import format_sse_event
 from starlette.types import Receive, Scope, Send
 
-from tallytree.errors import TallytreeError
+from tallytree.errors import TallytreeError, Unavailable
 from tallytree_gateway.errors import failure_of
 from tallytree_runtime.interceptor import as_tallytree_error
 
@@ -65,4 +65,6 @@ class EventStream(Response):
         if not self._next.done():
             return _KEEP_ALIVE
         finished, self._next = self._next, None
+        if finished.cancelled():
+            raise Unavailable("SHUTTING_DOWN", "The gateway is stopping. Try again.")
         return finished.result()

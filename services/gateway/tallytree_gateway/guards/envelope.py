@@ -1,17 +1,14 @@
-"""What happens around every request: its id, security headers, a log line, and errors as JSON."""
+"""What happens around every request: its id, security headers and a log line."""
 
 import re
 import time
 
 import structlog
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tallytree.channels import TRACE_KEY
-from tallytree_gateway.errors import error_response
 from tallytree_runtime.ids import new_id
-from tallytree_runtime.interceptor import as_tallytree_error
 from tallytree_runtime.logs import bind_request_id, current_request_id
 
 log = structlog.get_logger()
@@ -64,13 +61,6 @@ class Envelope:
 
         try:
             await self._app(scope, receive, send_with_headers)
-        except ClientDisconnect:
-            pass
-        except Exception as failure:
-            error = as_tallytree_error(failure)
-            # Once a response has begun, leaving it unfinished is the only way to say so.
-            if not status:
-                await error_response(error)(scope, receive, send_with_headers)
         finally:
             write = log.debug if is_file or path in _PROBES else log.info
             elapsed_ms = round((time.perf_counter() - started) * 1000, 1)

@@ -1,20 +1,19 @@
 """The gRPC API as JSON. It follows the service descriptors, so it needs no list of methods."""
 
-import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.sse import format_sse_event
-from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
 from tallytree.errors import NotFound
 from tallytree_gateway.backends import DESCRIPTORS
 from tallytree_gateway.dependencies import Caller, Configuration
-from tallytree_gateway.errors import malformed
+from tallytree_gateway.exact_json import read_json
+from tallytree_gateway.proto_json import from_dict, to_text
 from tallytree_gateway.sse import EventStream
 
 router = APIRouter(tags=["gRPC as JSON"])
@@ -55,37 +54,19 @@ async def call_rpc(
         # A stream lasts as long as its client listens.
         events = _as_events(call(argument, timeout=None))
         return EventStream(events, settings.http_keep_alive_seconds)
-    return Response(_to_json(await call(argument)), media_type="application/json")
-
-
-def to_dict(message: Message) -> dict[str, Any]:
-    return json_format.MessageToDict(
-        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-    )
-
-
-def _to_json(message: Message) -> str:
-    return json.dumps(to_dict(message), ensure_ascii=False, separators=(",", ":"))
+    return Response(to_text(await call(argument)), media_type="application/json")
 
 
 def _read_argument(method: MethodDescriptor, body: bytes) -> object:
-    try:
-        given = json.loads(body or b"{}")
-        if not method.client_streaming:
-            return _read_message(method, given)
-        parts = given if isinstance(given, list) else [given]
-        return iter([_read_message(method, part) for part in parts])
-    except (ValueError, RecursionError, json_format.ParseError) as failure:
-        raise malformed(str(failure).partition("\n")[0][:300]) from None
-
-
-def _read_message(method: MethodDescriptor, fields: object) -> Message:
-    if not isinstance(fields, dict):
-        raise ValueError("a message is a JSON object")
-    return json_format.ParseDict(fields, message_factory.GetMessageClass(method.input_type)())
+    # A `double` field takes the nearest float, and exact numbers travel as strings.
+    given = read_json(body or b"{}", exact=False)
+    if not method.client_streaming:
+        return from_dict(method.input_type, given)
+    parts = given if isinstance(given, list) else [given]
+    return iter([from_dict(method.input_type, part) for part in parts])
 
 
 async def _as_events(messages: AsyncGenerator[Message, None]) -> AsyncGenerator[bytes, None]:
     async with aclosing(messages):
         async for message in messages:
-            yield format_sse_event(data_str=_to_json(message))
+            yield format_sse_event(data_str=to_text(message))
