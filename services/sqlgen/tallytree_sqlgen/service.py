@@ -29,9 +29,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         copies, catalogs, runner = Copies(settings.home), Catalogs(), Runner(settings)
         for part in (planner, copies, catalogs, runner):
             stack.push_async_callback(part.close)
-        database = await stack.enter_async_context(
-            open_database(settings.home, "sqlgen", MIGRATIONS)
-        )
+        database = await stack.enter_async_context(open_database(settings, "sqlgen", MIGRATIONS))
         access = Access(Locations(settings))
         sources = Sources(database, access, Opener(database, access, copies, catalogs))
         await sources.share(settings.data)

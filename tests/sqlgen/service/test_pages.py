@@ -58,7 +58,9 @@ async def test_the_page_json_has_its_frozen_shape(ann):
                 "title": "Trend",
                 "dataSource": "d1",
                 "reading": "By month.",
-                "dimensions": [{"column": "month", "label": "Month", "grain": "month"}],
+                "dimensions": [
+                    {"column": "month", "label": "Month", "grain": "month", "filter": "date_range"}
+                ],
                 "measures": [{"column": "total", "label": "total"}],
             },
             {

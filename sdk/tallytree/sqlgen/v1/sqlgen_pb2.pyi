@@ -352,8 +352,8 @@ class UploadHeader(_message.Message):
     the same bytes return it, and others fail with ALREADY_EXISTS (SOURCE_NAME_TAKEN).
     """
     size_bytes: _builtins.int
-    """Optional. With it, a file over the limit is refused before it is sent, and one that arrives with
-    another size fails with INVALID_ARGUMENT (UPLOAD_INCOMPLETE).
+    """With it, a file over the limit is refused before it is sent. Without it, the last part must be
+    `end`. A file that falls short of either fails with INVALID_ARGUMENT (UPLOAD_INCOMPLETE).
     """
     replace: _builtins.bool
     """Takes the place of an earlier upload of this name, keeping its id, pages and semantic layer."""
@@ -386,8 +386,11 @@ class UploadSourceRequest(_message.Message):
 
     HEADER_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
     chunk: _builtins.bytes
     """Up to 1 MB each."""
+    end: _builtins.bool
+    """True says that the whole file has been sent."""
     @_builtins.property
     def header(self) -> Global___UploadHeader: ...
     def __init__(
@@ -395,12 +398,13 @@ class UploadSourceRequest(_message.Message):
         *,
         header: Global___UploadHeader | None = ...,
         chunk: _builtins.bytes = ...,
+        end: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "header", b"header", "part", b"part"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "end", b"end", "header", b"header", "part", b"part"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "header", b"header", "part", b"part"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "end", b"end", "header", b"header", "part", b"part"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["header", "chunk"]  # noqa: Y015
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["header", "chunk", "end"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 
@@ -1537,6 +1541,7 @@ class Page(_message.Message):
     OWNER_FIELD_NUMBER: _builtins.int
     OWNED_FIELD_NUMBER: _builtins.int
     SHARING_FIELD_NUMBER: _builtins.int
+    OMITTED_COMPONENTS_FIELD_NUMBER: _builtins.int
     page_id: _builtins.str
     title: _builtins.str
     source_id: _builtins.str
@@ -1546,6 +1551,10 @@ class Page(_message.Message):
     """The user who built it."""
     owned: _builtins.bool
     """The caller is its owner, and so may share and delete it."""
+    omitted_components: _builtins.int
+    """How many of its components a viewer's rights rule out. If all, the call fails with
+    PERMISSION_DENIED (PAGE_RESTRICTED).
+    """
     @_builtins.property
     def artifacts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Artifact]:
         """In the order of the components. Left out of lists."""
@@ -1568,10 +1577,11 @@ class Page(_message.Message):
         owner: _builtins.str = ...,
         owned: _builtins.bool = ...,
         sharing: Global___Sharing | None = ...,
+        omitted_components: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "sharing", b"sharing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "create_time", b"create_time", "owned", b"owned", "owner", b"owner", "page_id", b"page_id", "page_json", b"page_json", "sharing", b"sharing", "source_id", b"source_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "create_time", b"create_time", "omitted_components", b"omitted_components", "owned", b"owned", "owner", b"owner", "page_id", b"page_id", "page_json", b"page_json", "sharing", b"sharing", "source_id", b"source_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1809,6 +1819,23 @@ class NumberRange(_message.Message):
 Global___NumberRange: _TypeAlias = NumberRange  # noqa: Y015
 
 @_typing.final
+class Unrestricted(_message.Message):
+    """Any value at all: it lifts what the plan said about the field. Every type of filter takes it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Unrestricted: _TypeAlias = Unrestricted  # noqa: Y015
+
+@_typing.final
 class FilterValue(_message.Message):
     """The value of one of a page's filters. It replaces what the plan said about the same field."""
 
@@ -1817,24 +1844,28 @@ class FilterValue(_message.Message):
     DATE_RANGE_FIELD_NUMBER: _builtins.int
     SELECT_FIELD_NUMBER: _builtins.int
     NUMBER_RANGE_FIELD_NUMBER: _builtins.int
+    UNRESTRICTED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def date_range(self) -> Global___DateRange: ...
     @_builtins.property
     def select(self) -> Global___Selection: ...
     @_builtins.property
     def number_range(self) -> Global___NumberRange: ...
+    @_builtins.property
+    def unrestricted(self) -> Global___Unrestricted: ...
     def __init__(
         self,
         *,
         date_range: Global___DateRange | None = ...,
         select: Global___Selection | None = ...,
         number_range: Global___NumberRange | None = ...,
+        unrestricted: Global___Unrestricted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind", "number_range", b"number_range", "select", b"select"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind", "number_range", b"number_range", "select", b"select", "unrestricted", b"unrestricted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind", "number_range", b"number_range", "select", b"select"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date_range", b"date_range", "kind", b"kind", "number_range", b"number_range", "select", b"select", "unrestricted", b"unrestricted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["date_range", "select", "number_range"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["date_range", "select", "number_range", "unrestricted"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -48,5 +48,6 @@ def _describe_tables(
             )
             for column in table.columns
         )
-        tables.append(Table(table.name, columns, table.primary_key, table.row_count, labels))
+        key, rows = table.primary_key, table.row_count
+        tables.append(Table(table.name, columns, key, rows, labels, is_view=table.is_view))
     return tuple(tables)

@@ -1,6 +1,7 @@
 """What is known about a source's tables. It is rebuilt from the source, and never the only copy."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -49,6 +50,8 @@ class Column:
     # From the semantic layer.
     synonyms: tuple[str, ...] = ()
     description: str = ""
+    # As the database names it, in capitals.
+    declared_type: str = ""
 
     @property
     def is_numeric(self) -> bool:
@@ -70,6 +73,7 @@ class Table:
     time_column: str | None = None
     # The database has columns that the semantic layer has left out of `columns`.
     hides_columns: bool = False
+    is_view: bool = False
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -121,6 +125,16 @@ class Metric:
         return map_paths(whole, lambda path: root + path)
 
 
+@dataclass(frozen=True)
+class RowLimits:
+    """The rows that one user may see."""
+
+    # With what is hidden from the user, which a rule may test all the same.
+    whole: "Catalog"
+    # By table. The paths in a condition start at that table.
+    conditions: Mapping[str, Predicate]
+
+
 @dataclass(frozen=True, eq=False)
 class Catalog:
     """Compared and hashed by identity, so that what is derived from one can be cached beside it."""
@@ -130,6 +144,8 @@ class Catalog:
     tables: tuple[Table, ...]
     relationships: tuple[Relationship, ...] = ()
     metrics: tuple[Metric, ...] = ()
+    # Set in the catalog of a user whom an access rule keeps from some rows.
+    row_limits: RowLimits | None = None
 
     @cached_property
     def _tables(self) -> dict[str, Table]:
@@ -151,6 +167,9 @@ class Catalog:
         if name not in self._tables:
             raise InvalidArgument("INVALID_PLAN", f'The data has no table "{name}".')
         return self._tables[name]
+
+    def is_restricted(self, table: str) -> bool:
+        return self.row_limits is not None and table in self.row_limits.conditions
 
     def relationship(self, name: str) -> Relationship:
         if name not in self._relationships:

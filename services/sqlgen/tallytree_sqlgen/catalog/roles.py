@@ -97,6 +97,7 @@ def describe_column(
         minimum=minimum,
         maximum=maximum,
         time_storage=storage,
+        declared_type=column.declared_type,
     )
 
 

@@ -11,10 +11,12 @@ def keep_fractions(tree: exp.Expr, dialect: str) -> bool:
     divisions = [
         division
         for division in tree.find_all(exp.Div)
-        if division.args.get("typed") and not _is_real(division) and not _means_whole(division)
+        if division.args.get("typed")
+        and not _is_real(division, dialect)
+        and not _means_whole(division)
     ]
     for division in reversed(divisions):
-        if _is_real(division):
+        if _is_real(division, dialect):
             continue
         if dialect == "postgres":
             # This leaves decimals exact, and fit for ROUND.
@@ -26,25 +28,26 @@ def keep_fractions(tree: exp.Expr, dialect: str) -> bool:
 
 
 def null_for_zero(tree: exp.Expr, dialect: str) -> None:
-    """PostgreSQL would fail on a zero divisor, and DuckDB give infinity."""
-    for division in list(tree.find_all(exp.Div)) if dialect in ("postgres", "duckdb") else ():
+    """PostgreSQL and Trino would fail on a zero divisor, and DuckDB give infinity."""
+    for division in () if dialect in ("sqlite", "mysql") else list(tree.find_all(exp.Div)):
         divisor = division.expression.unnest()
         if not (isinstance(divisor, exp.Nullif) or (divisor.is_number and divisor.to_py())):
             division.set("expression", exp.Nullif(this=divisor, expression=exp.convert(0)))
 
 
-def _is_real(value: exp.Expr) -> bool:
+def _is_real(value: exp.Expr, dialect: str) -> bool:
+    """Trino rounds a quotient of decimals to their scale, so there 1.0 / 3 is 0.3."""
     match value:
         case exp.Literal():
-            return value.is_number and not value.is_int
+            return dialect != "trino" and value.is_number and not value.is_int
         case exp.Cast():
             return value.to.is_type(exp.DType.DOUBLE, exp.DType.FLOAT)
         case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
-            return _is_real(value.this) or _is_real(value.expression)
+            return _is_real(value.this, dialect) or _is_real(value.expression, dialect)
         case exp.Paren() | exp.Neg() | exp.Sum() | exp.Nullif():
-            return _is_real(value.this)
+            return _is_real(value.this, dialect)
         case _:
-            return isinstance(value, exp.Avg | exp.Round)
+            return dialect != "trino" and isinstance(value, exp.Avg | exp.Round)
 
 
 def _means_whole(division: exp.Div) -> bool:

@@ -48,7 +48,9 @@ _REFUSED: dict[tuple[type[exp.Expr], ...], str] = {
     ): "Hints, custom operators, system types and escaped strings can't run here. Use plain SQL.",
 }
 # Each driver's way to name a parameter.
-_PARAMETERS = {"sqlite": r":\1", "duckdb": r"$\1", "postgres": r"%(\1)s", "mysql": r"%(\1)s"}
+_PARAMETERS = {"sqlite": r":\1", "duckdb": r"$\1"} | dict.fromkeys(
+    ("postgres", "mysql", "trino"), r"%(\1)s"
+)
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ def page_title(title: str, changes: Sequence[Applied], language: str) -> str:
     for old, tests in swaps.items():
         head, found, tail = title.rpartition(old) if old else ("", "", "")
         if found:
-            title = head + say.listed(scope_of(tests, say), "comma") + tail
+            new = say.listed(scope_of(tests, say), "comma") if tests else ""
+            title = (head + new + tail) if new else (head.rstrip(",， ") + tail or title)
     return title
 
 

@@ -56,7 +56,7 @@ def draft_page(
         for component, query in zip(components, queries, strict=True)
     )
     title = proposal.title or components[0].title or request_text
-    layout = page_json(page_id, title, proposal.language, artifacts, filters)
+    layout = page_json(page_id, title, proposal.language, artifacts, filters, catalog)
     return Page(page_id, source_id, title, layout, now_micros(), artifacts)
 
 

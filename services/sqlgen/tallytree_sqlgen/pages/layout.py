@@ -4,7 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.pages.filters.choosing import PageFilter
+from tallytree_sqlgen.pages.filters.clicking import filters_by_dimension
 from tallytree_sqlgen.pages.model import Artifact
 from tallytree_sqlgen.pages.outputs import describe_outputs
 from tallytree_sqlgen.planning.outcomes import Component
@@ -18,6 +20,7 @@ def page_json(
     language: str,
     artifacts: Sequence[Artifact],
     filters: Sequence[PageFilter],
+    catalog: Catalog,
 ) -> str:
     by_source = {f"d{number}": artifact for number, artifact in enumerate(artifacts, start=1)}
     layout = {
@@ -26,7 +29,9 @@ def page_json(
         "pageTitle": title,
         "language": language,
         "layout": "grid",
-        "components": [_component(a.component, source) for source, a in by_source.items()],
+        "components": [
+            _component(a.component, source, filters, catalog) for source, a in by_source.items()
+        ],
         "dataSources": {source: {"sql": a.artifact_id} for source, a in by_source.items()},
         "filters": list(map(_filter, filters)),
     }
@@ -41,7 +46,9 @@ def language_of(layout: str) -> str:
     return str(json.loads(layout)["language"])
 
 
-def _component(component: Component, data_source: str) -> dict[str, Any]:
+def _component(
+    component: Component, data_source: str, filters: Sequence[PageFilter], catalog: Catalog
+) -> dict[str, Any]:
     entry = {
         "id": component.component_id,
         "type": component.chart,
@@ -49,15 +56,19 @@ def _component(component: Component, data_source: str) -> dict[str, Any]:
         "dataSource": data_source,
         "reading": component.reading,
     }
-    return entry if isinstance(component.query, str) else entry | describe_outputs(component.query)
+    if isinstance(component.query, str):
+        return entry
+    clicks = filters_by_dimension(component, filters, catalog)
+    return entry | describe_outputs(component.query, clicks)
 
 
 def _filter(offered: PageFilter) -> dict[str, Any]:
-    entry = {
+    entry: dict[str, Any] = {
         "id": offered.filter_id,
         "type": offered.type,
         "label": offered.label,
         "components": list(offered.targets),
         "value": offered.value,
     }
+    entry |= {"hidden": True} if offered.hidden else {}
     return entry | ({"period": offered.period.model_dump(mode="json")} if offered.period else {})

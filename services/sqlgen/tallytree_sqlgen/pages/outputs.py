@@ -1,5 +1,6 @@
 """What the page JSON says about a plan's columns, so that no reader has to guess from names."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from tallytree_sqlgen.planning.fields import is_earlier_value
@@ -7,10 +8,11 @@ from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import conjuncts
 
 
-def describe_outputs(plan: m.Plan) -> dict[str, Any]:
+def describe_outputs(plan: m.Plan, filter_ids: Mapping[str, str]) -> dict[str, Any]:
+    """`filter_ids` has, by a dimension's name, the filter that a click on it sets."""
     dimensions = (*plan.dimensions, *plan.details)
     return {
-        "dimensions": [_dimension(output) for output in dimensions if not output.hidden],
+        "dimensions": [_dimension(d, filter_ids.get(d.name)) for d in dimensions if not d.hidden],
         "measures": [_measure(output, plan) for output in plan.measures if not output.hidden],
     }
 
@@ -19,8 +21,10 @@ def _named(output: m.Dimension | m.Measure) -> dict[str, Any]:
     return {"column": output.name, "label": output.label or output.name.replace("_", " ")}
 
 
-def _dimension(dimension: m.Dimension) -> dict[str, Any]:
-    return _named(dimension) | ({"grain": dimension.grain} if dimension.grain else {})
+def _dimension(dimension: m.Dimension, filter_id: str | None) -> dict[str, Any]:
+    year_start = dimension.year_start if dimension.year_start != 1 else None
+    optional = {"grain": dimension.grain, "yearStart": year_start, "filter": filter_id}
+    return _named(dimension) | {key: value for key, value in optional.items() if value}
 
 
 def _measure(measure: m.Measure, plan: m.Plan) -> dict[str, Any]:

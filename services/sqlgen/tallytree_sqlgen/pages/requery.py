@@ -20,6 +20,7 @@ from tallytree_sqlgen.pages.filters.choosing import saved_dates
 from tallytree_sqlgen.pages.filters.targets import Unfilterable
 from tallytree_sqlgen.pages.filters.values import (
     DATE_RANGE,
+    Unrestricted,
     Value,
     in_words,
     invalid_value,
@@ -139,6 +140,7 @@ class _Today:
         conditions = tuple(
             in_words(value, targets[key].in_words(), targets[key].column_in(self.catalog))
             for key, value in sorted(values.items())
+            if not isinstance(value, Unrestricted) or targets[key].column.lower() in sql.lower()
         )
         query = prepare(sql, self.catalog, self.now)
         reading = reading_with_notes(component.reading, query)
@@ -184,7 +186,7 @@ class _Today:
 def _check_values(values: Values, types: Mapping[str, str]) -> None:
     for filter_id, value in sorted(values.items()):
         wanted = require_filter(filter_id, types)
-        if value and type_of(value) != wanted:
+        if value and not isinstance(value, Unrestricted) and type_of(value) != wanted:
             raise invalid_value(
                 f"The filter {filter_id!r} takes a {wanted}, not a {type_of(value)}."
             )

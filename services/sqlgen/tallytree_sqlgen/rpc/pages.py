@@ -6,6 +6,7 @@ from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_value
 from tallytree_runtime.clock import to_timestamp
 from tallytree_sqlgen.pages.filters.values import (
+    Unrestricted,
     Value,
     invalid_value,
     read_dates,
@@ -68,6 +69,8 @@ def _value(value: pb.FilterValue) -> Value | None:
             return read_numbers(
                 from_value(value.number_range.min), from_value(value.number_range.max)
             )
+        case "unrestricted":
+            return Unrestricted()
     return None
 
 

@@ -11,7 +11,7 @@ from tallytree_sqlgen.pages.filters.targets import Target, Unfilterable, find_fi
 from tallytree_sqlgen.pages.filters.values import Value, condition
 from tallytree_sqlgen.planning.fields import is_earlier_value, is_timeline
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import substitute, walk
+from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute, walk
 from tallytree_sqlgen.plans.periods import earlier, resolve
 
 
@@ -20,7 +20,7 @@ class Applied:
     plan: m.Plan
     # What the plan said about the field, and what it says now.
     before: Statement
-    after: m.Predicate
+    after: m.Predicate | None
 
 
 def row_plans(plan: m.Plan) -> list[m.Plan]:
@@ -38,12 +38,20 @@ def apply_value(
     """None if the plan has no field for the target. Raises Unfilterable."""
     plans = row_plans(plan)
     column = target.column_in(catalog)
-    tests: dict[int, m.Predicate] = {}
+
+    def replace(one: m.Plan, field: m.Field, test: m.Predicate | None) -> Replaced:
+        if not target.followed_by:
+            return replace_condition(one, field, test, catalog)
+        # A whole name is no one field's condition, so it only narrows the rows.
+        where = all_of([*conjuncts(one.where), *conjuncts(test)])
+        return Replaced(one.model_copy(update={"where": where}), ())
+
+    tests: dict[int, m.Predicate | None] = {}
     changes: dict[int, Replaced] = {}
     for one in plans:
         if field := find_field(one, target, catalog):
-            tests[id(one)] = condition(value, field, column)
-            changes[id(one)] = replace_condition(one, field, tests[id(one)], catalog)
+            tests[id(one)] = condition(value, target.value_at(field), column)
+            changes[id(one)] = replace(one, field, tests[id(one)])
     chosen = _choose(plans, changes)
     if not chosen:
         return None
@@ -54,8 +62,10 @@ def apply_value(
             return rebuilt
         field = find_field(rebuilt, target, catalog)
         assert field is not None
-        replaced = replace_condition(rebuilt, field, tests[id(original)], catalog)
-        return _move_shifts(replaced, value, today) if isinstance(value, m.Dates) else replaced.plan
+        replaced = replace(rebuilt, field, tests[id(original)])
+        if column.role != "time":
+            return replaced.plan
+        return _move_shifts(replaced, value if isinstance(value, m.Dates) else m.Dates(), today)
 
     return Applied(_rebuild(plan, change), changes[chosen[0]].said, tests[chosen[0]])
 

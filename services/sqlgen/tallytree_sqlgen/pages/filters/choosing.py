@@ -7,20 +7,17 @@ from decimal import Decimal
 from itertools import count
 from typing import Any
 
-import sqlglot
-from sqlglot import exp
-
 from tallytree_sqlgen.catalog.model import Catalog, Column
 from tallytree_sqlgen.catalog.naming import name_words, singular_words
 from tallytree_sqlgen.pages.filters.applying import apply_value, row_plans
+from tallytree_sqlgen.pages.filters.dating import date_of, tables_of
 from tallytree_sqlgen.pages.filters.replacing import Statement
 from tallytree_sqlgen.pages.filters.targets import (
     Target,
     Unfilterable,
-    grouped_fields,
-    is_same,
+    is_same_value,
     reach,
-    target_of,
+    target_shown,
     tested_field,
 )
 from tallytree_sqlgen.pages.filters.values import (
@@ -32,7 +29,6 @@ from tallytree_sqlgen.pages.filters.values import (
     saved_value,
 )
 from tallytree_sqlgen.planning.outcomes import Component
-from tallytree_sqlgen.planning.times import default_time_field, time_fields
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import walk
 
@@ -57,6 +53,8 @@ class PageFilter:
     value: Any
     # Set where the saved dates are those of a period that rolls forward.
     period: m.Period | None = None
+    # Not for the filter bar. It is there for a click on a chart's group.
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +63,7 @@ class _Candidate:
     type: FilterType
     name: str
     label: str
+    is_group: bool
 
 
 def choose_filters(
@@ -74,9 +73,7 @@ def choose_filters(
     filters = [dated] if dated else []
     seen: list[Target] = []
     for candidate in _candidates(components, catalog):
-        if len(filters) == MAX_FILTERS:
-            break
-        if not any(is_same(candidate.target, other, catalog) for other in seen):
+        if not any(is_same_value(candidate.target, other, catalog) for other in seen):
             seen.append(candidate.target)
             filters += _offer(candidate, components, catalog, today, filters)
     return filters
@@ -94,7 +91,7 @@ def saved_dates(plan: m.Plan, target: Target, catalog: Catalog, today: date) -> 
 def _date_filter(
     components: Sequence[Component], catalog: Catalog, today: date, language: str
 ) -> PageFilter | None:
-    targets = {c.component_id: t for c in components if (t := _date_of(c.query, catalog))}
+    targets = {c.component_id: t for c in components if (t := date_of(c.query, catalog))}
     if not targets:
         return None
     said = [
@@ -113,57 +110,11 @@ def _date_filter(
     return PageFilter(DATE_RANGE, "date_range", label, targets, value, rolling)
 
 
-def _date_of(query: m.Plan | str, catalog: Catalog) -> Target | None:
-    """The field of the plan's period, else of its time dimension, else the date of its rows."""
-    if isinstance(query, str):
-        return _date_of_sql(query, catalog)
-    main, *others = row_plans(query)
-
-    def times(plan: m.Plan, fields: Sequence[m.Field | None]) -> list[Target]:
-        targets = (target_of(plan.source, field, catalog) for field in fields if field)
-        return [target for target in targets if target.column_in(catalog).role == "time"]
-
-    def bounded(plan: m.Plan) -> list[Target]:
-        return times(plan, [tested_field(n) for n in walk(plan) if not isinstance(n, m.IsNull)])
-
-    usual = times(main, [*grouped_fields(main), default_time_field(main, catalog)])
-    periods = bounded(main) or [target for plan in others for target in bounded(plan)]
-    return next(iter([target for target in usual if target in periods] + periods + usual), None)
-
-
-def _date_of_sql(sql: str, catalog: Catalog) -> Target | None:
-    """A date that the SQL names, else that of the first dated table that it reads."""
-    tree = sqlglot.parse_one(sql, dialect=catalog.dialect)
-    tables = _tables_of(sql, catalog)
-    conditions = [
-        column for where in tree.find_all(exp.Where) for column in where.find_all(exp.Column)
-    ]
-    named = [
-        Target(table=table, column=column.name)
-        for mention in [*conditions, *tree.find_all(exp.Column)]
-        for table in tables
-        for column in catalog.table(table).columns
-        if column.role == "time" and column.name.lower() == mention.name.lower()
-    ]
-    usual = [target_of(t, field, catalog) for t in tables for field in time_fields(catalog, t)]
-    return next(iter(named + usual), None)
-
-
-def _tables_of(sql: str, catalog: Catalog) -> list[str]:
-    known = {table.name.lower(): table.name for table in catalog.tables}
-    tree = sqlglot.parse_one(sql, dialect=catalog.dialect)
-    names = (table.name.lower() for table in tree.find_all(exp.Table))
-    return list(dict.fromkeys(known[name] for name in names if name in known))
-
-
 def _candidates(components: Sequence[Component], catalog: Catalog) -> Iterator[_Candidate]:
     """Groups come first, because they bring their names and labels."""
     plans = [row_plans(c.query)[0] for c in components if not isinstance(c.query, str)]
-    uses: list[tuple[m.Plan, m.Field, m.Node]] = [
-        (plan, dimension.of, dimension)
-        for plan in plans
-        for dimension in plan.dimensions
-        if isinstance(dimension.of, m.Field)
+    uses: list[tuple[m.Plan, m.Expression, m.Node]] = [
+        (plan, dimension.of, dimension) for plan in plans for dimension in plan.dimensions
     ]
     uses += [
         (plan, field, test)
@@ -171,9 +122,9 @@ def _candidates(components: Sequence[Component], catalog: Catalog) -> Iterator[_
         for test in (walk(plan.where) if plan.where else ())
         if (field := tested_field(test)) and not isinstance(test, m.IsNull)
     ]
-    for plan, field, use in uses:
-        target = target_of(plan.source, field, catalog)
-        if filter_type := _type_for(target.column_in(catalog), use):
+    for plan, value, use in uses:
+        target = target_shown(plan.source, value, catalog)
+        if target and (filter_type := _type_for(target.column_in(catalog), use)):
             words = name_words(target.column)
             if words in _NAMES_OF_ANYTHING:
                 words = singular_words(target.table) + words
@@ -181,7 +132,8 @@ def _candidates(components: Sequence[Component], catalog: Catalog) -> Iterator[_
             if isinstance(use, m.Dimension) and use.bin_width is None:
                 name, label = use.name, use.label or use.name.replace("_", " ")
             label = label or target.column
-            yield _Candidate(target, filter_type, name, label[:1].upper() + label[1:])
+            label = label[:1].upper() + label[1:]
+            yield _Candidate(target, filter_type, name, label, isinstance(use, m.Dimension))
 
 
 def _type_for(column: Column, use: m.Node) -> FilterType | None:
@@ -200,23 +152,26 @@ def _offer(
     today: date,
     taken: Sequence[PageFilter],
 ) -> list[PageFilter]:
-    """Nothing if some plan has the field and could not take a value: it would fail the page."""
+    """The bar has no filter that some plan has the field for, but could not take a value of."""
     target, trial = candidate.target, _TRIALS[candidate.type]
     said: dict[str, Statement] = {}
+    hidden = bool(target.followed_by) or sum(not other.hidden for other in taken) == MAX_FILTERS
     for component in components:
         if isinstance(query := component.query, str):
-            if any(reach(table, (), target, catalog) for table in _tables_of(query, catalog)):
+            if any(reach(table, (), target, catalog) for table in tables_of(query, catalog)):
                 said[component.component_id] = ()
             continue
         try:
             if applied := apply_value(query, target, trial, catalog, today):
                 said[component.component_id] = applied.before
         except Unfilterable:
-            return []
+            hidden = True
+    if not said or (hidden and not candidate.is_group):
+        return []
     filter_id = _new_id(candidate, {DATE_RANGE, *(other.filter_id for other in taken)})
     value = _agreed(list(said.values()), candidate.type, today)
     targets = dict.fromkeys(said, target)
-    return [PageFilter(filter_id, candidate.type, candidate.label, targets, value)] if said else []
+    return [PageFilter(filter_id, candidate.type, candidate.label, targets, value, hidden=hidden)]
 
 
 def _new_id(candidate: _Candidate, taken: set[str]) -> str:

@@ -17,7 +17,7 @@ def rows_needed(paging: Paging) -> int:
 
 
 def options_plan(target: Target, text: str) -> m.Plan:
-    field = m.Field(column=target.column)
+    field = target.value_at(m.Field(column=target.column))
     return m.Plan(
         source=target.table,
         dimensions=(m.Dimension(name="value", of=field),),

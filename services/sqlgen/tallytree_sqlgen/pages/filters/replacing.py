@@ -17,8 +17,12 @@ class Replaced:
     said: Statement
 
 
-def replace_condition(plan: m.Plan, field: m.Field, new: m.Predicate, catalog: Catalog) -> Replaced:
-    swap = _Swap(field, new)
+def replace_condition(
+    plan: m.Plan, field: m.Field, new: m.Predicate | None, catalog: Catalog
+) -> Replaced:
+    """With no `new`, what the plan said is only taken out."""
+    column = catalog.destination(plan.source, field.path).column(field.column)
+    swap = _Swap(field, new, is_period=column.role == "time")
     where, on_rows = swap.within(plan.where)
     aggregates = {node for node in walk(plan) if isinstance(node, m.Aggregate)}
     if swap.is_period:
@@ -32,7 +36,7 @@ def replace_condition(plan: m.Plan, field: m.Field, new: m.Predicate, catalog: C
     if len(set(map(frozenset, statements))) > 1:
         raise swap.several()
     if not on_rows and not (statements and swap.is_period):
-        where = all_of([*conjuncts(where), new])
+        where = all_of([*conjuncts(where), *conjuncts(new)])
 
     def in_measures(node: m.Node) -> m.Node | None:
         if isinstance(node, m.Aggregate) and node in swapped:
@@ -49,11 +53,8 @@ _Swapped = tuple[m.Predicate | None, list[Statement]]
 @dataclass(frozen=True)
 class _Swap:
     field: m.Field
-    new: m.Predicate
-
-    @property
-    def is_period(self) -> bool:
-        return isinstance(self.new, m.During)
+    new: m.Predicate | None
+    is_period: bool
 
     def several(self) -> Unfilterable:
         what = "periods" if self.is_period else f'conditions on "{self.field.column}"'
@@ -79,7 +80,8 @@ class _Swap:
             # "With no order in January" becomes "with no order in May".
             case m.Not(of=inner) if self.is_period and not is_to_one(self.field.path):
                 changed, said = self.within(inner)
-                return m.Not(of=changed or inner), said
+                if changed:
+                    return m.Not(of=changed), said
         raise Unfilterable(f'Its condition on "{self.field.column}" is part of a larger one.')
 
     def _is_own(self, test: m.Predicate) -> bool:

@@ -16,13 +16,20 @@ class Target(m.Node):
     column: str
     # The to-one relationships that led to the table: an origin airport is not a destination.
     via: tuple[str, ...] = ()
+    # More columns of the table, which follow it in one text: a last name after a first.
+    followed_by: tuple[str, ...] = ()
 
     def column_in(self, catalog: Catalog) -> Column:
         return catalog.table(self.table).column(self.column)
 
+    def value_at(self, field: m.Field) -> m.Field | m.Concat:
+        rest = (m.Field(path=field.path, column=name) for name in self.followed_by)
+        return m.Concat(parts=(field, *rest)) if self.followed_by else field
+
     def in_words(self) -> str:
         way = f" (joined by {', '.join(self.via)})" if self.via else ""
-        return f"{self.table}.{self.column}{way}"
+        names = (f"{self.table}.{name}" for name in (self.column, *self.followed_by))
+        return ", a space and ".join(names) + way
 
 
 class Unfilterable(Exception):
@@ -36,6 +43,21 @@ def target_of(source: str, field: m.Field, catalog: Catalog) -> Target:
         column=field.column,
         via=tuple(hop.relationship for hop in field.path[start:]),
     )
+
+
+def target_shown(source: str, value: m.Expression, catalog: Catalog) -> Target | None:
+    """What a group's value can be set against, if it is a column or a name made of several."""
+    if isinstance(value, m.Field):
+        return target_of(source, value, catalog)
+    if not isinstance(value, m.Concat) or len({part.path for part in value.parts}) > 1:
+        return None
+    first, *rest = value.parts
+    followed_by = tuple(part.column for part in rest)
+    return target_of(source, first, catalog).model_copy(update={"followed_by": followed_by})
+
+
+def is_same_value(one: Target, other: Target, catalog: Catalog) -> bool:
+    return one.followed_by == other.followed_by and is_same(one, other, catalog)
 
 
 def is_same(one: Target, other: Target, catalog: Catalog) -> bool:
@@ -71,6 +93,8 @@ def grouped_fields(plan: m.Plan) -> list[m.Field]:
 def find_field(plan: m.Plan, target: Target, catalog: Catalog) -> m.Field | None:
     """The plan's own field for the target, else the one that all its measured rows lead to."""
     used = [*filter(None, map(tested_field, walk(plan))), *grouped_fields(plan)]
+    if target.followed_by:
+        used += [d.of.parts[0] for d in plan.dimensions if isinstance(d.of, m.Concat)]
     own = {
         field.path: field
         for field in reversed(used)

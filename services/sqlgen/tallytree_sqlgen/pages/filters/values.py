@@ -33,10 +33,16 @@ class NumberRange:
     high: Decimal | None
 
 
-Value = m.Dates | Selection | NumberRange
+@dataclass(frozen=True)
+class Unrestricted:
+    """Lifts what a plan says about the field."""
 
 
-def type_of(value: Value) -> FilterType:
+Bounded = m.Dates | Selection | NumberRange
+Value = Bounded | Unrestricted
+
+
+def type_of(value: Bounded) -> FilterType:
     if isinstance(value, m.Dates):
         return "date_range"
     return "select" if isinstance(value, Selection) else "number_range"
@@ -67,8 +73,11 @@ def read_selection(cells: Sequence[Cell]) -> Selection | None:
     return Selection(tuple(cells)) if cells else None
 
 
-def condition(value: Value, field: m.Field, column: Column) -> m.Predicate:
+def condition(value: Value, field: m.Field | m.Concat, column: Column) -> m.Predicate | None:
+    if isinstance(value, Unrestricted):
+        return None
     if isinstance(value, m.Dates):
+        assert isinstance(field, m.Field)
         return m.During(field=field, period=value)
     if isinstance(value, NumberRange):
         ends: tuple[tuple[m.Comparison, Decimal | None], ...] = (
@@ -90,6 +99,8 @@ def condition(value: Value, field: m.Field, column: Column) -> m.Predicate:
 
 def in_words(value: Value, name: str, column: Column) -> tuple[str, list[str]]:
     """The condition for a model to write, and the texts that its SQL cannot do without."""
+    if isinstance(value, Unrestricted):
+        return f"{name} may have any value: remove the conditions on it", []
     if isinstance(value, Selection):
         chosen = [_constant(cell, column).value for cell in value.cells if cell is not None]
         written = [str(c) if column.is_numeric else _literal(c) for c in chosen]

@@ -22,7 +22,13 @@ from tallytree_sqlgen.plans.paths import walk
 _SHARE_OF_FACTS = 0.15
 _SHARE_OF_THE_LAST_PAGE = 0.35
 _LEAST_FOR_THE_CATALOG = 200
-_DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "mysql": "MySQL"}
+_DIALECTS = {
+    "sqlite": "SQLite",
+    "duckdb": "DuckDB",
+    "postgres": "PostgreSQL",
+    "mysql": "MySQL",
+    "trino": "Trino",
+}
 
 
 def write_prompt(
