@@ -76,7 +76,7 @@ async def fill(settings: Settings, counts: dict[str, int]) -> None:
         Draft(f"{chance.choice(PLACES)} {chance.choice(THINGS)} {n} {chance.choice(VERBS)}")
         for n in range(max(counts.values()))
     ]
-    async with open_database(settings.home, "memory", MIGRATIONS) as database:
+    async with open_database(settings, "memory", MIGRATIONS) as database:
         indexer = Indexer(database, RememberingModel(settings.embedding_model), settings)
         for user, count in counts.items():
             owner = Principal(DEFAULT_TENANT, user)

@@ -6,11 +6,13 @@ from tallytree_runtime.ids import new_id
 from tests.graphstore.trees import stored_rows
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
+from tests.support.stores import backends, store_of
 
 
-@pytest.fixture(scope="package")
-async def server(tmp_path_factory):
-    async with hosted(tmp_path_factory.mktemp("graphstore"), "graphstore") as running:
+@pytest.fixture(scope="package", params=backends("sqlite", "postgres"))
+async def server(request, tmp_path_factory):
+    home = tmp_path_factory.mktemp("graphstore")
+    async with hosted(home, "graphstore", **store_of(home, request.param)) as running:
         yield running
 
 

@@ -3,8 +3,9 @@ from collections import Counter
 
 from tallytree.errors import AlreadyExists
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
-from tests.graphstore.trees import branch, connect, edges, listed, names, nodes, save, whole
+from tests.graphstore.trees import branch, edges, listed, names, nodes, save, whole
 from tests.support.hosting import hosted
+from tests.support.stores import looking_into, only_on_sqlite
 
 CLIENTS = 64
 TURNS = 4
@@ -79,14 +80,16 @@ async def test_two_simultaneous_replies_to_one_node_both_survive_a_restart(tmp_p
         assert await whole(store) == before
 
 
-async def test_a_write_waits_over_5_seconds_for_a_locked_database_while_reads_go_on(server, store):
-    await save(store, "a")
-    with connect(server.settings.home) as other:
-        other.execute("BEGIN IMMEDIATE")
-        write = asyncio.create_task(save(store, "a>b"))
-        assert await branch(store) == ["a"]
-        await asyncio.wait([write], timeout=5.5)
-        assert not write.done()
-        other.execute("ROLLBACK")
-    assert (await write).added_node_count == 1
-    assert await branch(store) == ["a", "b"]
+@only_on_sqlite
+async def test_a_write_waits_over_5_seconds_for_a_locked_database_while_reads_go_on(tmp_path):
+    async with hosted(tmp_path, "graphstore") as server:
+        store = server.caller().graphstore
+        await save(store, "a")
+        with looking_into(tmp_path, "graphstore") as other:
+            other.exec_driver_sql("BEGIN IMMEDIATE")
+            write = asyncio.create_task(save(store, "a>b"))
+            assert await branch(store) == ["a"]
+            await asyncio.wait([write], timeout=5.5)
+            assert not write.done()
+        assert (await write).added_node_count == 1
+        assert await branch(store) == ["a", "b"]

@@ -16,6 +16,7 @@ from tests.graphstore.trees import (
 )
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
+from tests.support.stores import only_on_sqlite
 
 # Each of these writes with the request id "r", and its payload depends on the name.
 WRITES = {
@@ -81,6 +82,7 @@ async def test_a_late_repeat_does_not_bring_a_deleted_graph_back(store):
     assert await listed(store) == [kept.graph]
 
 
+@only_on_sqlite
 async def test_no_file_keeps_a_deleted_conversations_text(tmp_path):
     def files_with_the_text():
         return [path.name for path in tmp_path.iterdir() if b"zebra" in path.read_bytes()]

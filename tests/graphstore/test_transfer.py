@@ -182,7 +182,7 @@ async def test_a_graph_larger_than_any_message_travels_in_parts_that_any_client_
 async def begun_export(server, user, store):
     """An export paused after its first part. Over gRPC, buffers decide when a part is read."""
     await save(store, chain(1500))
-    async with open_database(server.settings.home, "graphstore", MIGRATIONS) as database:
+    async with open_database(server.settings, "graphstore", MIGRATIONS) as database:
         parts = History(database).export(Principal(DEFAULT_TENANT, user), GraphName(alias="talk"))
         graph, first = await anext(parts)
         assert (graph.node_count, len(first)) == (1500, 1000)

@@ -1,12 +1,12 @@
 """Trees written with short names: "a>b>c b>d" is four nodes, and b has two children."""
 
 import json
-import sqlite3
-from contextlib import closing
 from itertools import pairwise
 
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
+from tallytree_graphstore.store import tables
 from tallytree_runtime.ids import derive_id
+from tests.support.stores import looking_into
 
 MIB = 1024 * 1024
 
@@ -86,17 +86,13 @@ async def restore(store, parts, request_id=""):
     return await store.ImportGraph(requests)
 
 
-def connect(home):
-    return closing(sqlite3.connect(home / "graphstore.sqlite", isolation_level=None))
-
-
 def stored_rows(home, user):
     """All that the database holds for a user, read behind the service's back."""
-    with connect(home) as database:
+    with looking_into(home, "graphstore") as connection:
         return [
             row
-            for table in ("graphs", "nodes", "edges", "receipts")
-            for row in database.execute(
-                f"SELECT * FROM graphstore_{table} WHERE subject = ?", [user]
+            for table in tables.metadata.tables.values()
+            for row in connection.execute(
+                table.select().where(table.c.subject == user).order_by(*table.primary_key)
             )
         ]

@@ -11,6 +11,7 @@ from tallytree_orchestrator.service import MIGRATIONS
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.database import open_database
 from tests.media.samples import JPEG, NOTES, PNG
+from tests.support.stores import backends, settings_of
 
 
 async def test_the_largest_file_comes_back_whole_in_small_parts_to_its_owner_alone(
@@ -62,9 +63,10 @@ async def test_the_client_explains_a_file_too_large_for_grpc_or_missing(client, 
         await client.ask("/analyze", attachments=[tmp_path / "gone.png"])
 
 
-async def test_a_repeated_step_adds_nothing(tmp_path):
+@pytest.mark.parametrize("kind", backends("sqlite", "postgres"))
+async def test_a_repeated_step_adds_nothing(tmp_path, kind):
     ann = Principal("default", "ann")
-    async with open_database(tmp_path, "orchestrator", MIGRATIONS) as database:
+    async with open_database(settings_of(tmp_path, kind), "orchestrator", MIGRATIONS) as database:
         store = Attachments(database)
         first = await store.add(ann, "0" * 32, "step", [File("a.png", PNG)])
         assert await store.add(ann, "0" * 32, "step", [File("b.jpg", JPEG)]) == first

@@ -15,15 +15,24 @@ from tallytree_runtime.ids import is_id, new_id
 from tallytree_runtime.storage.database import open_database
 from tests.memory.calls import DISH, REGION, add, forget, get, listed, pages, remember, turn
 from tests.support.errors import fails_with
+from tests.support.hosting import hosted
+from tests.support.stores import backends, store_of
 
 
-async def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
+@pytest.fixture(scope="module", params=backends("sqlite", "postgres"))
+async def server(request, tmp_path_factory):
+    home = tmp_path_factory.mktemp("memory")
+    async with hosted(home, "memory", **store_of(home, request.param)) as running:
+        yield running
+
+
+async def test_the_migrations_build_the_tables_that_the_code_uses(server):
     def differences(connection):
-        options = {"version_table": "memory_schema_version"}
+        options = {"version_table": "memory_schema_version", "compare_type": not database.is_shared}
         context = MigrationContext.configure(connection, opts=options)
         return compare_metadata(context, tables.metadata)
 
-    async with open_database(tmp_path, "memory", MIGRATIONS) as database:
+    async with open_database(server.settings, "memory", MIGRATIONS) as database:
         assert await database.read(differences) == []
 
 

@@ -2,16 +2,17 @@
 
 import asyncio
 import json
-import sqlite3
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from itertools import groupby
 
 from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.memory.v1 import memory_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.values import from_row
+from tallytree_orchestrator.runs import tables
 from tallytree_runtime.home import read_service_key
 from tests.support.hosting import Hosted, hosted
+from tests.support.stores import looking_into
 
 AMBIGUOUS = {"text": "orders by city", "source": "parcels"}
 MEETING = """WEBVTT
@@ -166,9 +167,9 @@ def rows_of(answer):
 
 
 def checkpointed_runs(home):
-    with closing(sqlite3.connect(home / "checkpoints.sqlite")) as database:
-        threads = "SELECT thread_id FROM checkpoints UNION SELECT thread_id FROM writes"
-        return {thread for (thread,) in database.execute(threads)}
+    with looking_into(home, "orchestrator") as connection:
+        both = (tables.checkpoints, tables.checkpoint_writes)
+        return {row.run_id for table in both for row in connection.execute(table.select())}
 
 
 async def until_it_speaks(events):

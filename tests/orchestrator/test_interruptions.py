@@ -16,6 +16,7 @@ from tests.orchestrator.people import (
 )
 from tests.support.errors import fails_with
 from tests.support.scripted_model import Reply, Stall
+from tests.support.stores import only_on_sqlite
 
 
 async def test_cancelling_hangs_up_on_the_model_and_the_conversation_goes_on(chatter, model):
@@ -150,6 +151,7 @@ async def test_a_half_spoken_reply_is_marked_unfinished_after_a_restart(another,
     assert len(model.requests) == 1
 
 
+@only_on_sqlite
 async def test_watchers_get_an_error_while_the_store_keeps_failing(another, tmp_path):
     def change_store(script):
         with closing(sqlite3.connect(tmp_path / "home" / "orchestrator.sqlite")) as store:

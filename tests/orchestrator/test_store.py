@@ -4,20 +4,26 @@ from alembic.migration import MigrationContext
 
 from tallytree.errors import InvalidArgument
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.runs import event_log, inputs, leases, store, tables
+from tallytree_orchestrator.runs import checkpoints, event_log, inputs, leases, store, tables
 from tallytree_orchestrator.runs.model import LeaseLost, NewRun, State
 from tallytree_orchestrator.service import MIGRATIONS
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.storage.database import open_database
 from tests.support.errors import fails_with
+from tests.support.stores import backends, settings_of
 
-ANN = Principal("default", "ann", frozenset({"operator"}))
+ANN = Principal(
+    "default", "ann", frozenset({"operator"}), frozenset({("region", "北"), ("region", "south")})
+)
+STORED = {"namespace": "", "encoding": "bytes", "content": b""}
 
 
-@pytest.fixture
-async def database(tmp_path):
-    async with open_database(tmp_path, "orchestrator", MIGRATIONS) as database:
+@pytest.fixture(params=backends("sqlite", "postgres"))
+async def database(request, tmp_path):
+    async with open_database(
+        settings_of(tmp_path, request.param), "orchestrator", MIGRATIONS
+    ) as database:
         yield database
 
 
@@ -28,7 +34,10 @@ async def run(database):
 
 async def test_the_migrations_make_the_tables(database):
     def differences(connection):
-        options = {"version_table": "orchestrator_schema_version"}
+        options = {
+            "version_table": "orchestrator_schema_version",
+            "compare_type": not database.is_shared,
+        }
         return compare_metadata(
             MigrationContext.configure(connection, opts=options), tables.metadata
         )
@@ -47,6 +56,37 @@ async def test_a_worker_whose_lease_was_taken_can_no_longer_write(database, run)
     await database.write(leases.hand_back, lapsed)
     assert await database.write(leases.take, run, 3600) is None
     assert await database.read(leases.find_interrupted, [lapsed, holder]) == [(lapsed, True)]
+
+
+async def test_checkpoints_are_fenced_and_go_with_the_end_of_their_run(database, run):
+    def checkpoint(name, parent=None):
+        return {"checkpoint_id": name, "parent_id": parent, **STORED}
+
+    def write(position, content):
+        task = {"task_id": "t", "task_path": "", "channel": "c", "position": position}
+        return {"checkpoint_id": "b", **task, **STORED, "content": content}
+
+    lapsed = await database.write(leases.take, run, 0)
+    await database.write(checkpoints.replace, lapsed, checkpoint("z"))
+    holder = await database.write(leases.take, run, 3600)
+    await database.write(checkpoints.replace, holder, checkpoint("b", "z"))
+    for content in (b"first", b"second"):
+        await database.write(
+            checkpoints.add_writes, holder, [write(0, content), write(-1, content)]
+        )
+    with pytest.raises(LeaseLost):
+        await database.write(checkpoints.replace, lapsed, checkpoint("stale", "z"))
+    with pytest.raises(LeaseLost):
+        await database.write(checkpoints.add_writes, lapsed, [write(1, b"stale")])
+
+    newest, writes = await database.read(checkpoints.load, ANN, run.run_id, "")
+    assert (newest.checkpoint_id, [w.content for w in writes]) == ("b", [b"second", b"first"])
+    assert (
+        await database.read(checkpoints.load, Principal("default", "bob"), run.run_id, "") is None
+    )
+    closing = [event_log.closing_event(State.SUCCEEDED, pb.Answer())]
+    await database.write(event_log.settle, holder, closing, State.SUCCEEDED, pb.Answer())
+    assert await database.read(checkpoints.load, ANN, run.run_id, "") is None
 
 
 async def test_with_two_inputs_pending_a_response_reaches_the_one_it_names(database, run):

@@ -5,8 +5,10 @@ TEST_STORE=postgres does that for every home of a test run. TEST_STORE=mysql doe
 
 import os
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
+import sqlalchemy as sa
 
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.database import choose_backend
@@ -49,9 +51,13 @@ def settings_of(home, kind=None):
 @contextmanager
 def looking_into(home, service):
     """A connection of the test's own to a service's store, committed at the end."""
-    backend = choose_backend(settings_of(home), service)
-    try:
-        with backend.engine.begin() as connection:
-            yield connection
-    finally:
-        backend.engine.dispose()
+    with _engine(home, service).begin() as connection:
+        yield connection
+
+
+@cache
+def _engine(home, service):
+    engine = choose_backend(settings_of(home), service).engine
+    # A connection that stayed open would keep SQLite's log alive.
+    sa.event.listen(engine, "checkin", lambda _, record: record.close())
+    return engine

@@ -20,8 +20,8 @@ import sqlalchemy as sa
 from tallytree.errors import Unavailable
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.settings import Settings
-from tallytree_runtime.storage.backends.interface import BUSY_TIMEOUT_SECONDS, Backend  # noqa: F401
-from tallytree_runtime.storage.backends.sqlite import Sqlite, create_private  # noqa: F401
+from tallytree_runtime.storage.backends.interface import Backend
+from tallytree_runtime.storage.backends.sqlite import Sqlite
 from tallytree_runtime.storage.backends.urls import parse_store_url
 from tallytree_runtime.storage.migrations import migrate
 

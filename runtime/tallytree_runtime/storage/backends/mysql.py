@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from inspect import signature
 from typing import Any
 
+import pymysql
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql.base import MySQLTypeCompiler
 
@@ -65,6 +67,8 @@ class Mysql:
         )
         self.engine.dialect.type_compiler_instance = _Columns(self.engine.dialect)  # type: ignore[arg-type]
         sa.event.listen(self.engine, "reset", _release_named_locks)
+        if unknown := sorted(set(url.query) - set(signature(pymysql.Connection).parameters)):
+            raise self._unusable(f"its URL has the unknown option {unknown[0]!r}")
 
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -98,11 +102,14 @@ class Mysql:
         if code in _OUTAGE:
             return unreachable(self.place, detail)
         if code in _UNUSABLE or failure.statement is None:
-            return FailedPrecondition("STORE_UNUSABLE", f"Can't use {self.place}: {detail}.")
+            return self._unusable(detail)
         return None
 
     async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
         return
+
+    def _unusable(self, detail: str) -> FailedPrecondition:
+        return FailedPrecondition("STORE_UNUSABLE", f"Can't use {self.place}: {detail}.")
 
 
 def named_lock(connection: sa.Connection, number: int, seconds: int = BUSY_TIMEOUT_SECONDS) -> None:

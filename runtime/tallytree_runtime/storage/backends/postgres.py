@@ -30,9 +30,12 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "25000",
 }
-# A replica that freezes in a transaction loses its locks before others tire of it three times.
+# Every query has an index. A plan that was cached while its table was tiny would not use it.
+_PLANNING = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+_BEGIN_READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_PLANNING}"
+# The server ends the session of a replica that freezes while it holds locks.
 _BEGIN_WRITE = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED; "
+    f"BEGIN ISOLATION LEVEL READ COMMITTED; {_PLANNING}; "
     f"SET LOCAL lock_timeout = '{BUSY_TIMEOUT_SECONDS}s'; "
     f"SET LOCAL idle_in_transaction_session_timeout = '{2 * BUSY_TIMEOUT_SECONDS}s'"
 )
@@ -66,7 +69,7 @@ class Postgres:
         sa.event.listen(self.engine, "connect", escape_nul)
 
     def begin_read(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        connection.exec_driver_sql(_BEGIN_READ)
 
     def begin_write(self, connection: sa.Connection, owner: Principal | None) -> None:
         store = lock_number(self._service)

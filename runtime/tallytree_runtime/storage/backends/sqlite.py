@@ -38,7 +38,7 @@ class Sqlite:
     def migrating(self) -> Iterator[sa.Connection]:
         # Two commands may open a new home at once, and switching to WAL does not wait for a lock.
         with FileLock(f"{self.place}.lock"):
-            create_private(Path(self.place))
+            _create_private(Path(self.place))
             with self.engine.begin() as connection:
                 self.begin_write(connection, None)
                 yield connection
@@ -73,7 +73,7 @@ class Sqlite:
         return
 
 
-def create_private(path: Path) -> None:
+def _create_private(path: Path) -> None:
     """Start a SQLite file that only its owner can read. Its journals take the same mode."""
     # It exists already, or SQLite will say what is wrong.
     with suppress(OSError):

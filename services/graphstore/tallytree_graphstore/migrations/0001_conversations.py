@@ -60,9 +60,7 @@ def upgrade() -> None:
         sa.Column("type", sa.String(64), nullable=False),
         sa.Column("search_text", sa.Text, nullable=False),
         sa.Column("data_json", sa.Text, nullable=False),
-        sa.UniqueConstraint(
-            "tenant", "subject", "node_id", "graph_id", name="uq_graphstore_nodes_id"
-        ),
+        sa.UniqueConstraint("node_id", *_GRAPH_KEY, name="uq_graphstore_nodes_id"),
         sa.ForeignKeyConstraint(
             _GRAPH_KEY,
             [f"graphstore_graphs.{column}" for column in _GRAPH_KEY],
@@ -77,14 +75,19 @@ def upgrade() -> None:
         sa.Column("target_position", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("source_position", sa.BigInteger, nullable=False),
         sa.Column("edge_id", sa.String(32), nullable=False),
-        sa.UniqueConstraint(
-            "tenant", "subject", "edge_id", "graph_id", name="uq_graphstore_edges_id"
-        ),
+        sa.UniqueConstraint("edge_id", *_GRAPH_KEY, name="uq_graphstore_edges_id"),
         sa.CheckConstraint("source_position < target_position", name="ck_graphstore_edges_forward"),
         _edge_end("source"),
         _edge_end("target"),
         sqlite_with_rowid=False,
     )
+    if op.get_context().dialect.name == "postgresql":
+        by_source = ["source_position", *_GRAPH_KEY]
+        op.create_index("ix_graphstore_edges_source", "graphstore_edges", by_source)
+        # A graph has one owner. Not knowing that, the planner expects one node in each graph.
+        for table in ("graphstore_nodes", "graphstore_edges"):
+            columns = ", ".join(_GRAPH_KEY)
+            op.execute(f"CREATE STATISTICS {table}_owner (dependencies) ON {columns} FROM {table}")
     op.create_table(
         "graphstore_receipts",
         *_owner(),

@@ -6,7 +6,7 @@ branch be paged from the root without walking up from the leaf for every page.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -36,21 +36,30 @@ def place_under(parent: Place | None, position: int, place_at: Callable[[int], P
     return Place(position, parent.depth + 1, parent.position, parent.depth)
 
 
-def _edge_into(walk: sa.CTE) -> sa.ColumnElement[bool]:
-    return sa.and_(of_graph(edges), edges.c.target_position == walk.c.position)
+# Each step is a subquery by primary key. Given a join, PostgreSQL may read the whole graph for
+# every step, since its statistics say that graphs are small.
+
+
+def edge_into(column: sa.Column[Any], position: sa.ColumnElement[int]) -> sa.ScalarSelect[Any]:
+    """A column of the edge into the node at this position, or null for a root."""
+    chosen = sa.select(column).where(of_graph(edges), edges.c.target_position == position)
+    return chosen.correlate_except(edges).scalar_subquery()
 
 
 def _ancestor() -> sa.Select[int]:
     depth = sa.bindparam("depth", type_=sa.BigInteger)
-    climb = PLACE_AT.cte("climb", recursive=True)
-    parent = sa.select(edges.c.source_position).where(_edge_into(climb)).correlate(climb)
-    step = sa.case(
-        (climb.c.skip_depth >= depth, climb.c.skip_position), else_=parent.scalar_subquery()
-    )
+    climb = PLACE_AT.with_only_columns(nodes.c.position, nodes.c.depth).cte("climb", recursive=True)
+
+    def step(skip: sa.Column[int], otherwise: sa.ColumnElement[int]) -> sa.ScalarSelect[int]:
+        chosen = sa.select(sa.case((nodes.c.skip_depth >= depth, skip), else_=otherwise))
+        here = chosen.where(of_graph(nodes), nodes.c.position == climb.c.position)
+        return here.correlate_except(nodes).scalar_subquery()
+
     climb = climb.union_all(
-        sa.select(*PLACE_COLUMNS)
-        .join_from(climb, nodes, sa.and_(of_graph(nodes), nodes.c.position == step))
-        .where(climb.c.depth > depth)
+        sa.select(
+            step(nodes.c.skip_position, edge_into(edges.c.source_position, nodes.c.position)),
+            step(nodes.c.skip_depth, nodes.c.depth - 1),
+        ).where(climb.c.depth > depth)
     )
     return sa.select(climb.c.position).where(climb.c.depth == depth)
 
@@ -61,15 +70,14 @@ def _lineage() -> sa.Select[int]:
         sa.literal_column("1").label("taken"),
     )
     walk = start.cte("walk", recursive=True)
+    parent = edge_into(edges.c.source_position, walk.c.position)
     walk = walk.union_all(
-        sa.select(edges.c.source_position, walk.c.taken + 1)
-        .join_from(walk, edges, _edge_into(walk))
-        .where(walk.c.taken < sa.bindparam("count"))
+        sa.select(parent, walk.c.taken + 1).where(walk.c.taken < sa.bindparam("count"))
     )
     return sa.select(walk.c.position)
 
 
 # The position of the ancestor at :depth of the node at :position. A node is its own ancestor.
 ANCESTOR = _ancestor()
-# The positions of the node at :position and its nearest ancestors, :count in all.
+# The positions of the node at :position and its nearest ancestors, :count in all. It has as many.
 LINEAGE = _lineage()

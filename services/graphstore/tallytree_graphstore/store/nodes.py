@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from tallytree.errors import InvalidArgument, NotFound
 from tallytree_graphstore.model import Graph, GraphName, Match, Node
-from tallytree_graphstore.store.ancestry import ANCESTOR, LINEAGE, PLACE_COLUMNS, Place
+from tallytree_graphstore.store.ancestry import ANCESTOR, LINEAGE, PLACE_COLUMNS, Place, edge_into
 from tallytree_graphstore.store.graphs import require_graph
 from tallytree_graphstore.store.tables import edges, nodes, of_graph, of_user, scope
 from tallytree_runtime.identity import Principal
@@ -18,6 +18,13 @@ from tallytree_runtime.storage.portable import STREAMED
 Item = TypeVar("Item", Node, Match)
 
 _parents = nodes.alias("parents")
+_PARENT_ID = (
+    sa.select(_parents.c.node_id)
+    .where(of_graph(_parents))
+    .where(_parents.c.position == edge_into(edges.c.source_position, nodes.c.position))
+    .correlate_except(_parents)
+    .scalar_subquery()
+)
 _NODES = (
     sa.select(
         nodes.c.node_id,
@@ -26,19 +33,14 @@ _NODES = (
         nodes.c.created_at,
         nodes.c.position,
         nodes.c.depth,
-        sa.func.coalesce(_parents.c.node_id, ""),
-        sa.func.coalesce(edges.c.edge_id, ""),
-    )
-    .select_from(nodes)
-    .outerjoin(edges, sa.and_(of_graph(edges), edges.c.target_position == nodes.c.position))
-    .outerjoin(
-        _parents, sa.and_(of_graph(_parents), _parents.c.position == edges.c.source_position)
+        sa.func.coalesce(_PARENT_ID, ""),
+        sa.func.coalesce(edge_into(edges.c.edge_id, nodes.c.position), ""),
     )
     .where(of_graph(nodes))
     .order_by(nodes.c.position)
 )
 _RANGE = _NODES.where(nodes.c.position.between(sa.bindparam("first"), sa.bindparam("last")))
-_BRANCH = _NODES.where(nodes.c.position.in_(LINEAGE))
+_BRANCH = _NODES.where(nodes.c.position.in_(sa.bindparam("positions", expanding=True)))
 _PLACE_OF = sa.select(*PLACE_COLUMNS).where(
     of_graph(nodes), nodes.c.node_id == sa.bindparam("node_id")
 )
@@ -93,6 +95,7 @@ def read_branch(
     values = scope(principal, graph.graph_id, position=leaf.position, count=bottom - top + 1)
     if bottom < leaf.depth:
         values["position"] = connection.scalar(ANCESTOR, values | {"depth": bottom})
+    values["positions"] = connection.scalars(LINEAGE, values).all()
     with connection.execute(_BRANCH, values, execution_options=STREAMED) as rows:
         found = _up_to_a_page(Node(*row) for row in rows)
     return paging.cut(found, lambda node: (leaf_id, node.depth + 1), lambda node: node.weight)

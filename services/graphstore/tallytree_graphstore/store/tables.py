@@ -63,8 +63,9 @@ nodes = sa.Table(
     # The long columns come last, so that reading the others never crosses them.
     sa.Column("search_text", sa.Text, nullable=False),
     sa.Column("data_json", sa.Text, nullable=False),
-    # The id comes before the graph, so this also finds a node in a user's other graphs.
-    sa.UniqueConstraint("tenant", "subject", "node_id", "graph_id", name="uq_graphstore_nodes_id"),
+    # With the id first, this also finds a node in a user's other graphs, and PostgreSQL does not
+    # take it for a way to find a position.
+    sa.UniqueConstraint("node_id", *_GRAPH_KEY, name="uq_graphstore_nodes_id"),
     sa.ForeignKeyConstraint(
         _GRAPH_KEY,
         [f"graphstore_graphs.{column}" for column in _GRAPH_KEY],
@@ -80,10 +81,12 @@ edges = sa.Table(
     sa.Column("target_position", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("source_position", sa.BigInteger, nullable=False),
     sa.Column("edge_id", _ID, nullable=False),
-    sa.UniqueConstraint("tenant", "subject", "edge_id", "graph_id", name="uq_graphstore_edges_id"),
+    sa.UniqueConstraint("edge_id", *_GRAPH_KEY, name="uq_graphstore_edges_id"),
     sa.CheckConstraint("source_position < target_position", name="ck_graphstore_edges_forward"),
     _edge_end("source"),
     _edge_end("target"),
+    # Without it, PostgreSQL goes through a graph's deleted edges again for each node it deletes.
+    sa.Index("ix_graphstore_edges_source", "source_position", *_GRAPH_KEY).ddl_if("postgresql"),
     sqlite_with_rowid=False,
 )
 

@@ -87,9 +87,6 @@ class Saver(BaseCheckpointSaver[int]):
         held = lease_in_hand.get()
         await self._database.write_for(held.principal, checkpoints.add_writes, held, rows)
 
-    async def adelete_thread(self, thread_id: str) -> None:
-        """Nothing is left to do: checkpoints go in the transaction that ends their run."""
-
     def _encode(self, value: object) -> dict[str, str | bytes]:
         encoding, content = self.serde.dumps_typed(value)
         return {"encoding": encoding, "content": content}

@@ -38,9 +38,11 @@ class Wakeups:
 
     def fail(self, run_id: str, cause: TallytreeError) -> None:
         """The store takes no more of this run, so its followers would wait in vain."""
+        # Clients resume a stream by themselves after an outage, which passes.
+        reason = cause.reason if cause.reason == "STORE_UNAVAILABLE" else "RUN_NOT_STORED"
         for follower in self._followers.get(run_id, ()):
             self._failures[follower] = Unavailable(
-                "RUN_NOT_STORED",
+                reason,
                 f"Run {run_id} can't go on, because its progress can't be stored. {cause.message} "
                 "It is taken up again once the store works: follow it then with WatchRun.",
                 run_id=run_id,
