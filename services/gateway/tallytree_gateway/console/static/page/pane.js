@@ -13,6 +13,8 @@ import { AS_SAVED, inAddress, inTab, isAsSaved } from "./state.js";
 import { loadVega } from "./vega.js";
 import { t } from "./words/index.js";
 
+export const PAGE_STYLES = ["/static/page/pane.css", "/static/page/filters/filters.css"];
+
 /**
  * What the parts of a pane share.
  * @typedef {object} Pane
@@ -93,7 +95,7 @@ export async function mountPage(host, { pageId, slot = "main", inUrl = false }, 
     }
   }
 
-  await useStyles("/static/page/pane.css", "/static/page/filters/filters.css");
+  await useStyles(...PAGE_STYLES);
   if (signal.aborted) return;
   fill(host, root);
   try {

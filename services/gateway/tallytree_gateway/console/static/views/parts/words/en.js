@@ -1,0 +1,23 @@
+export default {
+  actionsFor: "Actions for “{name}”",
+  askQuestion: "Ask a question",
+  delete: "Delete",
+  deleteNamed: "Delete “{name}”?",
+  deletePageWhy:
+    "Its link stops working, and its conversation can no longer show it. Your data stays.",
+  line: "Line {line}",
+  noMatch: "No page matches",
+  noMatchWhy: "Try another word from its title.",
+  noPages: "No pages yet",
+  noPagesWhy: "Ask about your data, and the answer will be kept here.",
+  pageDeleted: "The page is deleted.",
+  pages: "Pages",
+  pagesWhy: "Every answer is saved as a page, and runs on today's data when you open it.",
+  parts: { one: "{count} part", other: "{count} parts" },
+  searchPages: "Search pages",
+  share: "Share",
+  shared: "Shared",
+  sharedBy: "Shared by {owner}",
+  showMore: "Show more",
+  untitled: "Untitled page",
+};
