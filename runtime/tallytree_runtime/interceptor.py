@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 import structlog
 
-from tallytree.errors import DeadlineExceeded, Internal, TallytreeError
+from tallytree.errors import Cancelled, DeadlineExceeded, Internal, TallytreeError
 from tallytree.metadata import TRACE_KEY
 from tallytree.status import DETAILS_KEY, to_status
 from tallytree_runtime.access.limits import Limits
@@ -39,6 +39,16 @@ def as_tallytree_error(failure: Exception) -> TallytreeError:
     )
 
 
+async def _whole(parts: AsyncIterator[Any], context: Context) -> AsyncIterator[Any]:
+    """gRPC ends an upload that was cut off as it does a finished one. Only a reply tells which."""
+    async for part in parts:
+        yield part
+    try:
+        await context.send_initial_metadata(())
+    except grpc.aio.InternalError:
+        raise Cancelled("CANCELLED", "The upload was cut off.") from None
+
+
 class CallInterceptor(grpc.aio.ServerInterceptor):
     def __init__(self, settings: Settings, sign_in: SignIn) -> None:
         self._settings = settings
@@ -57,7 +67,9 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
 
         async def single(request: Any, context: Context) -> Any:
             async with self._call(method, context), self._default_deadline(context):
-                return await (handler.unary_unary or handler.stream_unary)(request, context)
+                if handler.request_streaming:
+                    return await handler.stream_unary(_whole(request, context), context)
+                return await handler.unary_unary(request, context)
 
         async def streamed(request: Any, context: Context) -> None:
             behaviour = handler.unary_stream or handler.stream_stream

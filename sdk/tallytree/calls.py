@@ -1,9 +1,8 @@
 """Makes the calls of a channel, blocking or not, and makes them again where that is safe."""
 
 import asyncio
-import threading
 import time
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,9 +10,10 @@ import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from tallytree.metadata import Metadata
-from tallytree.replicas import MAX_MESSAGE_BYTES, Replicas
+from tallytree.replicas import Replicas
 from tallytree.retries import Attempts, Method
-from tallytree.status import from_rpc_error, too_large
+from tallytree.status import from_rpc_error, within_limit
+from tallytree.uploads import upload, upload_async
 
 # An upload can be read only once, so this goes ahead of it to find a replica that is up.
 _SCOUT = Method(
@@ -60,7 +60,7 @@ class _Calls:
 
     def _send(self, attempts: Attempts, options: dict[str, Any]) -> Any:
         if attempts.method.kind != "stream_unary":
-            _checked(attempts.request)
+            within_limit(attempts.request)
         metadata = tuple(self._metadata(options.get("metadata")))
         call = attempts.method.on(self._replicas.channel(attempts.turn))
         return call(
@@ -74,14 +74,10 @@ class _Calls:
             raise error from None
         return pause
 
-    def _upload(self, method: Method, parts: Any, scout: Attempts, options: dict[str, Any]) -> Any:
+    def _start_upload(
+        self, method: Method, scout: Attempts, options: dict[str, Any], parts: Any = None
+    ) -> Any:
         return self._send(Attempts(method, parts, scout.timeout, scout.turn, 1), options)
-
-
-def _checked(request: Any) -> Any:
-    if request.ByteSize() > MAX_MESSAGE_BYTES:
-        raise too_large()
-    return request
 
 
 class SyncCalls(_Calls):
@@ -118,28 +114,10 @@ class SyncCalls(_Calls):
         scout = self._attempts(_SCOUT, HealthCheckRequest(), options)
         if len(self._replicas) > 1:
             self._answer(scout, options)
-        call: Any = None
-        started, raised = threading.Event(), []
-
-        def parts() -> Iterator[Any]:
-            try:
-                yield from map(_checked, requests)
-            except Exception as failure:
-                # Left to gRPC, it would be logged and replaced by UNKNOWN.
-                raised.append(failure)
-                started.wait()
-                call.cancel()
-
-        call = self._upload(method, parts(), scout, options)
-        started.set()
         try:
-            return call.result()
-        except grpc.FutureCancelledError:
-            raise raised[0] from None
+            return upload(partial(self._start_upload, method, scout, options), requests)
         except grpc.RpcError as failure:
             raise from_rpc_error(failure, self._peer) from None
-        finally:
-            call.cancel()
 
 
 class AsyncCalls(_Calls):
@@ -178,26 +156,7 @@ class AsyncCalls(_Calls):
         scout = self._attempts(_SCOUT, HealthCheckRequest(), options)
         if len(self._replicas) > 1:
             await self._answer(scout, options)
-        raised = []
-
-        async def parts() -> AsyncIterator[Any]:
-            try:
-                if isinstance(requests, AsyncIterable):
-                    async for request in requests:
-                        yield _checked(request)
-                else:
-                    for request in requests:
-                        yield _checked(request)
-            except Exception as failure:
-                # gRPC cancels the call, and would pass that off as the caller's cancellation.
-                raised.append(failure)
-                raise
-
         try:
-            return await self._upload(method, parts(), scout, options)
-        except asyncio.CancelledError:
-            if raised:
-                raise raised[0] from None
-            raise
+            return await upload_async(self._start_upload(method, scout, options), requests)
         except grpc.RpcError as failure:
             raise from_rpc_error(failure, self._peer) from None

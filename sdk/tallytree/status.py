@@ -1,8 +1,10 @@
 """Errors as gRPC statuses, and back."""
 
 import re
+from typing import TypeVar
 
 import grpc
+from google.protobuf.message import Message
 from google.rpc import error_details_pb2, status_pb2
 
 from tallytree.errors import (
@@ -13,6 +15,8 @@ from tallytree.errors import (
     error_class,
 )
 from tallytree.replicas import MAX_MESSAGE_BYTES
+
+Request = TypeVar("Request", bound=Message)
 
 DOMAIN = "tallytree"
 DETAILS_KEY = "grpc-status-details-bin"
@@ -64,13 +68,20 @@ def from_rpc_error(failure: grpc.RpcError, peer: str) -> TallytreeError:
     if code in ("UNAVAILABLE", "CANCELLED"):
         return _unreachable(peer, details)
     if code == "RESOURCE_EXHAUSTED" and "message larger than max" in details:
-        return too_large()
+        return _too_large()
     if code == "DEADLINE_EXCEEDED":
         return DeadlineExceeded(code, f"No answer came in time from {peer}.")
     return error_class(code)(code, f"The call to {peer} failed: {details}")
 
 
-def too_large() -> ResourceExhausted:
+def within_limit(request: Request) -> Request:
+    """Refuse here what the server would refuse only after it was sent."""
+    if request.ByteSize() > MAX_MESSAGE_BYTES:
+        raise _too_large()
+    return request
+
+
+def _too_large() -> ResourceExhausted:
     return ResourceExhausted(
         "MESSAGE_TOO_LARGE",
         f"A request or a response holds at most {MAX_MESSAGE_BYTES >> 20} MiB. "

@@ -24,6 +24,7 @@ from tallytree.errors import TallytreeError
 from tallytree_runtime.dialing import transport_options
 from tallytree_runtime.settings import Settings
 from tests.support.hosting import SERVICES, free_port
+from tests.support.stores import store_of
 
 PROGRAM = Path(sys.executable).with_name("tallytree")
 PATIENCE_SECONDS = 180
@@ -58,6 +59,7 @@ class Command:
             "time_zone": "UTC",
             "http_port": 0,
             **{f"{name}_address": address for name, address in self.addresses.items()},
+            **store_of(Path(settings.get("home", self.folder / "home"))),
             **settings,
         }
         self.home = Path(self.settings["home"])

@@ -1,0 +1,3 @@
+from tests.client.conftest import either
+
+__all__ = ["either"]
