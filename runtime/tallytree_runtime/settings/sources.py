@@ -1,6 +1,8 @@
 """Data sources and the queries that run on them."""
 
-from pydantic import BaseModel
+from typing import Annotated
+
+from pydantic import BaseModel, Field
 
 from tallytree_runtime.settings.fields import Count, Seconds, Words
 
@@ -11,3 +13,5 @@ class SourceSettings(BaseModel):
     query_timeout_seconds: Seconds = 30
     row_limit: Count = 100_000
     max_upload_megabytes: Count = 200
+    upload_quota_megabytes: Count = 1000
+    audit_retention_days: Annotated[float, Field(gt=0, le=1_000_000)] = 90

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 
@@ -19,6 +19,7 @@ from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
 from tallytree_sqlgen.guard.refusal import too_deep
 from tallytree_sqlgen.guard.stars import spell_out_columns
 from tallytree_sqlgen.plans.model import Plan
+from tallytree_sqlgen.rules.rewriting import Restriction, restrict_rows
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,14 @@ class Query:
     notes: tuple[str, ...] = ()
     # A plan's own names for the result's columns, which a server may have cut short.
     columns: tuple[str, ...] = ()
+    # If a row rule applied, the one of `notes` that says so.
+    restriction: str = ""
+    # Of written SQL: as shown, but without row rules. For a model to change; it never runs.
+    unrestricted_sql: str = ""
 
 
 def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
-    """Compiles a plan or reads SQL, and passes either through the guard.
+    """Compiles a plan or reads SQL, and passes either through the guard and the row rules.
 
     `now` is in the user's time zone. Raises InvalidArgument with the reason INVALID_PLAN,
     DOUBLE_COUNTING or SQL_REFUSED.
@@ -79,13 +84,14 @@ def _place(location: tuple[int | str, ...], plan_json: str) -> str:
 
 def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
     compiled = compile_plan(plan, catalog, now)
-    sql = admit(compiled.tree, compiled.parameters, catalog).sql
-    for placeholder in list(compiled.tree.find_all(exp.Placeholder)):
-        value = compiled.parameters[placeholder.name]
-        is_exact = isinstance(value, Decimal)
-        placeholder.replace(exp.Literal.number(f"{value:f}") if is_exact else exp.convert(value))
-    shown_sql, columns = write_sql(compiled.tree, catalog), tuple(compiled.tree.named_selects)
-    return Query(sql, compiled.parameters, shown_sql, compiled.notes, columns)
+    tree, parameters = compiled.tree, dict[str, object](compiled.parameters)
+    sql = admit(tree, parameters, catalog).sql
+    restriction = restrict_rows(tree, catalog, is_written=False)
+    if restriction:
+        parameters |= restriction.parameters
+        sql = admit(tree, parameters, restriction.whole).sql
+    shown_sql, columns = _with_values(tree, parameters, catalog), tuple(tree.named_selects)
+    return _noting(restriction, Query(sql, parameters, shown_sql, compiled.notes, columns))
 
 
 def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:
@@ -108,4 +114,25 @@ def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:
         # With no database to rehearse on, at least read the text as it was written out.
         check_tree(parse_select(shown_sql, catalog, is_ours=True), {}, catalog)
     notes = tuple(note for note, applies in rewrites.items() if applies)
-    return Query(admit(tree, {}, catalog).sql, {}, shown_sql, notes)
+    query = Query(admit(tree, {}, catalog).sql, {}, shown_sql, notes, unrestricted_sql=shown_sql)
+    if restriction := restrict_rows(tree, catalog, is_written=True):
+        parameters = restriction.parameters
+        sql = admit(tree, parameters, restriction.whole).sql
+        shown_sql = _with_values(tree, parameters, catalog)
+        query = replace(query, sql=sql, parameters=parameters, shown_sql=shown_sql)
+    return _noting(restriction, query)
+
+
+def _with_values(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> str:
+    """The SQL to show. The tree is of no use afterwards."""
+    for placeholder in list(tree.find_all(exp.Placeholder)):
+        value = parameters[placeholder.name]
+        is_exact = isinstance(value, Decimal)
+        placeholder.replace(exp.Literal.number(f"{value:f}") if is_exact else exp.convert(value))
+    return write_sql(tree, catalog)
+
+
+def _noting(restriction: Restriction | None, query: Query) -> Query:
+    if restriction is None:
+        return query
+    return replace(query, notes=(*query.notes, restriction.note), restriction=restriction.note)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,9 +13,13 @@ from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.planning.outcomes import Component, Decision, Example, Fact, Proposal, Request
 from tallytree_sqlgen.planning.planner import Planner
+from tallytree_sqlgen.planning.suggestions import suggest_questions
 from tallytree_sqlgen.queries import prepare
 from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.registry import Sources
+
+_SUGGESTIONS = 4
+_MOST_SUGGESTIONS = 12
 
 
 @dataclass(frozen=True)
@@ -71,12 +76,23 @@ class Questions:
             )
         return source, await self._planner.plan(request)
 
+    async def suggest(
+        self, principal: Principal, named: str, language: str, count: int, now: datetime
+    ) -> tuple[Source, tuple[str, ...]]:
+        if count < 0:
+            raise InvalidArgument("INVALID_COUNT", "count can't be negative.")
+        source, catalog = await self._sources.open(principal, named)
+        code = re.split("[-_]", language.lower())[0]
+        request = Request("", catalog, now, language=code if code in ("zh", "ru") else "en")
+        wanted = min(count or _SUGGESTIONS, _MOST_SUGGESTIONS)
+        return source, await asyncio.to_thread(suggest_questions, request, wanted)
+
     async def _page(
         self, principal: Principal, question: Question, source: Source
     ) -> Proposal | None:
         if not question.previous_page_id:
             return None
-        page = await self._pages.get(principal, question.previous_page_id)
+        page = await self._pages.get(principal, question.previous_page_id, question.now)
         if page.source_id != source.source_id:
             return None
         components = tuple(artifact.component for artifact in page.artifacts)

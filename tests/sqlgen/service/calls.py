@@ -67,3 +67,10 @@ async def page_ids(stub):
 async def query_page(stub, page, now="", **fields):
     request = pb.QueryPageRequest(page_id=page.page_id, clock=Clock(now=now), **fields)
     return [part async for part in stub.QueryPage(request)]
+
+
+async def upload(stub, file_name, content, **header):
+    header = {"file_name": file_name, "size_bytes": len(content)} | header
+    chunks = (content[start : start + 2**19] for start in range(0, len(content), 2**19))
+    parts = [{"header": header}, *({"chunk": chunk} for chunk in chunks)]
+    return (await stub.UploadSource(pb.UploadSourceRequest(**part) for part in parts)).source

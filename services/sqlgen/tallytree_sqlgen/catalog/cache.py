@@ -24,9 +24,10 @@ class _Entry:
         self._built: tuple[Catalog, Stamp] | None = None
         self._resting_until = 0.0
         self._expires = 0.0
+        self._refreshes = {0}
 
-    def current(self, anew: bool) -> Catalog:
-        stamp = self._engine.stamp()
+    def current(self, refreshed_at: int) -> Catalog:
+        stamp, anew = self._engine.stamp(), refreshed_at not in self._refreshes
         if self._built and not anew and self._still_serves(*self._built, stamp):
             return self._built[0]
         started = time.monotonic()
@@ -37,6 +38,7 @@ class _Entry:
             self._resting_until = now + rest
         self._expires = now + max(rest, stamp.lifetime)
         self._built = catalog, stamp
+        self._refreshes.add(refreshed_at)
         return catalog
 
     def _still_serves(self, catalog: Catalog, then: Stamp, now: Stamp) -> bool:
@@ -56,9 +58,10 @@ class Catalogs:
         self._stop = threading.Event()
         self._tasks: set[asyncio.Task[Catalog]] = set()
 
-    async def get(self, engine: Engine, *, anew: bool = False) -> Catalog:
+    async def get(self, engine: Engine, *, refreshed_at: int = 0) -> Catalog:
+        """A time of refreshing that this replica has not yet seen rebuilds it."""
         # A caller that gives up leaves the build running, for the next one.
-        task = asyncio.create_task(self._current(engine, anew))
+        task = asyncio.create_task(self._current(engine, refreshed_at))
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return await asyncio.shield(task)
@@ -68,12 +71,13 @@ class Catalogs:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         self._threads.shutdown()
 
-    async def _current(self, engine: Engine, anew: bool) -> Catalog:
+    async def _current(self, engine: Engine, refreshed_at: int) -> Catalog:
         entry = self._entries.setdefault(engine, _Entry(engine, self._least_rest, self._stop))
         self._entries.move_to_end(engine)
         try:
             async with entry.lock:
-                catalog = await asyncio.wrap_future(self._threads.submit(entry.current, anew))
+                work = self._threads.submit(entry.current, refreshed_at)
+                catalog = await asyncio.wrap_future(work)
         except Exception:
             self._entries.pop(engine, None)
             raise

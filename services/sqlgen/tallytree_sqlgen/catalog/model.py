@@ -11,6 +11,8 @@ from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.plans.model import (
     Aggregate,
     Arithmetic,
+    Compare,
+    Constant,
     Expression,
     Function,
     Hop,
@@ -123,6 +125,9 @@ class Metric:
         value = Aggregate(function=self.function, of=self.of, where=self.where)
         whole = Arithmetic(operator="/", left=value, right=self.divisor) if self.divisor else value
         return map_paths(whole, lambda path: root + path)
+
+
+NO_ROWS: Predicate = Compare(left=Constant(value=0), operator="=", right=Constant(value=1))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.settings import Settings
 from tallytree_sqlgen.engines.engine import Run
-from tallytree_sqlgen.engines.failures import timed_out
+from tallytree_sqlgen.engines.failures import failed, timed_out
 from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.queries import Query
 from tallytree_sqlgen.sources.model import Source
@@ -35,6 +35,12 @@ class Runner:
         try:
             async with self._turns, asyncio.timeout(self._seconds):
                 return await asyncio.wrap_future(self._threads.submit(run.fetch))
+        except InvalidArgument as error:
+            if query.restriction and error.reason == "QUERY_FAILED":
+                raise failed(
+                    "its message is withheld, as it might quote a restricted row"
+                ) from None
+            raise
         except TimeoutError:
             raise timed_out(self._seconds) from None
         finally:

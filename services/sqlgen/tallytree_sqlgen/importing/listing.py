@@ -13,6 +13,7 @@ _FORMATS: dict[str, Format] = {
     **dict.fromkeys((".jsonl", ".ndjson"), "json_lines"),
     ".parquet": "parquet",
 }
+ENDINGS = tuple(_FORMATS)
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

@@ -1,11 +1,12 @@
 """Titles and readings that stay true when a filter, or the day, has changed a query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.pages.filters.applying import Applied
 from tallytree_sqlgen.pages.model import Artifact
+from tallytree_sqlgen.planning.localising import local_remarks
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.planning.reading import describe
 from tallytree_sqlgen.planning.titles import scope_of, title_for
@@ -45,9 +46,17 @@ def reading_of(
 ) -> str:
     if query.shown_sql == artifact.shown_sql:
         return artifact.component.reading
-    return " ".join([describe(plan, catalog, now, language), *query.notes])
+    return plan_reading(plan, query, catalog, now, language)
 
 
-def reading_with_notes(reading: str, query: Query) -> str:
-    """SQL may come from an edit, which no planner has described."""
-    return " ".join(filter(None, [reading, *(n for n in query.notes if n not in reading)]))
+def plan_reading(plan: Plan, query: Query, catalog: Catalog, now: datetime, language: str) -> str:
+    return with_notes(describe(plan, catalog, now, language), query.notes, language)
+
+
+def with_notes(reading: str, notes: Iterable[str], language: str) -> str:
+    """Adds those that it lacks: a query may come from an edit, which no planner has described."""
+    for note in notes:
+        local = local_remarks(note, language)
+        if note not in reading and local not in reading:
+            reading = f"{reading} {local}".strip()
+    return reading

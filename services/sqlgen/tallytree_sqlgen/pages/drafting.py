@@ -8,12 +8,12 @@ from tallytree.errors import InvalidArgument
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.ids import derive_id
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.pages.captions import reading_with_notes
+from tallytree_sqlgen.pages.captions import with_notes
 from tallytree_sqlgen.pages.filters.choosing import choose_filters
 from tallytree_sqlgen.pages.layout import page_json
 from tallytree_sqlgen.pages.model import Artifact, Page
 from tallytree_sqlgen.planning.outcomes import Component, Proposal
-from tallytree_sqlgen.queries import prepare
+from tallytree_sqlgen.queries import Query, prepare
 
 MAX_COMPONENTS = 24
 _COMPONENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
@@ -35,7 +35,7 @@ def draft_page(
     _check(components, proposal.language)
     queries = [prepare(component.query, catalog, now) for component in components]
     components = [
-        replace(c, reading=reading_with_notes(c.reading, query)) if isinstance(c.query, str) else c
+        replace(c, reading=with_notes(c.reading, _notes(c, query), proposal.language))
         for c, query in zip(components, queries, strict=True)
     ]
     filters = choose_filters(components, catalog, now.date(), proposal.language)
@@ -58,6 +58,10 @@ def draft_page(
     title = proposal.title or components[0].title or request_text
     layout = page_json(page_id, title, proposal.language, artifacts, filters, catalog)
     return Page(page_id, source_id, title, layout, now_micros(), artifacts)
+
+
+def _notes(component: Component, query: Query) -> tuple[str, ...]:
+    return query.notes if isinstance(component.query, str) else (query.restriction,)
 
 
 def _check(components: list[Component], language: str) -> None:

@@ -9,15 +9,16 @@ from typing import TypeVar
 
 from tallytree.errors import InvalidArgument, TallytreeError
 from tallytree.values import Cell
-from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
+from tallytree_sqlgen.audit.attempts import Attempt
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.execution.rows import Rows
-from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.guard import instants
+from tallytree_sqlgen.pages.captions import with_notes
 from tallytree_sqlgen.pages.filters import options
 from tallytree_sqlgen.pages.filters.values import invalid_value
-from tallytree_sqlgen.pages.layout import filter_types
+from tallytree_sqlgen.pages.layout import filter_types, language_of
+from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.pages.model import Page
 from tallytree_sqlgen.pages.requery import (
     Requery,
@@ -30,7 +31,6 @@ from tallytree_sqlgen.pages.requery import (
 )
 from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.queries import prepare
-from tallytree_sqlgen.sources.registry import Sources
 
 T = TypeVar("T")
 
@@ -57,25 +57,28 @@ class Answered:
 
 @dataclass(frozen=True)
 class LivePages:
-    sources: Sources
-    runner: Runner
+    pages: Pages
     planner: Planner
 
     async def query(
-        self, principal: Principal, page: Page, asked: PageQuery
+        self, attempt: Attempt, page_id: str, asked: PageQuery
     ) -> AsyncGenerator[Answered, None]:
         """The queries run together, and are given in order. Closing this stops the rest."""
-        source, catalog = await self.sources.open(principal, page.source_id)
+        page, catalog = await self._open(attempt, page_id, asked.now)
+        attempt.asked = {artifact.artifact_id: artifact.component for artifact in page.artifacts}
+        language = language_of(page.page_json)
         title, prepared = await asyncio.to_thread(
             prepare_page, page, asked.wanted, asked.values, catalog, asked.now
         )
-        async with _started(self._rewrite(one, catalog, asked.now) for one in prepared) as tasks:
+        async with _started(
+            self._rewrite(one, catalog, asked.now, language) for one in prepared
+        ) as tasks:
             prepared = [await task for task in tasks]
         turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
 
         async def run(one: Requery) -> Answered:
             async with turns:
-                rows = await self.runner.run(source, one.query, asked.max_rows)
+                rows = await attempt.run(one.query, asked.max_rows)
             return Answered(title if one is prepared[0] else "", one, rows)
 
         async with _started(map(run, prepared)) as runs:
@@ -84,13 +87,14 @@ class LivePages:
 
     async def options(
         self,
-        principal: Principal,
-        page: Page,
+        attempt: Attempt,
+        page_id: str,
         filter_id: str,
         text: str,
         paging: Paging,
         now: datetime,
     ) -> Paged[Cell]:
+        page, catalog = await self._open(attempt, page_id, now)
         filter_type = require_filter(filter_id, filter_types(page.page_json))
         if filter_type != "select":
             raise InvalidArgument(
@@ -101,29 +105,36 @@ class LivePages:
         needed = options.rows_needed(paging)
         artifact = next(a for a in page.artifacts if filter_id in a.filter_targets)
         target = artifact.filter_targets[filter_id]
-        source, catalog = await self.sources.open(principal, page.source_id)
         with as_source_changed(artifact):
             with_null = not text and options.may_be_missing(target, catalog)
             plan = options.options_plan(target, text)
             query = await asyncio.to_thread(prepare, plan, catalog, now)
-        rows = await self.runner.run(source, query, needed)
+        rows = await attempt.run(query, needed)
         return options.page_of_options(rows, paging, with_null=with_null)
 
-    async def _rewrite(self, one: Requery, catalog: Catalog, now: datetime) -> Requery:
+    async def _open(self, attempt: Attempt, page_id: str, now: datetime) -> tuple[Page, Catalog]:
+        stored = await self.pages.stored(attempt.principal, page_id)
+        _, catalog = await attempt.open(stored.source_id)
+        return await self.pages.as_seen(attempt.principal, stored, catalog, now), catalog
+
+    async def _rewrite(
+        self, one: Requery, catalog: Catalog, now: datetime, language: str
+    ) -> Requery:
         if not one.conditions:
             return one
         artifact, sentences = one.artifact, [sentence for sentence, _ in one.conditions]
         try:
             sql = await self.planner.rewrite_sql(
-                catalog, now, artifact.request_text, one.query.shown_sql, sentences
+                catalog, now, artifact.request_text, one.query.unrestricted_sql, sentences
             )
             query = await asyncio.to_thread(prepare, sql, catalog, now)
         except TallytreeError as failure:
             raise cannot_filter(artifact, failure.message) from None
-        written = query.shown_sql.replace("''", "'").replace("\\\\", "\\")
+        written = query.unrestricted_sql.replace("''", "'").replace("\\\\", "\\")
         if not all(text in written for _, needed in one.conditions for text in needed):
             raise cannot_filter(artifact, "The model left the value out of its SQL. Try again.")
-        reading = instants.NOTE if instants.NOTE in query.notes else ""
+        kept = (note for note in query.notes if note in (instants.NOTE, query.restriction))
+        reading = with_notes("", kept, language)
         return replace(one, query=query, mode="generate_json", reading=reading)
 
 

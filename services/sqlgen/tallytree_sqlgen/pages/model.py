@@ -1,7 +1,7 @@
 """A stored page, and the immutable record of each of its queries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tallytree_sqlgen.pages.filters.targets import Target
 from tallytree_sqlgen.planning.outcomes import Component
@@ -20,6 +20,14 @@ class Artifact:
 
 
 @dataclass(frozen=True)
+class Sharing:
+    """Who may see a page besides its owner, within the owner's tenant."""
+
+    everyone: bool = False
+    users: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Page:
     page_id: str
     source_id: str
@@ -28,3 +36,9 @@ class Page:
     created_at: int
     # Left out of lists.
     artifacts: tuple[Artifact, ...] = ()
+    # Set once it is stored.
+    owner: str = ""
+    # Filled in only for its owner.
+    sharing: Sharing = field(default_factory=Sharing)
+    # How many components a viewer's rights rule out.
+    omitted_components: int = 0

@@ -12,7 +12,7 @@ from tallytree_sqlgen.pages.captions import (
     component_title,
     page_title,
     reading_of,
-    reading_with_notes,
+    with_notes,
 )
 from tallytree_sqlgen.pages.drafting import MAX_COMPONENTS
 from tallytree_sqlgen.pages.filters.applying import Applied, apply_value
@@ -143,7 +143,7 @@ class _Today:
             if not isinstance(value, Unrestricted) or targets[key].column.lower() in sql.lower()
         )
         query = prepare(sql, self.catalog, self.now)
-        reading = reading_with_notes(component.reading, query)
+        reading = with_notes(component.reading, query.notes, self.language)
         return Requery(artifact, query, component.title, reading, conditions=conditions)
 
     def _of_plan(self, artifact: Artifact, saved: Plan, values: Mapping[str, Value]) -> Requery:

@@ -1,6 +1,8 @@
 """Pages and artifacts in the store. Nothing here updates a row."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,12 +14,14 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
 from tallytree_sqlgen.pages.filters.targets import Target
-from tallytree_sqlgen.pages.model import Artifact, Page
+from tallytree_sqlgen.pages.model import Artifact, Page, Sharing
+from tallytree_sqlgen.pages.shares import read_sharing, shared_with
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.queries import parse_plan
 from tallytree_sqlgen.tables import artifacts, pages
 
 _FIELDS = ("page_id", "source_id", "title", "page_json", "created_at")
+_PAGES = sa.select(*(pages.c[name] for name in _FIELDS), pages.c.subject.label("owner"))
 
 
 def insert_page(connection: sa.Connection, principal: Principal, page: Page) -> None:
@@ -30,7 +34,7 @@ def insert_page(connection: sa.Connection, principal: Principal, page: Page) -> 
 
 
 def find_page(connection: sa.Connection, principal: Principal, page_id: str) -> Page | None:
-    query = _select_pages(principal).where(pages.c.page_id == page_id)
+    query = _PAGES.where(owned_by(pages, principal), pages.c.page_id == page_id)
     page = connection.execute(query).mappings().one_or_none()
     if page is None:
         return None
@@ -48,20 +52,30 @@ def delete_page(connection: sa.Connection, principal: Principal, page_id: str) -
     return connection.execute(removal).rowcount > 0
 
 
-def list_pages(connection: sa.Connection, principal: Principal, paging: Paging) -> Paged[Page]:
-    query = _select_pages(principal).order_by(pages.c.created_at.desc(), pages.c.page_id.desc())
+def list_pages(
+    connection: sa.Connection, principal: Principal, paging: Paging, shared_on: Sequence[str]
+) -> Paged[Page]:
+    """The user's own, and those that are shared with them on one of the sources `shared_on`."""
+    wanted = owned_by(pages, principal)
+    if shared_on:
+        wanted |= shared_with(principal) & pages.c.source_id.in_(shared_on)
+    query = _PAGES.where(wanted).order_by(pages.c.created_at.desc(), pages.c.page_id.desc())
     if after := paging.after(int, str):
         query = query.where(sa.tuple_(pages.c.created_at, pages.c.page_id) < after)
     found = [Page(**row) for row in connection.execute(query.limit(paging.size + 1)).mappings()]
+    sharing = read_sharing(connection, principal, [page.page_id for page in found])
+
+    def as_listed(page: Page) -> Page:
+        if page.owner == principal.subject:
+            return replace(page, sharing=sharing.get(page.page_id, Sharing()))
+        # Its layout was made with its owner's rights.
+        return replace(page, page_json="")
+
     return paging.cut(
-        found,
+        list(map(as_listed, found)),
         key=lambda page: (page.created_at, page.page_id),
         weight=lambda page: len((page.title + page.page_json).encode()),
     )
-
-
-def _select_pages(principal: Principal) -> sa.Select[Any]:
-    return sa.select(*(pages.c[name] for name in _FIELDS)).where(owned_by(pages, principal))
 
 
 def _row(artifact: Artifact) -> dict[str, str | None]:

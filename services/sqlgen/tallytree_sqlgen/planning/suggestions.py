@@ -12,25 +12,24 @@ from tallytree_sqlgen.planning.outcomes import Proposal, Request
 from tallytree_sqlgen.planning.themes.names import many_of, one_of
 from tallytree_sqlgen.planning.wording import wording
 
-_WANTED = 3
-_TRIED = 24
+_TRIES_FOR_EACH = 8
 
-_known: WeakKeyDictionary[Catalog, dict[str, tuple[str, ...]]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Catalog, dict[tuple[str, int], tuple[str, ...]]] = WeakKeyDictionary()
 
 
-def suggest_questions(request: Request) -> tuple[str, ...]:
+def suggest_questions(request: Request, count: int = 3) -> tuple[str, ...]:
     """In the request's language. Each one has been planned, so it is known to work."""
 
     def works(text: str) -> bool:
         return isinstance(plan_page(replace(request, text=text, previous=())).outcome, Proposal)
 
-    known = _known.setdefault(request.catalog, {})
-    if request.language not in known:
-        drafts = islice(_drafts(request.catalog, request.language), _TRIED)
-        known[request.language] = tuple(islice(filter(works, drafts), _WANTED))
-    if not known[request.language] and request.language != "en":
-        return suggest_questions(replace(request, language="en"))
-    return known[request.language]
+    known, key = _known.setdefault(request.catalog, {}), (request.language, count)
+    if key not in known:
+        drafts = islice(_drafts(request.catalog, request.language), _TRIES_FOR_EACH * count)
+        known[key] = tuple(islice(filter(works, dict.fromkeys(drafts)), count))
+    if not known[key] and request.language != "en":
+        return suggest_questions(replace(request, language="en"), count)
+    return known[key]
 
 
 def _drafts(catalog: Catalog, language: str) -> Iterator[str]:
@@ -55,10 +54,14 @@ def _drafts(catalog: Catalog, language: str) -> Iterator[str]:
         rows = word(table.name, plural=True)
         counted = say("labels.count", of=rows) if language == "zh" else rows
         categories = [c for c in table.columns if c.role == "category" and c.type == "text"]
-        for column in [c for c in categories if 1 < c.distinct_count <= 50][:1]:
-            yield say("suggestions.by", what=counted, group=after_by(column.name))
+        groups = [after_by(c.name) for c in categories if 1 < c.distinct_count <= 50]
+        for group in groups[:1]:
+            yield say("suggestions.by", what=counted, group=group)
         if any(column.role == "time" for column in table.columns):
             yield say("suggestions.by_month", what=counted)
             yield say("suggestions.overview", what=rows)
+        amounts = [word(c.name) for c in table.columns if c.role == "measure"]
+        for amount, group in zip(amounts[:2], reversed(groups), strict=False):
+            yield say("suggestions.by", what=amount, group=group)
     for table in catalog.tables:
         yield say("suggestions.count", things=word(table.name, plural=True))

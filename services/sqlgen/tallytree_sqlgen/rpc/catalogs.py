@@ -8,6 +8,7 @@ from tallytree_runtime.clock import to_timestamp
 from tallytree_runtime.paging import Paged
 from tallytree_sqlgen.catalog.listing import SAMPLE_VALUES
 from tallytree_sqlgen.catalog.model import Catalog, Column, Table
+from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.sources.model import Source
 
 
@@ -21,6 +22,17 @@ def source_to_proto(source: Source) -> pb.Source:
         is_default=source.is_default,
         create_time=to_timestamp(source.created_at),
         notes=source.notes,
+        uploaded=source.upload is not None,
+        size_bytes=source.upload.size_bytes if source.upload else 0,
+    )
+
+
+def options_from_proto(given: pb.FileOptions) -> FileOptions:
+    return FileOptions(
+        date_order=given.date_order,
+        decimal_separator=given.decimal_separator,
+        encoding=given.encoding,
+        delimiter=given.delimiter,
     )
 
 
@@ -47,6 +59,7 @@ def catalog_to_proto(catalog: Catalog, tables: Paged[Table]) -> pb.GetCatalogRes
                 primary_key=table.primary_key,
                 relationships=relationships[table.name],
                 metrics=metrics[table.name],
+                restricted=catalog.is_restricted(table.name),
             )
             for table in tables.items
         ],

@@ -1,10 +1,11 @@
 """Pages and filter values, to and from messages."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_value
 from tallytree_runtime.clock import to_timestamp
+from tallytree_runtime.identity import current_principal
 from tallytree_sqlgen.pages.filters.values import (
     Unrestricted,
     Value,
@@ -17,6 +18,7 @@ from tallytree_sqlgen.pages.live import Answered
 from tallytree_sqlgen.pages.model import Artifact, Page
 from tallytree_sqlgen.pages.requery import Values
 from tallytree_sqlgen.rpc.proposals import component_to_proto
+from tallytree_sqlgen.rpc.results import result_parts
 
 _MODES = {
     "original": pb.SQL_MODE_ORIGINAL,
@@ -26,6 +28,8 @@ _MODES = {
 
 
 def page_to_proto(page: Page) -> pb.Page:
+    is_own = page.owner == current_principal().subject
+    sharing = pb.Sharing(everyone=page.sharing.everyone, users=page.sharing.users)
     return pb.Page(
         page_id=page.page_id,
         title=page.title,
@@ -33,6 +37,10 @@ def page_to_proto(page: Page) -> pb.Page:
         page_json=page.page_json,
         artifacts=map(_artifact, page.artifacts),
         create_time=to_timestamp(page.created_at),
+        owner=page.owner,
+        owned=is_own,
+        sharing=sharing if is_own else None,
+        omitted_components=page.omitted_components,
     )
 
 
@@ -43,7 +51,18 @@ def values_from_proto(values: Mapping[str, pb.FilterValue]) -> Values:
         raise invalid_value("A filter's value is not the decimal or date that it says.") from None
 
 
-def answered_to_proto(answered: Answered) -> pb.QueryPageResponse:
+async def answered_parts(answered: Answered) -> AsyncIterator[pb.QueryPageResponse]:
+    artifact, query = answered.requery.artifact, answered.requery.query
+    response = _heading(answered)
+    async for part in result_parts(artifact.component, query, answered.rows, artifact.artifact_id):
+        response.result.CopyFrom(part)
+        yield response
+        response = pb.QueryPageResponse(
+            sql_mode=response.sql_mode, unapplied_filter_ids=response.unapplied_filter_ids
+        )
+
+
+def _heading(answered: Answered) -> pb.QueryPageResponse:
     """A component's first part, but for its result."""
     one = answered.requery
     days = None

@@ -1,8 +1,9 @@
-"""The RPC that reads a request in words."""
+"""The RPCs that read a request in words, and suggest some."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
+from tallytree.common.v1.common_pb2 import Clock
 from tallytree.errors import InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_runtime.clock import resolve_clock
@@ -30,6 +31,15 @@ class PlanCalls:
         )
         source, decision = await self._questions.plan(current_principal(), question)
         return decision_to_proto(decision, source.source_id)
+
+    async def SuggestQuestions(
+        self, request: pb.SuggestQuestionsRequest, context: Context
+    ) -> pb.SuggestQuestionsResponse:
+        now = resolve_clock(Clock(), self._settings.time_zone)
+        source, questions = await self._questions.suggest(
+            current_principal(), request.source, request.language, request.count, now
+        )
+        return pb.SuggestQuestionsResponse(questions=questions, source_id=source.source_id)
 
 
 def _examples(request: pb.PlanRequest) -> Iterator[Example]:

@@ -9,6 +9,7 @@ from tallytree.common.v1 import common_pb2 as pb
 from tallytree.values import to_row
 from tallytree_sqlgen.execution.rows import MAX_ROW_BYTES, Rows, row_bytes
 from tallytree_sqlgen.planning.outcomes import Component
+from tallytree_sqlgen.queries import Query
 
 # A column's type, by the types of its values. SQLite may store 2.0 as 2, so a mix is real.
 _COLUMN_TYPES: dict[frozenset[type], pb.ValueType.ValueType] = {
@@ -26,13 +27,14 @@ _COLUMN_TYPES: dict[frozenset[type], pb.ValueType.ValueType] = {
 
 
 async def result_parts(
-    component: Component, sql: str, rows: Rows, artifact_id: str = ""
+    component: Component, query: Query, rows: Rows, artifact_id: str = ""
 ) -> AsyncIterator[pb.QueryResult]:
     first = pb.QueryResult(
         component_id=component.component_id,
         artifact_id=artifact_id,
         chart=component.chart,
-        sql=sql,
+        sql=query.shown_sql,
+        restricted=bool(query.restriction),
         truncated=rows.truncated,
     )
     parts = _fill(first, rows)

@@ -11,8 +11,7 @@ from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.storage.receipts import RequestKey
 from tallytree_sqlgen.catalog.listing import list_tables
-from tallytree_sqlgen.importing.options import FileOptions
-from tallytree_sqlgen.rpc.catalogs import catalog_to_proto, source_to_proto
+from tallytree_sqlgen.rpc.catalogs import catalog_to_proto, options_from_proto, source_to_proto
 from tallytree_sqlgen.sources.copies import Progress
 from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.registry import Addition, Sources
@@ -42,7 +41,9 @@ class SourceCalls:
         self, request: pb.RefreshSourceRequest, context: Context
     ) -> AsyncIterator[pb.RefreshSourceResponse]:
         principal = current_principal()
-        options = _options(request.file_options) if request.HasField("file_options") else None
+        options = (
+            options_from_proto(request.file_options) if request.HasField("file_options") else None
+        )
         updates = _updates(
             lambda progress: self._sources.refresh(principal, request.source, options, progress)
         )
@@ -93,18 +94,9 @@ class SourceCalls:
 
 
 def _addition(request: pb.AddSourceRequest) -> Addition:
-    options = _options(request.file_options) if request.file_options.ByteSize() else None
+    options = options_from_proto(request.file_options) if request.file_options.ByteSize() else None
     key = RequestKey.of(request.request_id, request)
     return Addition(request.location, request.name, options, key)
-
-
-def _options(given: pb.FileOptions) -> FileOptions:
-    return FileOptions(
-        date_order=given.date_order,
-        decimal_separator=given.decimal_separator,
-        encoding=given.encoding,
-        delimiter=given.delimiter,
-    )
 
 
 async def _updates(

@@ -1,4 +1,4 @@
-"""Turns a metric's filter into a plan's predicate."""
+"""Turns a metric's filter, or an access rule's condition, into a plan's predicate."""
 
 from datetime import date, timedelta
 
@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from tallytree_sqlgen.catalog.model import Column
 from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.rules.model import Claim
 from tallytree_sqlgen.semantics.arithmetic import bare, number, numeral
 from tallytree_sqlgen.semantics.scope import Scope
 
@@ -74,6 +75,10 @@ def _compare(left: exp.Expr, operator: m.Comparison, right: exp.Expr, scope: Sco
             raise scope.refuse(left, "Write the column first, and the value after it.")
         return m.Compare(left=number(left, scope), operator=operator, right=number(right, scope))
     field, column = scope.field(left)
+    if scope.knows_viewer and isinstance(right, exp.Func):
+        return m.Compare(
+            left=field, operator=operator, right=_claim(right, operator, column, scope)
+        )
     if column.is_numeric:
         return m.Compare(left=field, operator=operator, right=number(right, scope))
     if isinstance(right, exp.Column):
@@ -84,6 +89,17 @@ def _compare(left: exp.Expr, operator: m.Comparison, right: exp.Expr, scope: Sco
     if column.role == "time":
         return _during(field, operator, right, scope)
     return m.Compare(left=field, operator=operator, right=_value(right, column, scope))
+
+
+def _claim(call: exp.Func, operator: m.Comparison, column: Column, scope: Scope) -> Claim:
+    if not column.is_numeric and (column.type != "text" or operator not in ("=", "!=")):
+        raise scope.refuse(call, "Compare it with a column of numbers, or by = or != with text.")
+    match call.name.lower() if isinstance(call, exp.Anonymous) else "", call.expressions:
+        case "user", []:
+            return Claim(value="", is_name=True, is_number=column.is_numeric)
+        case "attribute", [name] if name.is_string and name.name:
+            return Claim(value=name.name, is_number=column.is_numeric)
+    raise scope.refuse(call, "Write user(), or attribute('NAME').")
 
 
 def _during(field: m.Field, operator: m.Comparison, node: exp.Expr, scope: Scope) -> m.Predicate:

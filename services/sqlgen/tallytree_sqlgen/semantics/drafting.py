@@ -25,9 +25,14 @@ _INTRODUCTION = """\
 #       expression: sum(price * quantity)     # or a ratio: sum(profit) / sum(price)
 #       filter: status = 'paid'
 #       synonyms: [takings]
+#   rows:                # who sees which rows
+#     - {roles: finance, where: true}
+#     - where: region = attribute('region')
 #
 # A column takes description, synonyms, hidden and role (measure, category, id or label):
 #   total: {synonyms: [order value], role: measure}
+#
+# Either takes visible_to, such as {roles: [finance], users: [ann]}.
 
 version: 1
 tables:

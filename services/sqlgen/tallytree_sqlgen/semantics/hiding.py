@@ -30,7 +30,12 @@ def hide(
                     )
     kept = (_without(t, columns.get(t.name, {})) for t in catalog.tables if t.name not in tables)
     visible = replace(catalog, tables=tuple(kept), relationships=links)
-    return replace(visible, metrics=tuple(m for m in catalog.metrics if _survives(m, visible)))
+    return replace(visible, metrics=usable_metrics(visible))
+
+
+def usable_metrics(catalog: Catalog) -> tuple[Metric, ...]:
+    """Those that need no table or column that the catalog has lost."""
+    return tuple(metric for metric in catalog.metrics if _survives(metric, catalog))
 
 
 def _without(table: Table, hidden: Mapping[str, Entry]) -> Table:

@@ -1,23 +1,35 @@
 """Applies a semantic layer to a catalog. docs/semantic-layer.md describes the format."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from tallytree_sqlgen.catalog.model import Catalog, Metric, Table
+from tallytree_sqlgen.rules.model import Rules
 from tallytree_sqlgen.semantics.document import Entry, read_document, suggestion
 from tallytree_sqlgen.semantics.hiding import hide
 from tallytree_sqlgen.semantics.joins import apply_joins
 from tallytree_sqlgen.semantics.metrics import apply_metrics
+from tallytree_sqlgen.semantics.rules import RULE_KEYS, read_rules
 from tallytree_sqlgen.semantics.tables import Settings, describe_table
 
 _TABLE_KEYS = ("description", "synonyms", "hidden", "label", "time", "columns", "metrics", "joins")
 
 
+@dataclass(frozen=True)
+class Layer:
+    # Before any access rule. It is the source's own, if the layer changes nothing else.
+    catalog: Catalog
+    rules: Rules | None = None
+
+
 def apply_layer(catalog: Catalog, yaml_text: str) -> Catalog:
-    """The catalog itself, if the layer changes nothing."""
-    document = read_document(yaml_text)
+    return read_layer(catalog, yaml_text).catalog
+
+
+def read_layer(catalog: Catalog, yaml_text: str) -> Layer:
+    document = read_document(yaml_text if yaml_text.strip() else "")
     if not document.is_given:
-        return catalog
+        return Layer(catalog)
     layer = _settings_by_table(catalog, document)
     tables = {table.name: table for table in catalog.tables}
     links = {link.name: link for link in catalog.relationships}
@@ -41,10 +53,11 @@ def apply_layer(catalog: Catalog, yaml_text: str) -> Catalog:
         else:
             apply_metrics(visible, visible.table(name), settings["metrics"], metrics)
     result = replace(visible, metrics=tuple(metrics.values()))
+    rules = read_rules(whole, result, layer)
     if _content(result) == _content(catalog):
-        return catalog
+        return Layer(catalog, rules)
     digest = sha256(f"{catalog.fingerprint}\n{_meaning(document)!r}".encode(errors="replace"))
-    return replace(result, fingerprint=digest.hexdigest()[:32])
+    return Layer(replace(result, fingerprint=digest.hexdigest()[:32]), rules)
 
 
 def _by_name(catalog: Catalog) -> dict[tuple[str, str], Metric]:
@@ -58,7 +71,7 @@ def _settings_by_table(catalog: Catalog, document: Entry) -> dict[str, Settings]
     names = dict.fromkeys(table.name for table in catalog.tables)
     layer = {}
     for name, entry in document.settings("version", "tables")["tables"].mapping().items():
-        settings = entry.settings(*_TABLE_KEYS)
+        settings = entry.settings(*_TABLE_KEYS, *RULE_KEYS)
         if name in names:
             layer[name] = settings
         elif _says_something(entry):

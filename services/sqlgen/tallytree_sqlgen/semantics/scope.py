@@ -1,4 +1,4 @@
-"""Parses a metric's SQL-like text, and finds the columns that it names."""
+"""Parses a metric's or a rule's SQL-like text, and finds the columns that it names."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ class Scope:
     catalog: Catalog
     table: Table
     entry: Entry
+    # The text is an access rule, and so may use user() and attribute().
+    knows_viewer: bool = False
 
     def parse(self, example: str) -> exp.Expr:
         try:

@@ -33,7 +33,7 @@ def describe_table(table: Table, settings: Settings) -> tuple[Table, dict[str, E
     for name, entry in settings["columns"].mapping().items():
         # An empty entry, as a draft has, outlives its column.
         if entry.is_given:
-            own = entry.settings("role", "synonyms", "description", "hidden")
+            own = entry.settings("role", "synonyms", "description", "hidden", "visible_to")
             columns[name] = replace(
                 _with_role(column_named(table, name, entry), own["role"]),
                 synonyms=synonyms_in(own["synonyms"]),

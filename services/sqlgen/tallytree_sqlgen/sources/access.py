@@ -9,6 +9,7 @@ from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
 from tallytree_sqlgen.importing.importer import files_in
 from tallytree_sqlgen.sources.locations import Locations, not_allowed, resolved
 from tallytree_sqlgen.sources.model import SetupKey, Source
+from tallytree_sqlgen.sources.overlap import overlap
 
 
 class Access:
@@ -30,8 +31,19 @@ class Access:
         unhidden = (source for source in shared if not {source.source_id, source.name} & hiding)
         return [replace(s, is_default=s.source_id in defaults) for s in (*own, *unhidden)]
 
-    def check(self, principal: Principal, source: Source) -> None:
-        """Blocks. Since it was added, the settings may have changed or a file become a link."""
+    def check(self, principal: Principal, source: Source) -> list[Source]:
+        """Blocks, and returns the shared sources whose data this one reaches without their layer.
+
+        Since it was added, the settings may have changed or a file become a link.
+        """
+        if source.upload:
+            return []
+        self._check_place(principal, source)
+        if OPERATOR in principal.roles or self._original_of(principal, source):
+            return []
+        return [shared for shared in self._shared.values() if overlap(source, shared)]
+
+    def _check_place(self, principal: Principal, source: Source) -> None:
         place = source.place
         if not isinstance(place, Path):
             if not _is_trusted(principal, source) and not self._locations.is_allowed(place):
@@ -48,8 +60,11 @@ class Access:
             raise not_allowed(str(file))
         self._locations.refuse_own_stores(path)
 
+    def may_change(self, principal: Principal, source: Source) -> bool:
+        return OPERATOR in principal.roles or not self._original_of(principal, source)
+
     def check_may_change(self, principal: Principal, source: Source, what: str) -> None:
-        if not self.setup_key(principal, source).subject and OPERATOR not in principal.roles:
+        if not self.may_change(principal, source):
             raise PermissionDenied(
                 "OPERATOR_REQUIRED",
                 f"Can't change the {what} of {source.name!r}: its data is shared with every user. "
@@ -68,7 +83,7 @@ class Access:
             return source
         if source.by_operator:
             return next((s for s in shared if s.source_id == source.source_id), None)
-        if source.secret_url or self._locations.is_allowed(source.place):
+        if source.upload or source.secret_url or self._locations.is_allowed(source.place):
             return None
         return next((s for s in shared if s.location == source.location), None)
 

@@ -36,12 +36,15 @@ class Copies:
     def __init__(self, home: Path) -> None:
         self._root = home / IMPORTS_FOLDER
         self._threads = ThreadPoolExecutor(_IMPORTS_AT_ONCE, "import")
-        self._locks: WeakValueDictionary[SetupKey, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
         self._closing = threading.Event()
+
+    def folder(self, key: SetupKey) -> Path:
+        return self._root / derive_id("owner", key.tenant, key.subject) / key.source_id
 
     async def current(
         self,
-        key: SetupKey,
+        folder: Path,
         location: Path,
         options: FileOptions,
         progress: Progress | None = None,
@@ -49,7 +52,7 @@ class Copies:
         anew: bool = False,
     ) -> Path:
         """A DuckDB file of what `location` holds now. Cancelling keeps the old one as it was."""
-        copy = _Copy(self._folder(key), location, options)
+        copy = _Copy(folder, location, options)
         if not anew and await asyncio.to_thread(copy.is_current):
             return copy.data
         cancelled = threading.Event()
@@ -60,7 +63,7 @@ class Copies:
             if progress and file:
                 progress(file, fraction)
 
-        async with self._lock(key):
+        async with self._lock(folder):
             work = self._threads.submit(copy.make, report, anew)
             done = asyncio.wrap_future(work)
             try:
@@ -72,22 +75,19 @@ class Copies:
                 raise
         return copy.data
 
-    def notes(self, key: SetupKey) -> tuple[str, ...]:
-        return tuple(_read_record(self._folder(key)).get("notes", ()))
+    def notes(self, folder: Path) -> tuple[str, ...]:
+        return tuple(_read_record(folder).get("notes", ()))
 
-    async def discard(self, key: SetupKey) -> None:
-        async with self._lock(key):
-            await asyncio.to_thread(shutil.rmtree, self._folder(key), ignore_errors=True)
+    async def discard(self, folder: Path) -> None:
+        async with self._lock(folder):
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
     async def close(self) -> None:
         self._closing.set()
         await asyncio.to_thread(self._threads.shutdown)
 
-    def _lock(self, key: SetupKey) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
-
-    def _folder(self, key: SetupKey) -> Path:
-        return self._root / derive_id("owner", key.tenant, key.subject) / key.source_id
+    def _lock(self, folder: Path) -> asyncio.Lock:
+        return self._locks.setdefault(folder, asyncio.Lock())
 
 
 class _Copy:

@@ -6,28 +6,28 @@ from pathlib import Path
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.semantics.layer import apply_layer
+from tallytree_sqlgen.semantics.layer import Layer, read_layer
 from tallytree_sqlgen.sources.model import Source
 
 MAX_LAYER_BYTES = 3_000_000
 
 
 @lru_cache(maxsize=32)
-def layered(catalog: Catalog, text: str) -> Catalog:
-    """The same object each time, since the planners keep what they derive beside it."""
+def layered(catalog: Catalog, text: str) -> Layer:
+    """The same object each time, since the planners keep what they derive beside its catalog."""
     if len(text.encode()) > MAX_LAYER_BYTES:
         raise InvalidArgument(
             "INVALID_SEMANTIC_LAYER",
             f"The semantic layer is over {MAX_LAYER_BYTES // 10**6} MB. Leave out what it does "
             "not change.",
         )
-    return apply_layer(catalog, text)
+    return read_layer(catalog, text)
 
 
-def catalog_in_force(source: Source, catalog: Catalog, text: str, file: Path | None) -> Catalog:
+def layer_in_force(source: Source, catalog: Catalog, text: str, file: Path | None) -> Layer:
     """Fails sooner than show what a layer that no longer fits was meant to hide."""
     try:
-        return layered(catalog, text) if text.strip() else catalog
+        return layered(catalog, text)
     except InvalidArgument as error:
         raise _unusable(source, file, error.message) from None
 
@@ -35,7 +35,7 @@ def catalog_in_force(source: Source, catalog: Catalog, text: str, file: Path | N
 def layer_file(source: Source) -> Path | None:
     """NAME.tallytree.yaml beside the data, if there is one."""
     data = source.place
-    if not isinstance(data, Path):
+    if source.upload or not isinstance(data, Path):
         return None
     file = data.parent / f"{data.name if data.is_dir() else data.stem}.tallytree.yaml"
     return file if os.path.lexists(file) else None

@@ -15,6 +15,18 @@ from tallytree_sqlgen.tables import MAX_SOURCE_NAME_LENGTH
 
 
 @dataclass(frozen=True)
+class Upload:
+    """A file whose bytes are in the store."""
+
+    upload_id: str
+    file_name: str
+    size_bytes: int
+    # Of the bytes as they were sent. Empty until all have arrived.
+    sha256: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Source:
     source_id: str
     name: str
@@ -30,6 +42,8 @@ class Source:
     is_default: bool = False
     # Of its last import. Filled in only where the source is shown.
     notes: tuple[str, ...] = ()
+    # With one, `location` is only a name, and `place` means nothing.
+    upload: Upload | None = None
     # Set once the source has been opened.
     engine: Engine | None = None
 
@@ -52,6 +66,7 @@ class SetupKey:
 class Setup:
     file_options: FileOptions = field(default_factory=FileOptions)
     semantic_layer: str = ""
+    refreshed_at: int = 0
 
 
 def source_id_for(place: Place, chosen_name: str = "") -> str:

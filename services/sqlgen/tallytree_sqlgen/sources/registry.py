@@ -25,6 +25,7 @@ from tallytree_sqlgen.sources.locations import Place, configured_place, location
 from tallytree_sqlgen.sources.model import Source, check_name, free_name, source_id_for
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.tables import receipts
+from tallytree_sqlgen.uploads.store import save_notes
 
 _SERVER = Principal(DEFAULT_TENANT, "server", frozenset({OPERATOR}))
 
@@ -96,8 +97,17 @@ class Sources:
         self, principal: Principal, named: str, options: FileOptions | None, progress: Progress
     ) -> Source:
         source = await self._opener.recognise(principal, await self.get(principal, named))
-        await self._opener.read(principal, source, options, progress, anew=True)
-        await self._database.write(self._save, principal, source, options)
+        time = now_micros()
+        await self._opener.read(principal, source, options, progress, refreshed_at=time)
+        notes = (await self._opener.with_notes(principal, source)).notes
+
+        def save(connection: sa.Connection) -> None:
+            self._save(connection, principal, source, options)
+            store.save_refresh(connection, self._access.setup_key(principal, source), time)
+            if source.upload:
+                save_notes(connection, principal, source.upload, notes)
+
+        await self._database.write(save)
         if source.shared:
             self._access.share(source)
         return await self.describe(principal, source.source_id)
@@ -122,6 +132,7 @@ class Sources:
         # The copy goes first: without it a source still works, but nothing would find it later.
         await self._opener.discard_copy(principal, source)
         await self._database.write(lambda c: receipts.once(c, principal, key, lambda: delete(c)))
+        await self._database.erase_deleted()
 
     async def get(self, principal: Principal, named: str) -> Source:
         shared = self._access.shared_with(principal)
@@ -146,23 +157,26 @@ class Sources:
     async def describe(self, principal: Principal, named: str) -> Source:
         return await self._opener.with_notes(principal, await self.get(principal, named))
 
+    async def usable(self, principal: Principal) -> Sequence[Source]:
+        own = await self._database.read(store.own_sources, principal)
+        return self._access.visible(principal, own)
+
     async def list(self, principal: Principal, paging: Paging) -> Paged[Source]:
         after = paging.after(str)
-        own = await self._database.read(store.own_sources, principal)
-        usable = sorted(self._access.visible(principal, own), key=lambda source: source.name)
+        usable = sorted(await self.usable(principal), key=lambda source: source.name)
         rest = [source for source in usable if after is None or source.name > after[0]]
         rest = [await self._opener.with_notes(principal, source) for source in rest]
         return paging.cut(rest, lambda source: (source.name,), _weight)
 
-    async def open(self, principal: Principal, named: str) -> tuple[Source, Catalog]:
-        """A source that the caller may still read, and its present catalog."""
-        return await self._opener.open(principal, await self.get(principal, named))
+    async def open(self, principal: Principal, named: str | Source) -> tuple[Source, Catalog]:
+        """A source that the caller may still read, and the present catalog of what they see."""
+        source = await self.get(principal, named) if isinstance(named, str) else named
+        return await self._opener.open(principal, source)
 
     async def layer(self, principal: Principal, named: str) -> tuple[str, bool]:
         """The semantic layer, even one that no longer fits, and whether it is only a draft."""
         source = await self.get(principal, named)
-        await asyncio.to_thread(self._access.check, principal, source)
-        text, _ = await self._opener.layer(principal, source)
+        text = await self._opener.layer(principal, source)
         if text.strip():
             return text, False
         _, catalog = await self._opener.read(principal, source)
@@ -175,13 +189,16 @@ class Sources:
             return
         source = await self.get(principal, named)
         self._access.check_may_change(principal, source, "semantic layer")
-        if text.strip():
+        text = text if text.strip() else ""
+        if text:
             _, catalog = await self._opener.read(principal, source)
             await asyncio.to_thread(layered, catalog, text)
 
         def save(connection: sa.Connection) -> str:
             setup = self._access.setup_key(principal, source)
-            store.save_semantic_layer(connection, setup, text if text.strip() else "")
+            store.save_semantic_layer(connection, setup, text)
+            if source.by_operator and OPERATOR in principal.roles:
+                store.pass_on_layer(connection, setup, text)
             return source.source_id
 
         await self._database.write(lambda c: receipts.once(c, principal, key, lambda: save(c)))

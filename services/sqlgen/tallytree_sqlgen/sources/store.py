@@ -1,7 +1,7 @@
 """The sources that users have connected. Each function is one step of a transaction."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import sqlalchemy as sa
 
@@ -10,17 +10,23 @@ from tallytree_runtime.storage.ownership import owned_by
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
 from tallytree_sqlgen.tables import source_setups, sources
+from tallytree_sqlgen.uploads.store import UPLOAD_COLUMNS, delete_of_source, upload_of
+from tallytree_sqlgen.uploads.tables import uploads
 
 _FIELDS = ("source_id", "name", "kind", "location", "secret_url", "by_operator", "created_at")
+_WITH_UPLOADS = sa.select(*(sources.c[name] for name in _FIELDS), *UPLOAD_COLUMNS).outerjoin(
+    uploads,
+    sa.and_(*(uploads.c[name] == sources.c[name] for name in ("tenant", "subject", "source_id"))),
+)
 
 
 def own_sources(connection: sa.Connection, principal: Principal, named: str = "") -> list[Source]:
     """All of them, oldest first, or those with `named` as their id or name."""
-    query = sa.select(*(sources.c[name] for name in _FIELDS)).where(owned_by(sources, principal))
+    query = _WITH_UPLOADS.where(owned_by(sources, principal))
     if named:
         query = query.where((sources.c.source_id == named) | (sources.c.name == named))
     rows = connection.execute(query.order_by(sources.c.created_at))
-    return [Source(**row) for row in rows.mappings()]
+    return [Source(**dict(zip(_FIELDS, row, strict=False)), upload=upload_of(row)) for row in rows]
 
 
 def insert_source(connection: sa.Connection, principal: Principal, source: Source) -> None:
@@ -29,12 +35,15 @@ def insert_source(connection: sa.Connection, principal: Principal, source: Sourc
 
 
 def update_source(connection: sa.Connection, principal: Principal, source: Source) -> None:
-    changes = {name: getattr(source, name) for name in ("kind", "secret_url", "by_operator")}
+    changes = {
+        name: getattr(source, name) for name in ("kind", "location", "secret_url", "by_operator")
+    }
     connection.execute(sources.update().where(_source(principal, source)).values(changes))
 
 
 def delete_source(connection: sa.Connection, principal: Principal, source: Source) -> None:
     connection.execute(sources.delete().where(_source(principal, source)))
+    delete_of_source(connection, principal, source.source_id)
     key = SetupKey(principal.tenant, principal.subject, source.source_id)
     connection.execute(source_setups.delete().where(_setup(key)))
 
@@ -48,7 +57,8 @@ def read_setup(connection: sa.Connection, key: SetupKey) -> Setup:
     row = connection.execute(source_setups.select().where(_setup(key))).one_or_none()
     if row is None:
         return Setup()
-    return Setup(FileOptions(**json.loads(row.file_options_json)), row.semantic_layer)
+    options = FileOptions(**json.loads(row.file_options_json))
+    return Setup(options, row.semantic_layer, row.refreshed_at)
 
 
 def save_file_options(connection: sa.Connection, key: SetupKey, options: FileOptions) -> None:
@@ -57,6 +67,10 @@ def save_file_options(connection: sa.Connection, key: SetupKey, options: FileOpt
 
 def save_semantic_layer(connection: sa.Connection, key: SetupKey, text: str) -> None:
     _save(connection, key, {"semantic_layer": text})
+
+
+def save_refresh(connection: sa.Connection, key: SetupKey, time: int) -> None:
+    _save(connection, key, {"refreshed_at": time})
 
 
 def adopt_operators_setup(connection: sa.Connection, key: SetupKey) -> None:
@@ -75,7 +89,16 @@ def adopt_operators_setup(connection: sa.Connection, key: SetupKey) -> None:
         connection.execute(source_setups.insert(), own._asdict() | asdict(key))
 
 
-def _save(connection: sa.Connection, key: SetupKey, changes: dict[str, str]) -> None:
+def pass_on_layer(connection: sa.Connection, key: SetupKey, text: str) -> None:
+    """For the operator's change to data that a server shares, made while this one does not.
+
+    Otherwise a rule that was set while the server was stopped would not be in force when it starts.
+    """
+    shared = _setup(replace(key, subject=""))
+    connection.execute(source_setups.update().where(shared).values(semantic_layer=text))
+
+
+def _save(connection: sa.Connection, key: SetupKey, changes: dict[str, object]) -> None:
     if not connection.execute(source_setups.update().where(_setup(key)).values(changes)).rowcount:
         empty = {"file_options_json": "{}", "semantic_layer": ""}
         connection.execute(source_setups.insert(), asdict(key) | empty | changes)

@@ -216,6 +216,8 @@ charts:
 
 # What the built-in planner and the compiler remark in English.
 remarks:
+  'Restricted: no access rule lets you see the rows of {tables}".': 'Доступ ограничен: ни одно правило не открывает вам строки {tables}".'
+  'Restricted: you see only some rows of {tables}".': 'Доступ ограничен: вам видна только часть строк {tables}".'
   'Passed over {words}".': 'Пропущено: {words}".'
   'No aggregate was named for "{said}", so it is the average.': Для «{said}» не сказано, как считать, поэтому взято среднее.
   'No aggregate was named for "{said}", so it is the {word}.': Для «{said}» не сказано, как считать, поэтому взята сумма.

@@ -201,6 +201,8 @@ charts:
 
 # What the built-in planner and the compiler remark in English.
 remarks:
+  'Restricted: no access rule lets you see the rows of {tables}".': 受限：没有任何访问规则允许你查看 {tables}" 的记录。
+  'Restricted: you see only some rows of {tables}".': 受限：你只能看到 {tables}" 的部分记录。
   'Passed over {words}".': 略过了{words}"。
   'No aggregate was named for "{said}", so it is the average.': 未指定“{said}”的汇总方式，因此取平均值。
   'No aggregate was named for "{said}", so it is the {word}.': 未指定“{said}”的汇总方式，因此取总和。
