@@ -25,7 +25,7 @@ class Interrupted(KeyboardInterrupt):
 def take_turn(client: Client, text: str, follow: _Follow, **options: Unpack[AskOptions]) -> Answer:
     options["request_id"] = new_id()
     run = client.stream(text, **options)
-    return _follow_run(client, run, follow, lambda: run.run_id or _find_run(client, text, options))
+    return follow_run(client, run, follow, lambda: run.run_id or _find_run(client, text, options))
 
 
 def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answer:
@@ -34,10 +34,10 @@ def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answe
 
 def show_rest(client: Client, run: RunStream) -> Answer:
     """Show a run that has just resumed."""
-    return _show(lambda follow: _follow_run(client, run, follow, lambda: run.run_id))
+    return _show(lambda follow: follow_run(client, run, follow, lambda: run.run_id))
 
 
-def _follow_run(
+def follow_run(
     client: Client, run: RunStream, follow: _Follow, find_run_id: Callable[[], str]
 ) -> Answer:
     with run:

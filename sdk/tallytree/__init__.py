@@ -8,6 +8,7 @@ from tallytree.errors import TallytreeError
 from tallytree.paging import paginate, paginate_async
 from tallytree.results import Result
 from tallytree.streams import AsyncRunStream, RunStream
+from tallytree.tls import Tls
 from tallytree.values import Cell
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Result",
     "RunStream",
     "TallytreeError",
+    "Tls",
     "paginate",
     "paginate_async",
 ]

@@ -32,7 +32,7 @@ class Question:
 
 @dataclass(frozen=True, kw_only=True)
 class Approval:
-    """An action that a run waits to be allowed: "plan", "sql", or a tool's name."""
+    """An action that a run waits to be allowed: "plan", "sql", "chain" or a tool's name."""
 
     input_id: str
     action: str

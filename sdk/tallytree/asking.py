@@ -44,7 +44,7 @@ def ask_request(text: str, **options: Unpack[AskOptions]) -> AskRequest:
             conversation_alias=options.get("conversation_alias") or "",
             parent_node_id=options.get("parent_node_id") or "",
             from_start=options.get("from_start", False),
-            clock=_clock(options.get("now"), options.get("time_zone")),
+            clock=clock_of(options.get("now"), options.get("time_zone")),
             max_rows=min(options.get("max_rows") or 0, _LARGEST_INT32),
             skip_memory=options.get("skip_memory", False),
             review=options.get("review", False),
@@ -54,7 +54,7 @@ def ask_request(text: str, **options: Unpack[AskOptions]) -> AskRequest:
             meeting_token=options.get("meeting_token") or "",
         )
     except UnicodeError:
-        raise _not_text() from None
+        raise not_text() from None
 
 
 def response_request(run_id: str, input_id: str, **response: Any) -> RespondToRunRequest:
@@ -62,18 +62,18 @@ def response_request(run_id: str, input_id: str, **response: Any) -> RespondToRu
     try:
         return RespondToRunRequest(run_id=run_id, input_id=input_id, **response)
     except UnicodeError:
-        raise _not_text() from None
+        raise not_text() from None
 
 
 def edit_of(arguments: Mapping[str, Any]) -> dict[str, str]:
     return {"arguments_json": json.dumps({"args": dict(arguments)}, ensure_ascii=False)}
 
 
-def _not_text() -> InvalidArgument:
+def not_text() -> InvalidArgument:
     return InvalidArgument("INVALID_TEXT", "The request holds text that is not UTF-8.")
 
 
-def _clock(now: date | str | None, time_zone: str | None) -> Clock:
+def clock_of(now: date | str | None, time_zone: str | None) -> Clock:
     # An offset alone would lose the zone's summer time.
     if isinstance(now, datetime) and isinstance(now.tzinfo, ZoneInfo):
         time_zone = time_zone or now.tzinfo.key

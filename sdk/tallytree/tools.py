@@ -1,6 +1,7 @@
-"""How another package gives the model a tool. docs/tools.md has an example.
+"""How another package adds a tool, or a type of chain node. docs/tools.md has an example.
 
-The package names a `Tool` in the entry-point group "tallytree.tools".
+The package names a `Tool` in the entry-point group "tallytree.tools", for the model, or in
+"tallytree.nodes", for chains.
 """
 
 import re
@@ -12,6 +13,7 @@ from typing import Generic, TypeVar
 import pydantic
 
 ENTRY_POINT_GROUP = "tallytree.tools"
+NODE_ENTRY_POINT_GROUP = "tallytree.nodes"
 
 Arguments = TypeVar("Arguments", bound=pydantic.BaseModel)
 

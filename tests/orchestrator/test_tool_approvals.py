@@ -20,7 +20,7 @@ def writing(*paths):
 
 @pytest.fixture
 def files(tmp_path, user):
-    root = Workspace(tmp_path / "home", Principal("default", user)).root
+    root = Workspace(tmp_path / "home" / "workspaces", Principal("default", user)).root
     return lambda: {path.name: path.read_text() for path in root.rglob("*")}
 
 

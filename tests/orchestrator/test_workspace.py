@@ -10,7 +10,7 @@ from tests.support.errors import fails_with
 
 @pytest.fixture
 def workspace(tmp_path):
-    workspace = Workspace(tmp_path, Principal("default", "ann"))
+    workspace = Workspace(tmp_path / "workspaces", Principal("default", "ann"))
     workspace.write("notes/北京.md", "one\r\ntwo two")
     return workspace
 
@@ -19,7 +19,7 @@ def workspace(tmp_path):
 def test_a_file_is_its_owners_alone(workspace, tmp_path, other):
     assert workspace.read("./notes/北京.md") == "one\r\ntwo two"
     with fails_with(NotFound, "FILE_NOT_FOUND"):
-        Workspace(tmp_path, Principal(*other)).read("notes/北京.md")
+        Workspace(tmp_path / "workspaces", Principal(*other)).read("notes/北京.md")
 
 
 def test_no_path_leads_out(workspace, tmp_path):

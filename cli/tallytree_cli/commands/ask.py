@@ -2,15 +2,13 @@
 
 import shlex
 import sys
-from contextlib import suppress
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from tallytree import Answer, Client, TallytreeError
-from tallytree.errors import Unavailable
+from tallytree import Answer
 from tallytree_cli.attaching import enclose, save_images
 from tallytree_cli.batch import answer_batch
 from tallytree_cli.commands.options import (
@@ -30,9 +28,10 @@ from tallytree_cli.commands.options import (
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.answers import RunDisplay, show_saved
 from tallytree_cli.display.progress import Progress
-from tallytree_cli.display.terminal import complain, note, one_line, print_json, say
+from tallytree_cli.display.terminal import complain, note, print_json, say
 from tallytree_cli.files import read_input, require_writable
 from tallytree_cli.outcomes import ExitCode, exit_code_of_answer
+from tallytree_cli.prompting import prompt_for_inputs
 from tallytree_cli.references import Conversation
 from tallytree_cli.turns import show_rest, show_turn, take_turn, write_page
 
@@ -91,7 +90,7 @@ def ask(
         else:
             answer = show_turn(client, text, **options)
             if sys.stdin.isatty() and sys.stdout.isatty():
-                answer = _prompt_for_approvals(client, answer)
+                answer = prompt_for_inputs(client, answer, partial(show_rest, client))
         saved = save_images(client, answer)
     written = html is not None and write_page(answer, html)
     if html is not None and not written:
@@ -113,30 +112,6 @@ def _with_paths(printed: dict[str, Any], saved: dict[str, Path]) -> dict[str, An
         path = saved.get(file["attachment_id"])
         file["path"] = path and str(path)
     return printed
-
-
-def _prompt_for_approvals(client: Client, answer: Answer) -> Answer:
-    """Ctrl-C or Ctrl-D at the prompt leaves the run waiting."""
-    with suppress(ImportError):
-        import_module("readline")  # Gives `input` editing, and lines of any length.
-    while answer.approvals:
-        approval = answer.approvals[0]
-        which = f" {approval.input_id[:8]}" if len(answer.approvals) > 1 else ""
-        try:
-            say()
-            text = input(f"{one_line(approval.action + which)}> ")
-            rest = client.respond(answer.run_id, text, input_id=approval.input_id)
-        except (EOFError, KeyboardInterrupt):
-            break
-        except UnicodeDecodeError:
-            complain("That line is not valid text in this terminal's encoding.")
-        except TallytreeError as error:
-            if error.reason == "INPUT_NOT_PENDING" or isinstance(error, Unavailable):
-                raise
-            complain(error.message)
-        else:
-            answer = show_rest(client, rest)
-    return answer
 
 
 def _show_next_steps(answer: Answer, named: Conversation, page: Path | None) -> None:

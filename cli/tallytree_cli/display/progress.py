@@ -20,8 +20,8 @@ class Progress:
 
     def follow(self, event: RunEvent) -> None:
         animated = self._live.console.is_interactive
-        if event.HasField("progress"):
-            self._stage = one_line(event.progress.text or event.progress.stage)
+        if stage := event.progress.text or event.progress.stage or event.node_started.node:
+            self._stage = one_line(stage)
             if animated:
                 self._spin(self._stage)
             else:

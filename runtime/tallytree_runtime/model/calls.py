@@ -32,6 +32,9 @@ class Call:
     # A server may accept a schema and ignore it.
     spell_out_schema: bool = False
     without: frozenset[Feature] = frozenset()
+    # Empty means the endpoint's own.
+    model: str = ""
+    temperature: float = 0
 
     @property
     def features(self) -> list[Feature]:
@@ -57,13 +60,15 @@ class Call:
         return replace(self, without=self.without.union(features))
 
     def body(self) -> dict[str, Any]:
-        """The request's fields, other than the model and the messages."""
+        """The request's fields, other than the messages and the endpoint's model."""
         features = self.features
         # Ollama ignores the newer name, and OpenAI's reasoning models refuse the older.
         limit = "max_tokens" if "max_tokens" in features else "max_completion_tokens"
         body: dict[str, Any] = {limit: self.output_tokens}
         if "temperature" in features:
-            body["temperature"] = 0
+            body["temperature"] = self.temperature
+        if self.model:
+            body["model"] = self.model
         if "stream_options" in features:
             body["stream_options"] = {"include_usage": True}
         if "tools" in features and self.tools:

@@ -56,7 +56,13 @@ class ModelClient:
         self._omits_opening_tag = False
 
     async def stream(
-        self, messages: Sequence[Message], tools: Sequence[Tool] = ()
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[Tool] = (),
+        *,
+        model: str = "",
+        temperature: float = 0,
+        output_tokens: int | None = None,
     ) -> AsyncGenerator[str | ToolCall, None]:
         """The reply's text as it comes, without reasoning, and then its tool calls.
 
@@ -64,7 +70,8 @@ class ModelClient:
         after its text; an unusable one that had no text is asked for once more. To stop reading
         early, wrap this in `contextlib.aclosing`.
         """
-        first = Call(tuple(messages), self._endpoint.output_tokens, tuple(tools))
+        tokens = output_tokens or self._endpoint.output_tokens
+        first = Call(tuple(messages), tokens, tuple(tools), model=model, temperature=temperature)
         second = first.with_remark("Your last reply could not be used. Keep it short and whole.")
         for call in (first, second):
             has_spoken = False
@@ -79,6 +86,7 @@ class ModelClient:
                     raise
 
     async def _stream_once(self, call: Call) -> AsyncGenerator[str | ToolCall, None]:
+        endpoint = self._endpoint_of(call)
         reasoning = ReasoningFilter(hold_back=self._omits_opening_tag)
         arrived: asyncio.Queue[str | None] = asyncio.Queue()
         answered = False
@@ -94,8 +102,9 @@ class ModelClient:
             request.cancel()
             await asyncio.gather(request, return_exceptions=True)
         if ending.finish_reason == "length":
-            raise self._endpoint.cut_short()
-        self._omits_opening_tag = reasoning.lacked_opening_tag
+            raise endpoint.cut_short()
+        if not call.model:
+            self._omits_opening_tag = reasoning.lacked_opening_tag
         for piece in reasoning.finish():
             answered = True
             yield piece
@@ -104,7 +113,7 @@ class ModelClient:
         except ValueError:
             raise self._endpoint.unusable("a tool's arguments are not a JSON object") from None
         if not answered and not tool_calls:
-            raise self._endpoint.unusable("it is empty")
+            raise endpoint.unusable("it is empty")
         for tool_call in tool_calls:
             yield tool_call
 
@@ -131,6 +140,18 @@ class ModelClient:
         transport, self._transport = self._transport, None
         if transport:
             await transport.close()
+
+    def _endpoint_of(self, call: Call) -> Endpoint:
+        """So that an error names what this call chose for itself."""
+        endpoint = self._endpoint
+        if call.model:
+            endpoint = replace(endpoint, model=call.model, model_setting="the node's model")
+        if call.output_tokens != endpoint.output_tokens:
+            tokens_setting = "the node's max_tokens"
+            return replace(
+                endpoint, output_tokens=call.output_tokens, tokens_setting=tokens_setting
+            )
+        return endpoint
 
     def _start(self, call: Call, on_text: Callable[[str], None]) -> asyncio.Task[Ending]:
         # In the caller's context, LangGraph's callbacks would get the raw reply, reasoning and all.
@@ -182,9 +203,11 @@ class ModelClient:
                     await asyncio.sleep(rejection.pause(retries))
                     retries += 1
                 else:
-                    raise rejection.as_error(self._endpoint) from None
+                    raise rejection.as_error(self._endpoint_of(call)) from None
             else:
-                self._unsupported |= objected_to
+                # What another model lacks says nothing of the usual one.
+                if not call.model:
+                    self._unsupported |= objected_to
                 return ending
 
     async def _exchange(self, call: Call, on_text: Callable[[str], None]) -> Ending:

@@ -29,6 +29,7 @@ class Endpoint:
     url_setting: str = "TALLYTREE_MODEL_URL"
     model_setting: str = "TALLYTREE_MODEL"
     key_setting: str = "TALLYTREE_MODEL_API_KEY"
+    tokens_setting: str = "TALLYTREE_MODEL_OUTPUT_TOKENS"
 
     @property
     def _server(self) -> str:
@@ -76,7 +77,7 @@ class Endpoint:
         return FailedPrecondition(
             "MODEL_OUTPUT_INVALID",
             f'The reply of "{self.model}" was cut short. Ask for less, or raise '
-            f"TALLYTREE_MODEL_OUTPUT_TOKENS, which is {self.output_tokens}.",
+            f"{self.tokens_setting}, which is {self.output_tokens}.",
         )
 
     def unusable(self, why: str) -> TallytreeError:

@@ -1,6 +1,6 @@
 """Translates between gRPC and runs."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing
 
 from tallytree.errors import InvalidArgument
@@ -8,6 +8,10 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.orchestrator.v1 import orchestrator_pb2_grpc as pb_grpc
 from tallytree_orchestrator.agent.intake import Intake
 from tallytree_orchestrator.attachments.store import Attachments
+from tallytree_orchestrator.chains.library import Library
+from tallytree_orchestrator.chains.servicer import ChainMethods
+from tallytree_orchestrator.commands.interface import Command
+from tallytree_orchestrator.commands.registry import describe_commands
 from tallytree_orchestrator.runs.control import Runs
 from tallytree_orchestrator.runs.model import Position, Run, State, StopReason
 from tallytree_runtime.clock import to_timestamp
@@ -18,14 +22,31 @@ from tallytree_runtime.paging import Paging
 _STATES = {pb.RunState.Value(f"RUN_STATE_{state}"): state for state in State}
 
 
-class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
-    def __init__(self, intake: Intake, runs: Runs, attachments: Attachments) -> None:
+class OrchestratorServicer(ChainMethods, pb_grpc.OrchestratorServiceServicer):
+    def __init__(
+        self,
+        intake: Intake,
+        runs: Runs,
+        attachments: Attachments,
+        library: Library,
+        commands: Mapping[str, Command],
+    ) -> None:
+        super().__init__(library)
+        self._commands = commands
         self._intake = intake
         self._runs = runs
         self._attachments = attachments
 
     async def Ask(self, request: pb.AskRequest, context: Context) -> AsyncIterator[pb.RunEvent]:
         position = await self._intake.receive(current_principal(), request)
+        async with aclosing(self._runs.watch(current_principal(), position)) as events:
+            async for event in events:
+                yield event
+
+    async def RunChain(
+        self, request: pb.RunChainRequest, context: Context
+    ) -> AsyncIterator[pb.RunEvent]:
+        position = await self._intake.run_chain(current_principal(), request)
         async with aclosing(self._runs.watch(current_principal(), position)) as events:
             async for event in events:
                 yield event
@@ -62,6 +83,7 @@ class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
             request.conversation_id,
             _STATES.get(request.state),
             Paging.of(request),
+            request.chain,
         )
         return pb.ListRunsResponse(runs=map(_to_proto, page.items), next_page_token=page.next_token)
 
@@ -89,6 +111,12 @@ class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
         async for part in self._attachments.parts(current_principal(), request.attachment_id):
             yield part
 
+    async def ListCommands(
+        self, request: pb.ListCommandsRequest, context: Context
+    ) -> pb.ListCommandsResponse:
+        page = describe_commands(self._commands, request.language, Paging.of(request))
+        return pb.ListCommandsResponse(commands=page.items, next_page_token=page.next_token)
+
     async def _whole(self, run_id: str) -> pb.Run:
         return _to_proto(*await self._runs.get_with_answer(current_principal(), run_id))
 
@@ -100,6 +128,7 @@ class OrchestratorServicer(pb_grpc.OrchestratorServiceServicer):
 
 
 def _to_proto(run: Run, answer: pb.Answer | None = None) -> pb.Run:
+    chain = pb.ChainReference(name=run.chain_name, revision=run.chain_revision)
     return pb.Run(
         run_id=run.run_id,
         state=pb.RunState.Value(f"RUN_STATE_{run.state}"),
@@ -110,4 +139,5 @@ def _to_proto(run: Run, answer: pb.Answer | None = None) -> pb.Run:
         answer=answer,
         create_time=to_timestamp(run.created_at),
         update_time=to_timestamp(run.updated_at),
+        chain=chain if chain.name else None,
     )

@@ -18,7 +18,7 @@ from langgraph.types import interrupt
 
 from tallytree.errors import TallytreeError
 from tallytree_orchestrator.agent.chat import rounds
-from tallytree_orchestrator.agent.checkpoints import Saver
+from tallytree_orchestrator.agent.saver import Saver
 from tallytree_orchestrator.agent.state import Context, Step, TurnState
 from tallytree_orchestrator.agent.steps.acting import act
 from tallytree_orchestrator.agent.steps.chatting import chat
@@ -54,7 +54,6 @@ class AgentGraph:
             )
         graph.add_conditional_edges(START, _decided, ["command", "recall"])
         self._graph = graph.compile(checkpointer=saver)
-        self._saver = saver
 
     async def saved_state(self, run_id: str) -> TurnState:
         """Empty if the run has no checkpoint to go on from."""
@@ -80,9 +79,6 @@ class AgentGraph:
             version="v2",
         )
         return output.value
-
-    async def forget(self, run_id: str) -> None:
-        await self._saver.adelete_thread(run_id)
 
 
 def _thread(run_id: str) -> RunnableConfig:

@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
-from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.branch import Branch, Node
+from tallytree_orchestrator.agent.placing import find_branch, find_source
 from tallytree_orchestrator.agent.responses import Responses
 from tallytree_orchestrator.agent.state import Equipment
 from tallytree_orchestrator.agent.steps.pausing import SHORT_ID
-from tallytree_orchestrator.agent.transcript import message_node_id, title_of
-from tallytree_orchestrator.agent.turn import KIND, Turn
+from tallytree_orchestrator.agent.transcript import message_node_id
+from tallytree_orchestrator.agent.turn import CHAIN_KIND, KIND, Turn
 from tallytree_orchestrator.approvals.decisions import Decision, edit, read_decision
 from tallytree_orchestrator.attachments.files import read_uploads
 from tallytree_orchestrator.attachments.store import described
+from tallytree_orchestrator.chains.library import Library, Pinned, as_command, read_command
 from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.options import pick_option
 from tallytree_orchestrator.language.phrasebook import detect_language
@@ -31,7 +31,10 @@ _WITH_ID = re.compile(r"(?P<word>[^\W\d]+)\s+\[?(?P<id>[0-9a-f]+)\b\]?(?P<rest>.
 
 
 class Intake:
-    def __init__(self, runs: Runs, responses: Responses, equipment: Equipment) -> None:
+    def __init__(
+        self, runs: Runs, responses: Responses, library: Library, equipment: Equipment
+    ) -> None:
+        self._library = library
         self._runs = runs
         self._responses = responses
         self._peers = equipment.peers
@@ -45,6 +48,29 @@ class Intake:
         key = RequestKey.of(request.request_id, request)
         if first := await self._runs.find_repeat(principal, key):
             return first
+        return await self._start(principal, request, key, token)
+
+    async def run_chain(self, principal: Principal, request: pb.RunChainRequest) -> Position:
+        key = RequestKey.of(request.request_id, request)
+        if first := await self._runs.find_repeat(principal, key):
+            return first
+        chain = await self._library.pin(principal, request)
+        message = pb.AskRequest(
+            text=as_command(chain.name, request.inputs)[: self._settings.max_message_characters],
+            conversation_id=request.conversation_id,
+            source=request.source,
+            clock=request.clock,
+        )
+        return await self._start(principal, message, key, chain=chain)
+
+    async def _start(
+        self,
+        principal: Principal,
+        request: pb.AskRequest,
+        key: RequestKey | None,
+        token: str = "",
+        chain: Pinned | None = None,
+    ) -> Position:
         self._runs.require_open()
         self._check(request)
         files = read_uploads(request.attachments)
@@ -52,8 +78,8 @@ class Intake:
         command = self._commands.get(typed.name) if typed else None
         wanted = files if command and command.takes_attachments else []
         clock = to_clock(resolve_clock(request.clock, self._settings.time_zone))
-        named_source = await self._find_source(request.source)
-        branch = await self._find_branch(request)
+        named_source = await find_source(self._peers, request.source)
+        branch = await find_branch(self._peers, request)
         source_id = named_source or branch.latest("source_id")
 
         waiting, chosen = next(iter(branch.open_inputs), None), ""
@@ -67,6 +93,13 @@ class Intake:
                 if resumed := await self._choose(principal, branch, waiting, request.text, key):
                     return resumed
                 chosen = waiting.options[option]
+
+        chain_refusal: list[str] = []
+        if typed and typed.name == "run" and typed.argument and not (chain or files):
+            try:
+                chain = await self._library.pin(principal, read_command(typed.argument))
+            except (InvalidArgument, NotFound) as refusal:
+                chain_refusal = [refusal.reason, refusal.message]
 
         run_id = new_id()
         turn = Turn(
@@ -85,15 +118,19 @@ class Intake:
             attachment_ids=[each.attachment_id for each in described(run_id, wanted)],
             has_unwanted_files=bool(files) and not wanted,
             language=detect_language(typed.prose, branch.language) if typed else "",
+            chain_json=chain.json if chain else "",
+            chain_refusal=chain_refusal,
         )
         new = NewRun(
             run_id=run_id,
             principal=principal,
-            kind=KIND,
+            kind=CHAIN_KIND if chain else KIND,
             arguments=asdict(turn),
             text=request.text,
             conversation_id=branch.conversation_id or derive_id(run_id, "conversation"),
             message_node_id=message_node_id(run_id),
+            chain_name=chain.name if chain else "",
+            chain_revision=chain.revision if chain else 0,
         )
         if token and command and command.takes_token:
             self._meeting_tokens[run_id] = token
@@ -149,45 +186,6 @@ class Intake:
             raise InvalidArgument(
                 "CONFLICTING_FIELDS", "Give parent_node_id or from_start, not both."
             )
-
-    async def _find_source(self, source: str) -> str:
-        if not source:
-            return ""
-        found = await self._peers.sqlgen.GetSource(sqlgen_pb2.GetSourceRequest(source=source))
-        return found.source.source_id
-
-    async def _find_branch(self, request: pb.AskRequest) -> Branch:
-        """The branch to continue. It has no conversation id if the run is to create one."""
-        graphstore, alias = self._peers.graphstore, request.conversation_alias
-        if request.conversation_id or alias:
-            try:
-                branch = await Branch.read(
-                    self._peers,
-                    graph_id=request.conversation_id,
-                    alias=alias,
-                    leaf_node_id=request.parent_node_id,
-                )
-                return Branch(branch.conversation_id) if request.from_start else branch
-            except NotFound as unknown:
-                if not alias or unknown.reason != "GRAPH_NOT_FOUND":
-                    raise
-        if request.parent_node_id:
-            raise NotFound(
-                "NODE_NOT_FOUND",
-                "A new conversation has no node to continue from. Name the conversation that "
-                "holds the parent.",
-            )
-        if alias:
-            # Only graphstore can settle which of two first messages gives the alias its id.
-            saved = await graphstore.SaveChanges(
-                graphstore_pb2.SaveChangesRequest(
-                    alias=alias, create_if_missing=True, title=title_of(request.text)
-                )
-            )
-            return Branch(saved.graph.graph_id)
-        # Nothing to read, but a message that could not be saved is refused, not accepted.
-        await graphstore.ListGraphs(graphstore_pb2.ListGraphsRequest(page_size=1))
-        return Branch()
 
     async def _choose(
         self,

@@ -11,8 +11,13 @@ from tallytree_orchestrator.agent import proposals
 from tallytree_orchestrator.agent.chat.toolbox import Toolbox
 from tallytree_orchestrator.agent.state import Equipment, TurnState, planned_in
 from tallytree_orchestrator.agent.turn import Turn
-from tallytree_orchestrator.approvals.decisions import Decision, read_decision, unknown_decision
-from tallytree_orchestrator.approvals.policy import PLAN, SQL
+from tallytree_orchestrator.approvals.decisions import (
+    Decision,
+    read_decision,
+    require_same_form,
+    unknown_decision,
+)
+from tallytree_orchestrator.approvals.policy import CHAIN, PLAN, SQL
 from tallytree_orchestrator.language.options import pick_option
 from tallytree_orchestrator.language.phrasebook import Phrasebook
 from tallytree_orchestrator.runs.control import Runs
@@ -64,6 +69,9 @@ class Responses:
     async def _check_edit(
         self, changes: dict[str, Any], pending: pb.PendingInput, run: Run
     ) -> None:
+        if pending.approval.action == CHAIN:
+            require_same_form(changes, json.loads(pending.approval.arguments_json))
+            return
         state, turn = await self._saved_state(run.run_id), Turn(**run.arguments)
         asked = (pb.PendingInput.FromString(each).input_id for each in state.get("asked", ()))
         if pending.input_id not in asked:

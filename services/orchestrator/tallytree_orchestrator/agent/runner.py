@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import importlib
-from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 import structlog
@@ -19,6 +18,7 @@ from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.phrasebook import Phrasebook, detect_language
 from tallytree_orchestrator.runs.attempt import Attempt, Unfinished
 from tallytree_orchestrator.runs.model import Run, StopReason, to_problem
+from tallytree_runtime.storage.database import Database
 
 if TYPE_CHECKING:
     from tallytree_orchestrator.agent.graph import AgentGraph
@@ -27,9 +27,9 @@ log = structlog.get_logger()
 
 
 class Agent:
-    def __init__(self, equipment: Equipment) -> None:
+    def __init__(self, equipment: Equipment, database: Database) -> None:
         self._equipment = equipment
-        self._resources = AsyncExitStack()
+        self._database = database
         self._loading: asyncio.Task[AgentGraph] | None = None
 
     def load(self) -> asyncio.Future[AgentGraph]:
@@ -41,10 +41,15 @@ class Agent:
     async def close(self) -> None:
         if self._loading:
             await asyncio.wait([self._loading])
-        await self._resources.aclose()
 
     async def saved_state(self, run_id: str) -> TurnState:
         return await (await self.load()).saved_state(run_id)
+
+    async def begin(self, attempt: Attempt) -> Context:
+        """For another kind of run that a message starts."""
+        context = self._context(attempt)
+        await _begin(context)
+        return context
 
     async def advance(self, attempt: Attempt) -> pb.Answer:
         context, run = self._context(attempt), attempt.run
@@ -96,7 +101,6 @@ class Agent:
 
     async def clean_up(self, run: Run) -> None:
         self._equipment.meeting_tokens.pop(run.run_id, None)
-        await (await self.load()).forget(run.run_id)
 
     def _context(self, attempt: Attempt) -> Context:
         turn = Turn(**attempt.run.arguments)
@@ -109,11 +113,10 @@ class Agent:
 
     async def _open_graph(self) -> AgentGraph:
         await asyncio.to_thread(importlib.import_module, "tallytree_orchestrator.agent.graph")
-        from tallytree_orchestrator.agent.checkpoints import open_checkpoints
         from tallytree_orchestrator.agent.graph import AgentGraph
+        from tallytree_orchestrator.agent.saver import Saver
 
-        checkpoints = open_checkpoints(self._equipment.settings.home)
-        return AgentGraph(await self._resources.enter_async_context(checkpoints))
+        return AgentGraph(Saver(self._database))
 
 
 async def _begin(context: Context) -> None:

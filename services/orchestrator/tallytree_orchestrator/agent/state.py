@@ -113,6 +113,7 @@ class Equipment:
     policy: Policy
     sandbox: Sandbox
     custom_tools: dict[str, Tool[Any]]
+    custom_nodes: dict[str, Tool[Any]]
     commands: Mapping[str, "Command"]
     # By run id, until the run ends. They are kept nowhere else.
     meeting_tokens: dict[str, str] = field(default_factory=dict, repr=False)

@@ -95,8 +95,13 @@ class Transcript:
                 }
         await self._save(self._parent_id, (self.message_id, kind, data))
 
-    async def save_inputs(self, inputs: Sequence[pb.PendingInput], said: str, about: About) -> None:
-        """`said` is what the model wrote before the pause."""
+    async def save_inputs(
+        self, inputs: Sequence[pb.PendingInput], said: str, about: About, *, anew: bool = False
+    ) -> str:
+        """`said` is what the model wrote before the pause. Returns the last node's id.
+
+        With `anew`, an input that an earlier pause left open is put at the branch's end again.
+        """
         nodes: list[_Node] = []
         for pending in inputs:
             data: dict[str, Any] = {"input_id": pending.input_id, "said": "" if nodes else said}
@@ -109,8 +114,12 @@ class Transcript:
                     "action": pending.approval.action,
                     "arguments": json.loads(pending.approval.arguments_json),
                 }
-            nodes.append((self.node_of(pending), pending.WhichOneof("kind") or "", data))
+            node_id = (
+                derive_id(pending.input_id, self.message_id) if anew else self.node_of(pending)
+            )
+            nodes.append((node_id, pending.WhichOneof("kind") or "", data))
         await self._save(self.message_id, *self._summary(about), *nodes)
+        return nodes[-1][0]
 
     async def save_reply(
         self, answer: pb.Answer, about: About, kind: str, own: Mapping[str, Any]
@@ -121,6 +130,7 @@ class Transcript:
             "page_id": answer.page_id,
             "artifact_ids": [result.artifact_id for result in answer.results],
             "attachment_ids": [made.attachment_id for made in answer.attachments],
+            "used_memory_ids": list(answer.used_memory_ids),
             **about.memories,
             **own,
         }

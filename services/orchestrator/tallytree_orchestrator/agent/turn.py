@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tallytree.common.v1 import common_pb2
 
 KIND = "message"
+CHAIN_KIND = "chain"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,9 @@ class Turn:
     has_unwanted_files: bool = False
     # Set for a command, whose own words may not show it.
     language: str = ""
+    # For /run: the chain's document and inputs, or else the reason and the message of its refusal.
+    chain_json: str = ""
+    chain_refusal: Sequence[str] = ()
 
     @property
     def clock(self) -> common_pb2.Clock:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NoReturn
 
@@ -10,6 +11,14 @@ from tallytree_orchestrator.language.words import after_phrase, without, words_o
 
 _EDIT_CHARACTERS = 200_000
 _PAUSES = ",.:;!，。：；！—–"
+_KINDS = {
+    str: "text",
+    int: "a number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,16 @@ def edit(arguments_json: str, text: str = "") -> Decision:
     if not isinstance(arguments, dict) or not arguments:
         raise invalid_edit('it names no argument. Write it as: edit {"args": {"name": "value"}}')
     return Decision("edited", text or f"edit {spelled}", arguments=arguments)
+
+
+def require_same_form(changes: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
+    """For arguments that have no schema: an edit keeps their names and their kinds of value."""
+    for name, value in changes.items():
+        if name not in shown:
+            known = f"they are {', '.join(shown)}" if shown else "there are none"
+            raise invalid_edit(f"{name[:64]!r} is not one of the arguments; {known}")
+        if shown[name] is not None and _KINDS.get(type(value)) != _KINDS[type(shown[name])]:
+            raise invalid_edit(f"{name} must stay {_KINDS[type(shown[name])]}")
 
 
 def invalid_edit(why: str) -> TallytreeError:

@@ -6,8 +6,8 @@ from typing import Self
 
 from tallytree.errors import InvalidArgument
 
-PLAN, SQL, NONE = "plan", "sql", "none"
-RESERVED_NAMES = (PLAN, SQL, NONE)
+PLAN, SQL, CHAIN, NONE = "plan", "sql", "chain", "none"
+RESERVED_NAMES = (PLAN, SQL, CHAIN, NONE)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx
 
+from tallytree.addresses import is_loopback
 from tallytree.errors import (
     FailedPrecondition,
     NotFound,
@@ -16,7 +17,6 @@ from tallytree.errors import (
     Unauthenticated,
     Unavailable,
 )
-from tallytree_runtime.server import is_loopback
 
 MAX_PAGES = 500
 _TRIES = 5

@@ -1,6 +1,7 @@
 """What goes into a sandbox and what comes out, whatever its language."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, time
@@ -10,10 +11,14 @@ from tallytree.errors import DeadlineExceeded, InvalidArgument, ResourceExhauste
 
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
 
+# The processes of one sandbox. Further calls wait, which bounds the memory of all of them together.
+WORKERS = 8
+
 _DEEPEST = 64
 # Python refuses to print an integer of much more.
 _MOST_BITS = 14_000
 _ERROR_CHARACTERS = 1000
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -46,10 +51,14 @@ class Outcome:
     value: Json
     printed: str
     printed_is_cut: bool
+    # What the global named by `keep` held at the end.
+    kept: Json = None
 
 
 class Sandbox(Protocol):
-    async def run(self, code: str, inputs: Mapping[str, Json] | None = None) -> Outcome:
+    async def run(
+        self, code: str, inputs: Mapping[str, Json] | None = None, *, keep: str = ""
+    ) -> Outcome:
         """Run code with its inputs as globals. Cancelling stops it, and nothing outlives it.
 
         InvalidArgument     CODE_FAILED
@@ -61,8 +70,17 @@ class Sandbox(Protocol):
 
 
 def code_failed(why: str) -> TallytreeError:
+    why = _HALF_CHARACTER.sub("\ufffd", why)
     cut = why if len(why) <= _ERROR_CHARACTERS else f"{why[:_ERROR_CHARACTERS]}…"
     return InvalidArgument("CODE_FAILED", f"The code failed: {cut}")
+
+
+def too_large(most_characters: int) -> TallytreeError:
+    return ResourceExhausted(
+        "CODE_RESULT_TOO_LARGE",
+        f"The code's result is over {most_characters:,} characters, {_DEEPEST} levels or "
+        "4,000 digits. Return less.",
+    )
 
 
 def as_json(value: object, most_characters: int) -> Json:
@@ -74,14 +92,13 @@ def as_json(value: object, most_characters: int) -> Json:
         bits = item.bit_length() if isinstance(item, int) else 0
         room -= 2 + (len(item) if isinstance(item, str) else bits // 3)
         if room < 0 or depth > _DEEPEST or bits > _MOST_BITS:
-            raise ResourceExhausted(
-                "CODE_RESULT_TOO_LARGE",
-                f"The code's result is over {most_characters:,} characters, {_DEEPEST} levels or "
-                "4,000 digits. Return less.",
-            )
+            raise too_large(most_characters)
         match item:
-            case None | bool() | int() | str():
+            case None | bool() | int():
                 return item
+            case str():
+                # JavaScript can cut a character in half, and no store would take that.
+                return item if item.isascii() else _HALF_CHARACTER.sub("\ufffd", item)
             case float():
                 return item if math.isfinite(item) else None
             case date() | time():

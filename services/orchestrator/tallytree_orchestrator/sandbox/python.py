@@ -8,13 +8,17 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from tallytree.errors import TallytreeError
-from tallytree_orchestrator.sandbox.outcome import Json, Limits, Outcome, as_json, code_failed
+from tallytree_orchestrator.sandbox.outcome import (
+    WORKERS,
+    Json,
+    Limits,
+    Outcome,
+    as_json,
+    code_failed,
+)
 
 if TYPE_CHECKING:
     from pydantic_monty import AsyncMonty, MontyError, ResourceLimits
-
-# Further calls wait, which bounds the memory of all of them together.
-_WORKERS = 8
 
 
 class PythonSandbox:
@@ -26,7 +30,9 @@ class PythonSandbox:
         self._opening = asyncio.Lock()
         self._resources = AsyncExitStack()
 
-    async def run(self, code: str, inputs: Mapping[str, Json] | None = None) -> Outcome:
+    async def run(
+        self, code: str, inputs: Mapping[str, Json] | None = None, *, keep: str = ""
+    ) -> Outcome:
         from pydantic_monty import MontyError
 
         limits, printed = self._limits, _Printed(self._limits.printed_characters)
@@ -44,11 +50,13 @@ class PythonSandbox:
                 value = await session.feed_run(
                     code, inputs=dict(inputs or {}), print_callback=printed.add
                 )
+                kept = await session.feed_run(keep) if keep else None
         except TimeoutError:
             raise limits.timed_out() from None
         except MontyError as failure:
             raise self._explain(failure) from None
-        return Outcome(as_json(value, limits.value_characters), printed.text, printed.is_cut)
+        most = limits.value_characters
+        return Outcome(as_json(value, most), printed.text, printed.is_cut, as_json(kept, most))
 
     async def close(self) -> None:
         await self._resources.aclose()
@@ -58,7 +66,7 @@ class PythonSandbox:
 
         async with self._opening:
             if self._pool is None:
-                pool = AsyncMonty(max_processes=_WORKERS)
+                pool = AsyncMonty(max_processes=WORKERS)
                 self._pool = await self._resources.enter_async_context(pool)
             return self._pool
 

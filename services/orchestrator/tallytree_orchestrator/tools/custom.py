@@ -14,10 +14,12 @@ from tallytree.tools import ENTRY_POINT_GROUP, Tool, ToolContext
 log = structlog.get_logger()
 
 
-def load_custom_tools(taken: Collection[str]) -> dict[str, Tool[Any]]:
+def load_custom_tools(
+    taken: Collection[str], group: str = ENTRY_POINT_GROUP
+) -> dict[str, Tool[Any]]:
     """By name. One that is broken, or whose name is taken, is logged and skipped."""
     tools: dict[str, Tool[Any]] = {}
-    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+    for entry in sorted(entry_points(group=group), key=lambda entry: entry.name):
         try:
             tool = entry.load()
             if not isinstance(tool, Tool):

@@ -22,10 +22,10 @@ _NAME_BYTES = 200
 
 
 class Workspace:
-    def __init__(self, home: Path, principal: Principal) -> None:
+    def __init__(self, folder: Path, principal: Principal) -> None:
         # The name is for whoever browses the home. The id is what keeps users apart.
         name = re.sub(r"[^a-z0-9]+", "-", principal.subject.lower())[:32].strip("-") or "user"
-        self.root = home / "workspaces" / f"{name}-{derive_id(principal.tenant, principal.subject)}"
+        self.root = folder / f"{name}-{derive_id(principal.tenant, principal.subject)}"
 
     def sizes(self) -> dict[str, int]:
         """Every file's size in bytes, by its path."""
@@ -114,7 +114,7 @@ class Workspace:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         with _explaining():
-            self.root.parent.mkdir(mode=0o700, exist_ok=True)
+            self.root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # As a singleton, the lock can be taken again by the thread that holds it.
             with FileLock(f"{self.root}.lock", is_singleton=True):
                 yield

@@ -37,7 +37,10 @@ class Toolbox:
         self._turn = turn
         self._source_id = source_id
         self._database = DatabaseTools(equipment.peers, source_id, turn.clock)
-        self._workspace = Workspace(equipment.settings.home, principal)
+        settings = equipment.settings
+        self._workspace = Workspace(
+            settings.workspaces_dir or settings.home / "workspaces", principal
+        )
 
     @classmethod
     def of(cls, state: TurnState, context: Context) -> Self:

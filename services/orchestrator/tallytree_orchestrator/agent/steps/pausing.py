@@ -82,7 +82,7 @@ def waiting_answer(state: TurnState, context: Context) -> pb.Answer:
     pending, transcript = still_open(state, context), context.transcript
     answer = pb.Answer(
         status=pb.ANSWER_STATUS_ASKED,
-        reply=_request(pending, Phrasebook(state["language"])),
+        reply=request_for(pending, Phrasebook(state["language"])),
         node_id=transcript.message_id,
         pending_inputs=pending,
     )
@@ -93,13 +93,14 @@ def waiting_answer(state: TurnState, context: Context) -> pb.Answer:
     return answer
 
 
-def _request(pending: Sequence[pb.PendingInput], phrase: Phrasebook) -> str:
+def request_for(pending: Sequence[pb.PendingInput], phrase: Phrasebook) -> str:
     first = pending[0]
     if first.HasField("question"):
         options = (f"{n}. {option}" for n, option in enumerate(first.question.options, 1))
         return lines(first.question.text, *options, phrase("choose"))
-    name = next(iter(json.loads(first.approval.arguments_json)), "name")
-    how = phrase("decide", example=json.dumps({"args": {name: "..."}}, ensure_ascii=False))
+    name = next(iter(json.loads(first.approval.arguments_json)), None)
+    example = json.dumps({"args": {name: "..."}}, ensure_ascii=False)
+    how = phrase("decide_plainly") if name is None else phrase("decide", example=example)
     if len(pending) == 1:
         return paragraphs(first.approval.description, how)
     return paragraphs(

@@ -24,8 +24,10 @@ async def record(state: TurnState, context: Context) -> TurnState:
     add_notes(answer, state, context)
     context.attempt.cancellable = False
     node = json.loads(state.get("reply_node", "null")) or {"type": "assistant", "data": {}}
+    listed = answer.reply.splitlines()
+    data = {"suggestions": [each for each in state.get("suggestions", ()) if f"- {each}" in listed]}
     answer.node_id = await context.transcript.save_reply(
-        answer, about_reply(state, answer.used_memory_ids), node["type"], node["data"]
+        answer, about_reply(state, answer.used_memory_ids), node["type"], data | node["data"]
     )
     return {"next": "remember", "answer": answer.SerializeToString()}
 

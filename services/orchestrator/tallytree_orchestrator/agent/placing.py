@@ -1,0 +1,50 @@
+"""Finds where a message belongs: its data source, and the branch that it continues."""
+
+from tallytree.errors import NotFound
+from tallytree.graphstore.v1 import graphstore_pb2
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree.sqlgen.v1 import sqlgen_pb2
+from tallytree_orchestrator.agent.branch import Branch
+from tallytree_orchestrator.agent.transcript import title_of
+from tallytree_runtime.peers import Peers
+
+
+async def find_source(peers: Peers, source: str) -> str:
+    if not source:
+        return ""
+    found = await peers.sqlgen.GetSource(sqlgen_pb2.GetSourceRequest(source=source))
+    return found.source.source_id
+
+
+async def find_branch(peers: Peers, request: pb.AskRequest) -> Branch:
+    """The branch to continue. It has no conversation id if the run is to create one."""
+    graphstore, alias = peers.graphstore, request.conversation_alias
+    if request.conversation_id or alias:
+        try:
+            branch = await Branch.read(
+                peers,
+                graph_id=request.conversation_id,
+                alias=alias,
+                leaf_node_id=request.parent_node_id,
+            )
+            return Branch(branch.conversation_id) if request.from_start else branch
+        except NotFound as unknown:
+            if not alias or unknown.reason != "GRAPH_NOT_FOUND":
+                raise
+    if request.parent_node_id:
+        raise NotFound(
+            "NODE_NOT_FOUND",
+            "A new conversation has no node to continue from. Name the conversation that "
+            "holds the parent.",
+        )
+    if alias:
+        # Only graphstore can settle which of two first messages gives the alias its id.
+        saved = await graphstore.SaveChanges(
+            graphstore_pb2.SaveChangesRequest(
+                alias=alias, create_if_missing=True, title=title_of(request.text)
+            )
+        )
+        return Branch(saved.graph.graph_id)
+    # Nothing to read, but a message that could not be saved is refused, not accepted.
+    await graphstore.ListGraphs(graphstore_pb2.ListGraphsRequest(page_size=1))
+    return Branch()

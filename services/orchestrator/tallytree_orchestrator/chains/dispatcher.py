@@ -1,0 +1,70 @@
+"""Sets due tries going, hands the journal whichever ends first, and announces what it stored."""
+
+import asyncio
+from collections.abc import Collection
+
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.chains.ledger import Try
+from tallytree_orchestrator.chains.records import Record
+from tallytree_orchestrator.chains.steps import StepKey, key_of
+from tallytree_orchestrator.chains.work import Work
+from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
+
+# Further async nodes wait. Waiting between iterations, or for a person, takes no place.
+_AT_ONCE = 16
+
+
+class Dispatcher:
+    def __init__(self, work: Work, announced: Collection[StepKey]) -> None:
+        """`announced` are the steps whose end is among the events since the run last got input."""
+        self._work = work
+        self._ledger = work.ledger
+        self._attempt = work.context.attempt
+        self._announced = announced
+        self._in_hand: set[asyncio.Task[Record]] = set()
+        self._ended: asyncio.Queue[asyncio.Task[Record]] = asyncio.Queue()
+        self._places = asyncio.Semaphore(_AT_ONCE)
+
+    @property
+    def is_over(self) -> bool:
+        return self._ledger.is_over
+
+    async def next_record(self) -> Record | None:
+        """Nothing starts before this is first called, so a replay runs nothing."""
+        while self._ledger.untaken:
+            due = self._ledger.untaken.popleft()
+            if self._ledger.due.get(due.node) is due and (
+                not due.asked or self._work.response_to(due)
+            ):
+                task = asyncio.create_task(self._perform(due))
+                task.add_done_callback(self._ended.put_nowait)
+                self._in_hand.add(task)
+        if undecided := self._ledger.schedule.undecided:
+            return await self._work.decide(undecided)
+        if not self._in_hand:
+            return None
+        ended = await self._ended.get()
+        self._in_hand.remove(ended)
+        return ended.result()
+
+    def apply(self, record: Record) -> None:
+        for step in self._ledger.apply(record):
+            # A crash may have come between a record and its events.
+            if record.leg == self._attempt.run.resumed_sequence and (
+                key_of(step) not in self._announced
+            ):
+                self._attempt.emit(pb.RunEvent(node_ended=step))
+
+    async def stop(self) -> None:
+        """Cancel what is still running, and wait until it has let go."""
+        for task in self._in_hand:
+            task.cancel()
+        await asyncio.gather(*self._in_hand, return_exceptions=True)
+
+    async def _perform(self, due: Try) -> Record:
+        if (wait := due.not_before - now_micros()) > 0:
+            await asyncio.sleep(wait / MICROS_PER_SECOND)
+        if not self._ledger.definition.nodes[due.node].is_async:
+            return await self._work.perform(due)
+        async with self._places:
+            return await self._work.perform(due)
