@@ -3,12 +3,19 @@
 import asyncio
 
 import pytest
+from structlog.testing import capture_logs
 
 from tallytree.errors import ResourceExhausted, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_runtime.ids import new_id
 from tests.orchestrator.conftest import PARCELS
-from tests.orchestrator.people import AMBIGUOUS, orchestrator_beside, prose, until_it_speaks
+from tests.orchestrator.people import (
+    AMBIGUOUS,
+    eventually,
+    orchestrator_beside,
+    prose,
+    until_it_speaks,
+)
 from tests.support.databases import DATABASES
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
@@ -124,3 +131,20 @@ async def test_a_run_outlives_a_crash_of_the_database(both, model):
     stall.release()
     assert (await two.finished(seen.run_id)).answer.reply == "So far, so good."
     assert await two.line((await one.get(seen.run_id)).conversation_id) == ["user", "assistant"]
+
+
+async def test_a_run_that_a_long_outage_stops_is_resumed_afterwards(replica, model):
+    """The tool call's checkpoint can't be stored, so the model is asked for it again."""
+    call = [("list_files", {})]
+    model.add(Reply(stall := Stall(), tool_calls=call), Reply(tool_calls=call), "None.")
+    async with replica(run_lease_seconds=1) as ann:
+        run = await ann.start(**JOKE)
+        await stall.reached()
+        with capture_logs() as logs, DATABASES.postgres_down():
+
+            async def has_given_up():
+                return any(record["event"] == "run not stored" for record in logs)
+
+            stall.release()
+            await eventually(has_given_up)
+        assert (await ann.finished(run.run_id)).answer.reply == "None."

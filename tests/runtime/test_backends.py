@@ -108,6 +108,18 @@ async def test_text_is_kept_compared_and_sorted_exactly(replicas):
         assert await two.read(column, name, notes.c.name == "a") == [value]
 
 
+@on_servers
+async def test_a_migration_that_was_cut_off_is_finished_at_the_next_start(opening, kind, tmp_path):
+    settings, migration = new_store(kind), tmp_path / "0001_notes.py"
+    migration.write_text(f"{MIGRATION}    raise KeyError")
+    with pytest.raises(KeyError):
+        async with opening(**settings):
+            pass
+    migration.write_text(MIGRATION)
+    async with opening(**settings) as database:
+        assert await database.write(insert_or_ignore, notes, {"name": "a"}) == 1
+
+
 async def test_a_row_that_is_there_is_changed_by_upsert_alone(replicas):
     database, rows = replicas[0], [{"name": name, "text": "second"} for name in "ab"]
     assert await database.write(insert_or_ignore, notes, {"name": "a", "text": "first"}) == 1

@@ -17,10 +17,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 
-from tallytree.errors import Unavailable
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.settings import Settings
-from tallytree_runtime.storage.backends.interface import Backend
+from tallytree_runtime.storage.backends.interface import Backend, StoreDown
 from tallytree_runtime.storage.backends.sqlite import Sqlite
 from tallytree_runtime.storage.backends.urls import parse_store_url
 from tallytree_runtime.storage.migrations import migrate
@@ -130,10 +129,9 @@ class Database:
                     raise
                 # A read has its answer. A write may have been committed, so it can't be repeated.
                 if begin != self._backend.begin_read:
-                    raise Unavailable(
-                        "STORE_UNAVAILABLE",
+                    raise StoreDown(
                         f"The connection to {self.place} broke as this was being saved, so it may "
-                        "or may not be there. Try again with the same request_id.",
+                        "or may not be there. Try again with the same request_id."
                     ) from None
             return result
 

@@ -14,6 +14,13 @@ BUSY_TIMEOUT_SECONDS = 15
 CONNECT_TIMEOUT_SECONDS = 5
 
 
+class StoreDown(Unavailable):
+    """This process's own store. The same failure in a peer arrives as a plain `Unavailable`."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("STORE_UNAVAILABLE", message)
+
+
 class Backend(Protocol):
     engine: sa.Engine
     # Where the store is, for messages. It holds no password.
@@ -61,7 +68,5 @@ def disk_full(place: str) -> ResourceExhausted:
     )
 
 
-def unreachable(place: str, detail: str) -> Unavailable:
-    return Unavailable(
-        "STORE_UNAVAILABLE", f"Can't reach {place}: {detail}. Try again once it is running."
-    )
+def unreachable(place: str, detail: str) -> StoreDown:
+    return StoreDown(f"Can't reach {place}: {detail}. Try again once it is running.")

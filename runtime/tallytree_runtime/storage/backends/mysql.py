@@ -30,6 +30,7 @@ _MIGRATION_WAIT_SECONDS = 3600
 _HOLDS_NAMED_LOCKS = "holds_named_locks"
 
 _DEADLOCK, _LOCK_TIMEOUT, _PACKET_TOO_LARGE = 1213, 1205, 1153
+_EXISTS = (1050, 1060, 1061)
 _FULL = (1021, 1114)
 _OUTAGE = (1040, 1053, 1927, 2002, 2003, 2006, 2013)
 _UNUSABLE = (1044, 1045, 1049, 1142, 1146, 1290, _PACKET_TOO_LARGE)
@@ -85,7 +86,11 @@ class Mysql:
     def migrating(self) -> Iterator[sa.Connection]:
         with self.engine.begin() as connection:
             named_lock(connection, lock_number(self._service, "migration"), _MIGRATION_WAIT_SECONDS)
-            yield connection
+            sa.event.listen(self.engine, "do_execute", _skip_what_exists)
+            try:
+                yield connection
+            finally:
+                sa.event.remove(self.engine, "do_execute", _skip_what_exists)
 
     def erase_deleted(self) -> None:
         """The server's own purge does that."""
@@ -118,6 +123,16 @@ def named_lock(connection: sa.Connection, number: int, seconds: int = BUSY_TIMEO
     name = f"CONCAT(CRC32(DATABASE()), '-tallytree-{number}')"
     if not connection.exec_driver_sql(f"SELECT GET_LOCK({name}, {seconds})").scalar():
         raise busy("the store")
+
+
+def _skip_what_exists(cursor: Any, statement: str, parameters: Any, _context: object) -> bool:
+    """MySQL commits each table as it is made, so a migration that was cut off has left some."""
+    try:
+        cursor.execute(statement, parameters)
+    except pymysql.OperationalError as failure:
+        if failure.args[0] not in _EXISTS:
+            raise
+    return True
 
 
 def _release_named_locks(connection: Any, record: Any, state: Any) -> None:

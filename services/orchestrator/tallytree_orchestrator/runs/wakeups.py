@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from tallytree.errors import TallytreeError, Unavailable
+from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.database import Database
 
 # Carries the id of each run that has new events, from replica to replica.
@@ -39,7 +40,7 @@ class Wakeups:
     def fail(self, run_id: str, cause: TallytreeError) -> None:
         """The store takes no more of this run, so its followers would wait in vain."""
         # Clients resume a stream by themselves after an outage, which passes.
-        reason = cause.reason if cause.reason == "STORE_UNAVAILABLE" else "RUN_NOT_STORED"
+        reason = cause.reason if isinstance(cause, StoreDown) else "RUN_NOT_STORED"
         for follower in self._followers.get(run_id, ()):
             self._failures[follower] = Unavailable(
                 reason,

@@ -18,6 +18,7 @@ from tallytree_orchestrator.runs.wakeups import POLL_SECONDS, Wakeups
 from tallytree_runtime.identity import acting_as
 from tallytree_runtime.interceptor import as_tallytree_error
 from tallytree_runtime.logs import bind_request_id
+from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.database import Database
 
 # A run that is in hand each time its process dies may be the cause.
@@ -164,7 +165,7 @@ class Worker:
     async def _outcome(self, job: _Job, runner: Runner) -> tuple[State, pb.Answer]:
         try:
             answer = await self._advance(job, runner)
-        except LeaseLost:
+        except (LeaseLost, StoreDown):
             raise
         except Exception as failure:
             error = as_tallytree_error(failure)
