@@ -10,13 +10,13 @@ tooltip.popover = "manual";
 /**
  * Vega calls this as the pointer moves. Its own tooltip would take some column names as markup.
  * @param {unknown} _handler
- * @param {Pick<MouseEvent, "clientX" | "clientY" | "target">} event
+ * @param {Pick<MouseEvent, "clientX" | "clientY" | "target"> | null} event Null when a chart goes.
  * @param {unknown} _item
  * @param {Point | null | undefined} point
  */
 export function showTooltip(_handler, event, _item, point) {
-  const panel = event.target instanceof Element ? event.target.closest(".panel") : null;
-  if (!point?.details || !panel?.isConnected) {
+  const panel = event?.target instanceof Element ? event.target.closest(".panel") : null;
+  if (!event || !point?.details || !panel?.isConnected) {
     hideTooltip();
     return;
   }

@@ -78,7 +78,7 @@ export function filterBar(pane) {
       pane.change(withoutPick(pane.state, component));
     });
     undo.dataset.stop = `chip:${component}`;
-    return h("div", "filter chip", icon("filter"), h("span", "clipped", label), undo);
+    return h("div", "filter clicked", icon("filter"), h("span", "clipped", label), undo);
   }
 
   /** @param {string} stop */
@@ -100,6 +100,7 @@ export function filterBar(pane) {
     const chips = pane.state.picks.map(drawChip);
     fill(element, ...shown.map(drawControl), ...chips, !isAsSaved(pane.state) && reset);
     element.hidden = !element.childElementCount;
+    if (chips.length) element.scrollLeft = 0;
     if (focused) focus(focused.dataset.stop ?? "");
   }
   return { element, show };

@@ -4,12 +4,13 @@ const GAP = 6;
 
 /**
  * Open a small form under a button. Escape, a click outside or tabbing away closes it.
- * @param {HTMLElement} opener
+ * @param {HTMLButtonElement} opener
  * @param {HTMLElement} after It follows this in the document, and so in the order of Tab.
  * @param {string} label
  * @param {(close: () => void, closed: AbortSignal) => HTMLElement} makeContent
  */
 export function openPopover(opener, after, label, makeContent) {
+  if (opener.popoverTargetElement) return;
   const closed = new AbortController();
   const attributes = { popover: "auto", role: "dialog", "aria-label": label };
   const popover = h("div", { class: "filter-popover", ...attributes });
@@ -26,12 +27,15 @@ export function openPopover(opener, after, label, makeContent) {
   popover.addEventListener("toggle", () => {
     const open = popover.matches(":popover-open");
     opener.ariaExpanded = String(open);
+    // While it is open, its button closes it.
+    opener.popoverTargetElement = open ? popover : null;
     if (open) return;
     closed.abort();
     popover.remove();
   });
   popover.addEventListener("focusout", ({ relatedTarget }) => {
-    if (relatedTarget instanceof Node && !popover.contains(relatedTarget)) setTimeout(close);
+    const left = relatedTarget instanceof Node && !popover.contains(relatedTarget);
+    if (left && relatedTarget !== opener) setTimeout(close);
   });
   addEventListener("scroll", place, { capture: true, signal: closed.signal });
   addEventListener("resize", place, { signal: closed.signal });

@@ -101,9 +101,8 @@ export function chainDetail(chain, signal) {
   fill(picture, drawGraph(chain.graph, () => navigate(editing)).element);
   if (openId) openRun(openId);
   const head = viewHead(
-    name,
+    [name, h("span", "badge", t("revision", { revision }))],
     chain.description,
-    h("span", "badge", t("revision", { revision })),
     h("a", { class: "button", href: editing }, icon("edit"), t("edit")),
     moreButton(name, chainMenu(name, () => navigate("/chains")).slice(1), ""),
   );

@@ -12,9 +12,10 @@ import { t } from "./words/index.js";
 export const STYLES = "/static/views/parts/frame.css";
 const AT_A_TIME = 50;
 
-/** @param {string} title @param {Child} summary @param {...Child} actions */
+/** @param {string | Child[]} title @param {Child} summary @param {...Child} actions */
 export function viewHead(title, summary, ...actions) {
-  const texts = h("div", "view-titles", h("h1", "", title), summary && h("p", "", summary));
+  const heading = h("h1", "", ...[title].flat());
+  const texts = h("div", "view-titles", heading, summary && h("p", "", summary));
   return h("header", "view-head", texts, h("div", "row", ...actions));
 }
 

@@ -22,16 +22,20 @@ export function sourceDetail(id, signal) {
     const after = { refreshed: () => void detail.reload(), removed: () => navigate("/sources") };
     const more = moreButton(source.name, sourceMenu(source, after, signal), "");
     const facts = factsOf(source).join(" · ");
-    const actions = [...badgesOf(source), askLink(source, "primary"), more];
     const notes = source.notes.length > 0 && notice(source.notes.join("\n"), "accent");
-    const head = viewHead(source.name, facts, ...actions);
+    const head = viewHead(
+      [source.name, ...badgesOf(source)],
+      facts,
+      askLink(source, "primary"),
+      more,
+    );
     return h("div", "source", head, notes, ...contents(source, current));
   }, signal);
   return [backLink("/sources", t("title")), detail.element];
 }
 
 /** @param {Source} source @param {AbortSignal} signal */
-function contents({ source_id }, signal) {
+function contents({ source_id, shared }, signal) {
   const asked = new URLSearchParams(location.search).get("tab");
   const body = h("div");
   const search = searchField(t("searchTables"), (text) => {
@@ -46,7 +50,7 @@ function contents({ source_id }, signal) {
     search.hidden = tab !== "tables";
     fill(
       body,
-      tab === "tables" ? catalog(source_id, query, signal) : layerEditor(source_id, signal),
+      tab === "tables" ? catalog(source_id, query, signal) : layerEditor(source_id, shared, signal),
     );
   }
   const first = TABS.find((tab) => tab === asked) ?? "tables";

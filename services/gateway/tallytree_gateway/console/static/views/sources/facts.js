@@ -29,6 +29,7 @@ export function badgesOf({ is_default, shared }) {
 
 /** @param {number} bytes */
 function size(bytes) {
-  const [unit, amount] = bytes < 1e6 ? ["kilobyte", bytes / 1e3] : ["megabyte", bytes / 1e6];
+  const [unit, amount] =
+    bytes < 1e6 ? ["kilobyte", Math.ceil(bytes / 1e3)] : ["megabyte", bytes / 1e6];
   return amount.toLocaleString(language(), { style: "unit", unit, maximumSignificantDigits: 3 });
 }

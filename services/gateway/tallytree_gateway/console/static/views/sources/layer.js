@@ -3,18 +3,19 @@ import { ApiError, hasCode, messageOf, rpc } from "../../core/api.js";
 import { button } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { draft, keepDraft } from "../../core/drafts.js";
-import { emptyState } from "../../core/states.js";
+import { emptyState, notice } from "../../core/states.js";
 import { toast } from "../../core/toast.js";
 import { textEditor } from "../parts/editor.js";
 import { region } from "../parts/frame.js";
 import { t } from "./words/index.js";
 
-/** @param {string} source @param {AbortSignal} signal */
-export function layerEditor(source, signal) {
+/** @param {string} source @param {boolean} shared @param {AbortSignal} signal */
+export function layerEditor(source, shared, signal) {
   const layer = region(async (current) => {
     try {
       const saved = await rpc("sqlgen", "GetSemanticLayer", { source }, current);
-      return drawLayer(source, saved, () => void layer.reload());
+      const editor = drawLayer(source, saved, () => void layer.reload());
+      return h("div", "stack", shared && notice(t("layerShared")), editor);
     } catch (error) {
       if (!hasCode(error, "PERMISSION_DENIED")) throw error;
       return emptyState("shield", t("layerLocked"), messageOf(error));
@@ -66,6 +67,6 @@ function drawLayer(source, saved, reload) {
   }
 
   onchange(editor.input.value);
-  const footer = h("div", "row", saver, discard, status);
-  return h("div", "stack", h("p", "muted", t("layerWhy")), editor.element, footer);
+  const actions = h("div", "row layer-actions", status, discard, saver);
+  return h("div", "stack", h("p", "muted", t("layerWhy")), actions, editor.element);
 }

@@ -11,7 +11,7 @@ export default {
   noPages: "No pages yet",
   noPagesWhy: "Ask about your data, and the answer will be kept here.",
   pageDeleted: "The page is deleted.",
-  pages: "Pages",
+  pages: "Saved pages",
   pagesWhy: "Every answer is saved as a page, and runs on today's data when you open it.",
   parts: { one: "{count} part", other: "{count} parts" },
   searchPages: "Search pages",

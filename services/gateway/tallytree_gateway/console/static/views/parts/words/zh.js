@@ -10,7 +10,7 @@ export default {
   noPages: "还没有页面",
   noPagesWhy: "就你的数据提问，回答会保存在这里。",
   pageDeleted: "页面已删除。",
-  pages: "页面",
+  pages: "已保存的页面",
   pagesWhy: "每个回答都会保存为页面，打开时使用最新数据。",
   parts: "{count} 个部分",
   searchPages: "搜索页面",

@@ -19,6 +19,7 @@ export default {
   layer: "Semantic layer",
   layerLocked: "Only the operator can see this layer",
   layerSaved: "The semantic layer is saved.",
+  layerShared: "This source is shared, so only the server's operator can save its layer.",
   layerWhy:
     "Tell Tallytree what this data means, in YAML: your metrics, your words, joins that it can't see and columns to hide.",
   location: "URL or path",
@@ -48,7 +49,7 @@ export default {
   save: "Save",
   searchTables: "Search tables and columns",
   shared: "Shared",
-  summary: "The databases and files that you can ask about. Tallytree only reads them.",
+  summary: "The databases and files that you can ask about.",
   tables: "Tables",
   time: "Time",
   title: "Data sources",

@@ -19,6 +19,7 @@ export default {
   layer: "语义层",
   layerLocked: "只有管理员可以查看此语义层",
   layerSaved: "语义层已保存。",
+  layerShared: "这是共享数据源，只有服务器管理员可以保存其语义层。",
   layerWhy: "用 YAML 告诉 Tallytree 数据的含义：你的指标、用语、它无法发现的关联，以及要隐藏的列。",
   location: "URL 或路径",
   locationHint:
@@ -47,7 +48,7 @@ export default {
   save: "保存",
   searchTables: "搜索表和列",
   shared: "共享",
-  summary: "可供提问的数据库和文件。Tallytree 只读取，不修改。",
+  summary: "可供提问的数据库和文件。",
   tables: "表",
   time: "时间",
   title: "数据源",
