@@ -13,6 +13,7 @@ from tallytree_gateway.errors import Failure, answer_errors
 from tallytree_gateway.guards.body_limit import BodyLimit
 from tallytree_gateway.guards.envelope import Envelope
 from tallytree_gateway.guards.gate import Gate
+from tallytree_gateway.guards.hang_ups import HangUps
 from tallytree_gateway.guards.origins import OriginCheck
 from tallytree_gateway.guards.refusals import Refusals
 from tallytree_gateway.manual import routes as manual
@@ -86,4 +87,5 @@ def _guards(settings: Settings, backends: Backends, sign_in: SignIn) -> list[Mid
         Middleware(OriginCheck, settings),
         Middleware(BodyLimit),
         Middleware(Gate, settings, backends, sign_in),
+        Middleware(HangUps),
     ]

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Header, Response
 from fastapi.responses import StreamingResponse
 
 from tallytree.answers import read_answer
-from tallytree.errors import TallytreeError
+from tallytree.errors import TallytreeError, Unavailable
 from tallytree.graphstore.v1.graphstore_pb2 import GetGraphRequest, Graph
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_gateway.backends import Services
@@ -119,6 +119,9 @@ async def _frames(
             # A replay would go on past a pause that has since been answered.
             if event.WhichOneof("kind") in ENDINGS:
                 return
+    raise Unavailable(
+        "RUN_INTERRUPTED", "The run's events stopped before its answer. Resume from the last id."
+    )
 
 
 async def _thread_of(caller: Services, run_id: str) -> str:
