@@ -39,7 +39,8 @@ def require_free_ports(settings: Settings, port: int) -> None:
 def open_ports(server: grpc.aio.Server, settings: Settings, port: int) -> str:
     """Returns the main port's address, as this machine reaches it."""
     tls = tls_of(settings)
-    port = listen(server, settings.host, port, tls and _credentials(tls, settings.mutual_tls))
+    credentials = _credentials(tls, settings.mutual_tls) if tls else None
+    port = listen(server, settings.host, port, credentials)
     if tls and settings.client_port:
         # gRPC's Python servers demand a certificate or never ask for one, so it takes two ports.
         listen(server, settings.host, settings.client_port, _credentials(tls, mutual=False))

@@ -12,7 +12,6 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from tallytree.access.v1.access_pb2_grpc import add_AccessServiceServicer_to_server
-from tallytree.addresses import is_loopback as is_loopback
 from tallytree.replicas import KEEPALIVE_MS, MAX_MESSAGE_BYTES
 from tallytree_runtime.access import servicer as access
 from tallytree_runtime.access.checks import check_access

@@ -54,6 +54,7 @@ class Attempts:
         self._deadline = None if timeout is None else time.monotonic() + timeout
         self._repeatable = bool(_REPEATABLE.fullmatch(method.path.rpartition("/")[2]))
         self._last_event: RunEvent | None = None
+        self._was_up = False
         self._start_afresh()
 
     def name_request(self) -> None:
@@ -106,4 +107,3 @@ class Attempts:
     def _start_afresh(self) -> None:
         self._pauses = iter(_PAUSES)
         self._unreached = 0
-        self._was_up = False

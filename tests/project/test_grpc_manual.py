@@ -21,7 +21,7 @@ EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILIN
 
 def test_the_manual_calls_every_service():
     commands = "\n".join(command for command, _ in EXAMPLE.findall(MANUAL))
-    assert set(re.findall(r"tallytree\.(\w+)\.v1\.\w+/", commands)) == set(SERVICES)
+    assert set(re.findall(r"tallytree\.(\w+)\.v1\.\w+/", commands)) == {*SERVICES, "access"}
 
 
 def test_every_command_prints_what_the_manual_shows(tmp_path):

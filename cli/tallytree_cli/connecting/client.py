@@ -7,8 +7,7 @@ from typing import Any
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from tallytree import Client
-from tallytree.addresses import is_local
-from tallytree.addresses import port_of as port_of
+from tallytree.addresses import is_local, port_of
 from tallytree.channels import Transport, sync_channel
 from tallytree.errors import NotFound
 from tallytree_cli.connecting.home_lock import HomeLock
@@ -25,10 +24,11 @@ _PEERS = {
 _HEALTH_SECONDS = 30
 # Services inside a command serve that command alone, whatever a server here would listen on.
 _PRIVATE = {
-    name: Settings.model_fields[name].default
-    for name in Settings.model_fields
-    if name.startswith(("tls", "user_"))
-    or name in ("host", "mutual_tls", "client_port", "health_port")
+    "host": "127.0.0.1",
+    **dict.fromkeys(("tls", "mutual_tls"), False),
+    **dict.fromkeys(("tls_cert_file", "tls_key_file", "tls_ca_file", "tls_server_name")),
+    **dict.fromkeys(("client_port", "health_port")),
+    **dict.fromkeys(("user_calls_per_minute", "user_concurrent_calls", "user_active_runs"), 0),
 }
 
 

@@ -20,7 +20,7 @@ _KEY_TYPES = {
 }
 _CLOCK_SKEW_SECONDS = 60
 _LAST_SECOND = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
-_FAULTS = {
+_FAULTS: dict[type[Exception], str] = {
     jwt.InvalidAudienceError: "it was issued for another application",
     jwt.InvalidIssuerError: "it is from another provider",
     jwt.ImmatureSignatureError: "it is dated in the future",

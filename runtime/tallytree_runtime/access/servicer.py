@@ -13,11 +13,13 @@ class AccessServicer(AccessServiceServicer):
     async def WhoAmI(self, request: pb.WhoAmIRequest, context: Any) -> pb.WhoAmIResponse:
         caller = current_caller()
         principal = caller.principal
-        return pb.WhoAmIResponse(
+        response = pb.WhoAmIResponse(
             user=principal.subject,
             tenant=principal.tenant,
             roles=sorted(principal.roles),
             attributes=[pb.Attribute(name=n, value=v) for n, v in sorted(principal.attributes)],
             credential=caller.credential,
-            expire_time=caller.expires,
         )
+        if caller.expires:
+            response.expire_time.FromDatetime(caller.expires)
+        return response
