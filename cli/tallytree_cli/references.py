@@ -66,7 +66,9 @@ def find_node(client: Client, conversation: Conversation, prefix: str | None) ->
 
 
 def all_pages(client: Client) -> list[pb.Page]:
-    responses = paginate(client.sqlgen.ListPages, pb.ListPagesRequest(page_size=MAX_PAGE_SIZE))
+    responses = paginate(
+        client.sqlgen.ListPages, pb.ListPagesRequest(page_size=MAX_PAGE_SIZE, include_shared=True)
+    )
     return [page for response in responses for page in response.pages]
 
 
