@@ -13,6 +13,7 @@ from tallytree import Answer
 from tallytree.errors import Cancelled, FailedPrecondition, InvalidArgument, TallytreeError
 from tallytree_cli.commands import (
     ask,
+    audit,
     chain,
     chat,
     demo,
@@ -57,6 +58,7 @@ app.add_typer(memory.app, name="memory")
 app.add_typer(key.app, name="key")
 app.command()(key.whoami)
 app.add_typer(chain.app, name="chain")
+app.command()(audit.audit)
 
 
 def _print_version(wanted: bool) -> None:
