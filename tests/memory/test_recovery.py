@@ -119,6 +119,7 @@ async def test_an_index_deleted_under_a_running_server_is_made_again(home):
     assert last_index_write(home)
 
 
+@only_on_sqlite
 async def test_an_index_newer_than_a_restored_database_follows_the_database(home):
     shutil.copy(home / "memory.sqlite", home / "backup")
     async with hosted(home, "memory") as server:
@@ -131,6 +132,7 @@ async def test_an_index_newer_than_a_restored_database_follows_the_database(home
         assert await recall(server.caller().memory, WHICH_DISH) == [DISH]
 
 
+@only_on_sqlite
 async def test_no_file_holds_a_forgotten_text_once_the_server_has_stopped(home):
     async with hosted(home, "memory") as server:
         await forget(server.caller().memory, all=True)

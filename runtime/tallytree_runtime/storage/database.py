@@ -161,14 +161,10 @@ def choose_backend(settings: Settings, service: str) -> Backend:
 
 @asynccontextmanager
 async def open_database(
-    settings: Settings | Path, service: str, versions: Path
+    settings: Settings, service: str, versions: Path
 ) -> AsyncIterator[Database]:
     """Open a service's store, and bring it up to the newest migration in `versions`."""
-    if isinstance(settings, Path):
-        backend: Backend = Sqlite(settings / f"{service}.sqlite")
-    else:
-        backend = choose_backend(settings, service)
-    database = Database(backend, service)
+    database = Database(choose_backend(settings, service), service)
     try:
         await asyncio.to_thread(database.upgrade, versions)
         yield database

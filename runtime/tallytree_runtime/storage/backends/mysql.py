@@ -66,7 +66,7 @@ class Mysql:
             hide_parameters=True,
             pool_size=self.readers + self.writers,
         )
-        self.engine.dialect.type_compiler_instance = _Columns(self.engine.dialect)  # type: ignore[arg-type]
+        self.engine.dialect.type_compiler_instance = _Columns(self.engine.dialect)
         sa.event.listen(self.engine, "reset", _release_named_locks)
         if unknown := sorted(set(url.query) - set(signature(pymysql.Connection).parameters)):
             raise self._unusable(f"its URL has the unknown option {unknown[0]!r}")
