@@ -10,6 +10,7 @@ import typer
 from tallytree import Client
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_json
+from tallytree_cli.commands import page_sharing
 from tallytree_cli.commands.options import JsonOption, MaxRowsOption, NowOption, bad_usage
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.listings import local_time, show_listing
@@ -23,7 +24,7 @@ from tallytree_cli.pages.running import MOST_ROWS, PageRun, run_page
 from tallytree_cli.references import all_pages, all_sources, find_page
 from tallytree_runtime.paging import MAX_PAGE_SIZE
 
-app = typer.Typer(help="List, run, export and delete your saved pages.")
+app = typer.Typer(help="List, run, export, share and delete your saved pages.")
 
 _NEEDED = ["sqlgen"]
 
@@ -47,14 +48,19 @@ ComponentOption = Annotated[
 
 @app.command("list")
 def list_all(as_json: JsonOption = False) -> None:
-    """List your pages, newest first."""
+    """List your pages and those that are shared with you, newest first."""
     with connect(_NEEDED) as client:
         pages = all_pages(client)
     if as_json:
-        print_json({"pages": list(map(exporting.summary_json, pages))})
+        print_json({"pages": list(map(page_sharing.summary_json, pages))})
+    elif any(map(page_sharing.in_words, pages)):
+        rows = [
+            (p.page_id, local_time(p.create_time), page_sharing.in_words(p), p.title) for p in pages
+        ]
+        show_listing(("Page", "Saved", "Shared", "Title"), rows)
     elif pages:
-        rows = [(page.page_id, local_time(page.create_time), page.title) for page in pages]
-        show_listing(("Page", "Saved", "Title"), rows)
+        lines = [(page.page_id, local_time(page.create_time), page.title) for page in pages]
+        show_listing(("Page", "Saved", "Title"), lines)
     else:
         say("You have no pages yet. `tallytree ask` saves one with each answer.")
 
@@ -156,6 +162,9 @@ def export(
     else:
         for path in paths:
             say(f"Wrote {path}")
+
+
+app.command()(page_sharing.share)
 
 
 @app.command()

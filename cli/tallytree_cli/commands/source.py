@@ -15,6 +15,7 @@ from tallytree_cli.display.listings import show_listing
 from tallytree_cli.display.terminal import counted, note, one_line, print_json, say
 from tallytree_cli.files import read_input, require_writable, write_whole
 from tallytree_cli.references import add_source, all_sources, to_location
+from tallytree_cli.uploading import upload_parts
 
 app = typer.Typer(help="Connect databases and files, and say what their columns mean.")
 
@@ -55,6 +56,31 @@ def add(
     )
     with connect(_NEEDED) as client:
         _report(client, add_source(client, request), "Added", as_json)
+
+
+@app.command()
+def upload(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="A data file or a SQLite database on this machine."),
+    ],
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="By default made from the file's.")
+    ] = "",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take the place of an earlier upload of this name.")
+    ] = False,
+    date_order: DateOrderOption = "",
+    decimal_separator: DecimalOption = "",
+    encoding: EncodingOption = "",
+    delimiter: DelimiterOption = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Send a file to the server, which keeps it as a source of your own."""
+    options = _file_options(date_order, decimal_separator, encoding, delimiter)
+    header = pb.UploadHeader(file_name=file.name, name=name, file_options=options, replace=replace)
+    with upload_parts(file, header) as parts, connect(_NEEDED) as client:
+        _report(client, client.sqlgen.UploadSource(parts).source, "Uploaded", as_json)
 
 
 @app.command("list")
@@ -128,12 +154,14 @@ def refresh(
 
 @app.command()
 def remove(name: NameArgument, as_json: JsonOption = False) -> None:
-    """Remove a source and its imported copy. Your data and your pages stay."""
+    """Remove a source, and the server's copy of its files. Your data and your pages stay."""
     with connect(_NEEDED) as client:
         source = _find(client, name)
         client.sqlgen.RemoveSource(pb.RemoveSourceRequest(source=source.source_id))
     if as_json:
         print_json({"removed": _source_json(source)})
+    elif source.uploaded:
+        say(f"Removed {one_line(source.name)}, and erased the uploaded file from the server.")
     else:
         say(f"Removed {one_line(source.name)}. The data itself is untouched.")
 
@@ -200,5 +228,6 @@ def _source_json(source: pb.Source) -> dict[str, Any]:
         "location": source.location,
         "shared": source.shared,
         "is_default": source.is_default,
+        "uploaded": source.uploaded,
         "notes": list(source.notes),
     }

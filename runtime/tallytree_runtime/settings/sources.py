@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SecretStr
 
 from tallytree_runtime.settings.fields import Count, Seconds, Words
+
+_Key = Annotated[SecretStr, Field(min_length=32)]
 
 
 class SourceSettings(BaseModel):
@@ -15,3 +17,5 @@ class SourceSettings(BaseModel):
     max_upload_megabytes: Count = 200
     upload_quota_megabytes: Count = 1000
     audit_retention_days: Annotated[float, Field(gt=0, le=1_000_000)] = 90
+    source_key: _Key | None = None
+    spare_source_key: _Key | None = None

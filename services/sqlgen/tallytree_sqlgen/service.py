@@ -24,6 +24,7 @@ from tallytree_sqlgen.sources.copies import Copies
 from tallytree_sqlgen.sources.locations import Locations
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.registry import Sources
+from tallytree_sqlgen.sources.vault import Vault
 from tallytree_sqlgen.tables import MIGRATIONS
 from tallytree_sqlgen.uploads.local_files import LocalFiles
 from tallytree_sqlgen.uploads.receiving import Uploads
@@ -47,7 +48,9 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         stack.push_async_callback(audit.close)
         access, files = Access(Locations(settings)), LocalFiles(settings.home, database)
         opener = Opener(database, access, copies, files, catalogs, viewers)
-        sources = Sources(database, access, opener)
+        sources = Sources(database, access, opener, Vault(settings))
+        if settings.source_key:
+            await sources.encrypt_urls()
         await sources.share(settings.data)
         await stack.enter_async_context(_tidying(audit.expire, files.sweep))
         attempts = Attempts(sources, runner, audit)

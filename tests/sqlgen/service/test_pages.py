@@ -26,6 +26,7 @@ from tests.sqlgen.service.calls import (
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.shop import make_database, reference_rows
+from tests.support.stores import settings_of
 
 TAGS = "SELECT count(*) FROM tags"
 
@@ -189,7 +190,7 @@ async def test_the_migrations_make_the_tables_that_the_code_uses(tmp_path):
         options = {"version_table": "sqlgen_schema_version"}
         return compare_metadata(MigrationContext.configure(connection, opts=options), metadata)
 
-    async with open_database(tmp_path, "sqlgen", MIGRATIONS) as database:
+    async with open_database(settings_of(tmp_path, "sqlite"), "sqlgen", MIGRATIONS) as database:
         assert await database.read(differences) == []
 
 

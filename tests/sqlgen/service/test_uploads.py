@@ -17,6 +17,7 @@ from tests.sqlgen.service.calls import build, preview, query_page, rows_of, sour
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
+from tests.support.stores import only_on_sqlite
 
 SALES = b"region,amount\nnorth,10\nsouth,5\nnorth-by-far-west,1\n"
 TOTAL = "SELECT sum(amount) FROM sales"
@@ -26,6 +27,7 @@ def files_holding(home, text):
     return [path.name for path in home.rglob("*") if path.is_file() and text in path.read_bytes()]
 
 
+@only_on_sqlite
 async def test_an_upload_answers_for_its_owner_alone_and_is_erased(server, ann, home):
     source = await upload(ann, "sales.csv", SALES)
     assert (source.name, source.location, source.uploaded) == ("sales", "upload:sales.csv", True)
@@ -49,8 +51,9 @@ async def test_a_name_is_taken_again_only_on_purpose(ann, home):
     assert (await upload(ann, "sales.csv", SALES)).source_id == first.source_id
     with fails_with(AlreadyExists, "SOURCE_NAME_TAKEN"):
         await upload(ann, "sales.csv", b"amount\n7\n")
-    with fails_with(InvalidArgument, "AMBIGUOUS_FILE"):
+    with fails_with(InvalidArgument, "AMBIGUOUS_FILE", "source upload") as doubt:
         await upload(ann, "sales.csv", b"day,amount\n03/04/2024,7\n", replace=True)
+    assert (doubt.value.facts["choices"], doubt.value.facts["value"]) == ("dmy mdy", "03/04/2024")
     assert rows_of(await query_page(ann, page)) == [(16,)]
 
     options = {"date_order": "dmy"}

@@ -72,4 +72,6 @@ class Report:
             f"Settle it with `tallytree source add FILE` and {flags}.",
             line=str(example.line),
             option=option,
+            choices=" ".join(choice.strip('"') for choice in choices),
+            value=quoted(example.value)[1:-1],
         )

@@ -29,7 +29,7 @@ def _search(request: pb.ListAuditEntriesRequest) -> Search:
     try:
         outcome = pb.AuditOutcome.Name(request.outcome) if request.outcome else ""
         since, until = (
-            getattr(request, name).ToMicroseconds() if request.HasField(name) else None  # type: ignore[arg-type]
+            getattr(request, name).ToMicroseconds() if request.HasField(name) else None
             for name in ("start_time", "end_time")
         )
     except ValueError:

@@ -12,9 +12,10 @@ from tallytree_runtime.paging import Paging
 from tallytree_runtime.storage.receipts import RequestKey
 from tallytree_sqlgen.catalog.listing import list_tables
 from tallytree_sqlgen.rpc.catalogs import catalog_to_proto, options_from_proto, source_to_proto
+from tallytree_sqlgen.sources.adding import Addition
 from tallytree_sqlgen.sources.copies import Progress
 from tallytree_sqlgen.sources.model import Source
-from tallytree_sqlgen.sources.registry import Addition, Sources
+from tallytree_sqlgen.sources.registry import Sources
 
 _PROGRESS_SECONDS = 0.1
 

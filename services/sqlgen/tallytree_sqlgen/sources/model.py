@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from tallytree.errors import InvalidArgument
+from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree_runtime.ids import derive_id, is_id
 from tallytree_sqlgen.engines.engine import Engine
 from tallytree_sqlgen.engines.urls import parse_url
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.sources.locations import Place, location_of
+from tallytree_sqlgen.sources.vault import SEALED
 from tallytree_sqlgen.tables import MAX_SOURCE_NAME_LENGTH
 
 
@@ -48,7 +49,17 @@ class Source:
     engine: Engine | None = None
 
     @property
+    def is_sealed(self) -> bool:
+        return bool(self.secret_url and self.secret_url.startswith(SEALED))
+
+    @property
     def place(self) -> Place:
+        if self.is_sealed:
+            raise FailedPrecondition(
+                "SOURCE_KEY_MISSING",
+                f"Can't use {self.name!r}: its URL was stored under another TALLYTREE_SOURCE_KEY. "
+                "Add the URL again, or ask the server's operator to restore that key.",
+            )
         return parse_url(self.secret_url) if self.secret_url else Path(self.location)
 
 

@@ -2,13 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import sqlalchemy as sa
 
-from tallytree.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
+from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
 from tallytree_runtime.paging import Paged, Paging
@@ -19,38 +19,37 @@ from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.semantics.drafting import draft_layer
 from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.access import Access
+from tallytree_sqlgen.sources.adding import Addition, new_source, source_to_add
 from tallytree_sqlgen.sources.copies import Progress
 from tallytree_sqlgen.sources.layers import layered
-from tallytree_sqlgen.sources.locations import Place, configured_place, location_of, place_of
-from tallytree_sqlgen.sources.model import Source, check_name, free_name, source_id_for
+from tallytree_sqlgen.sources.locations import configured_place, location_of, place_of
+from tallytree_sqlgen.sources.model import Source, check_name
 from tallytree_sqlgen.sources.opening import Opener
+from tallytree_sqlgen.sources.vault import Vault
 from tallytree_sqlgen.tables import receipts
 from tallytree_sqlgen.uploads.store import save_notes
 
 _SERVER = Principal(DEFAULT_TENANT, "server", frozenset({OPERATOR}))
 
 
-@dataclass(frozen=True)
-class Addition:
-    location: str = field(repr=False)
-    name: str
-    # None keeps those of a source that is there already.
-    options: FileOptions | None
-    key: RequestKey | None
-
-
 class Sources:
-    def __init__(self, database: Database, access: Access, opener: Opener) -> None:
+    def __init__(self, database: Database, access: Access, opener: Opener, vault: Vault) -> None:
         self._database = database
         self._access = access
         self._opener = opener
+        self._vault = vault
+
+    async def encrypt_urls(self) -> None:
+        """Those that were stored with no key, or with the one before."""
+        if await self._database.write(store.renew_urls, self._vault.renewed):
+            await self._database.erase_deleted()
 
     async def share(self, entries: Sequence[str]) -> None:
         """Give these to every user. The first is the default."""
         for entry in entries:
             place, shared = configured_place(entry), self._access.shared_with(_SERVER)
             if all(source.location != location_of(place) for source in shared):
-                source = _new_source(place, entry, "", {source.name for source in shared})
+                source = new_source(place, entry, "", {source.name for source in shared})
                 source = replace(source, shared=True, is_default=not shared)
                 source = await self._opener.recognise(_SERVER, source)
                 setup = self._access.setup_key(_SERVER, source)
@@ -66,17 +65,19 @@ class Sources:
             return await self.describe(principal, first)
         check_name(addition.name)
         place = await asyncio.to_thread(place_of, addition.location)
-        own = await self._database.read(store.own_sources, principal)
-        source = self._to_add(principal, own, place, addition)
+        own = await self._database.read(self._own, principal)
+        source = source_to_add(self._access, principal, own, place, addition)
         is_new = all(source.source_id != other.source_id for other in own)
         source = await self._opener.recognise(principal, source)
 
         def register(connection: sa.Connection) -> str:
             # Another call may have taken the name, or added the same, since.
-            own = store.own_sources(connection, principal)
-            added = replace(self._to_add(principal, own, place, addition), kind=source.kind)
+            own = self._own(connection, principal)
+            added = replace(
+                source_to_add(self._access, principal, own, place, addition), kind=source.kind
+            )
             if not added.shared and all(added.source_id != other.source_id for other in own):
-                store.insert_source(connection, principal, added)
+                store.insert_source(connection, principal, _with_url(added, self._vault.seal))
             if added.by_operator and isinstance(place, Path):
                 store.mark_by_operator(connection, principal, added.location)
             self._save(connection, principal, added, addition.options)
@@ -143,7 +144,7 @@ class Sources:
                     "There is no data to ask about yet. Name a file or a database with --data.",
                 )
             return shared[0]
-        own = await self._database.read(store.own_sources, principal, named)
+        own = await self._database.read(self._own, principal, named)
         for source in self._access.visible(principal, own):
             if named in (source.source_id, source.name):
                 return source
@@ -158,7 +159,7 @@ class Sources:
         return await self._opener.with_notes(principal, await self.get(principal, named))
 
     async def usable(self, principal: Principal) -> Sequence[Source]:
-        own = await self._database.read(store.own_sources, principal)
+        own = await self._database.read(self._own, principal)
         return self._access.visible(principal, own)
 
     async def list(self, principal: Principal, paging: Paging) -> Paged[Source]:
@@ -203,30 +204,11 @@ class Sources:
 
         await self._database.write(lambda c: receipts.once(c, principal, key, lambda: save(c)))
 
-    def _to_add(
-        self, principal: Principal, own: Sequence[Source], place: Place, addition: Addition
-    ) -> Source:
-        """A new source, or the one that the caller has there already, brought up to date."""
-        name, location = addition.name, location_of(place)
-        by_operator = OPERATOR in principal.roles
-        if isinstance(place, Path):
-            by_operator |= any(s.by_operator and s.location == location for s in own)
-        for source in self._access.visible(principal, own):
-            if source.location != location or name not in ("", source.name):
-                continue
-            if isinstance(place, Path):
-                return replace(source, by_operator=by_operator)
-            if source.shared or not place.user:
-                return source
-            # Trust belongs to the very URL that the operator gave.
-            by_operator |= source.by_operator and source.place == place
-            return replace(source, secret_url=addition.location, by_operator=by_operator)
-        if any(source.name == name for source in own):
-            raise AlreadyExists(
-                "SOURCE_NAME_TAKEN", f"You already have a source named {name!r}. Choose another."
-            )
-        taken = {source.name for source in (*own, *self._access.shared_with(principal))}
-        return replace(_new_source(place, addition.location, name, taken), by_operator=by_operator)
+    def _own(
+        self, connection: sa.Connection, principal: Principal, named: str = ""
+    ) -> Sequence[Source]:
+        stored = store.own_sources(connection, principal, named)
+        return [_with_url(source, self._vault.unseal) for source in stored]
 
     def _save(
         self,
@@ -236,19 +218,13 @@ class Sources:
         options: FileOptions | None,
     ) -> None:
         if not source.shared:
-            store.update_source(connection, principal, source)
+            store.update_source(connection, principal, _with_url(source, self._vault.seal))
         if options is not None and source.kind == "files":
             store.save_file_options(connection, self._access.setup_key(principal, source), options)
 
 
-def _new_source(place: Place, given: str, name: str, taken: set[str]) -> Source:
-    return Source(
-        source_id_for(place, name),
-        name or free_name(place, taken),
-        location_of(place),
-        now_micros(),
-        secret_url=None if isinstance(place, Path) else given,
-    )
+def _with_url(source: Source, change: Callable[[str], str]) -> Source:
+    return replace(source, secret_url=change(source.secret_url)) if source.secret_url else source
 
 
 def _weight(source: Source) -> int:

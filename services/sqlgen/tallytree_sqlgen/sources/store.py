@@ -1,6 +1,7 @@
 """The sources that users have connected. Each function is one step of a transaction."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, replace
 
 import sqlalchemy as sa
@@ -51,6 +52,16 @@ def delete_source(connection: sa.Connection, principal: Principal, source: Sourc
 def mark_by_operator(connection: sa.Connection, principal: Principal, location: str) -> None:
     at_location = owned_by(sources, principal) & (sources.c.location == location)
     connection.execute(sources.update().where(at_location).values(by_operator=True))
+
+
+def renew_urls(connection: sa.Connection, renewed: Callable[[str], str]) -> bool:
+    """Every user's. Whether any changed."""
+    urls = sources.c.secret_url
+    stored = connection.execute(sa.select(urls).where(urls.is_not(None))).scalars()
+    changes = {old: new for old in set(stored) if (new := renewed(old)) != old}
+    for old, new in changes.items():
+        connection.execute(sources.update().where(urls == old).values(secret_url=new))
+    return bool(changes)
 
 
 def read_setup(connection: sa.Connection, key: SetupKey) -> Setup:

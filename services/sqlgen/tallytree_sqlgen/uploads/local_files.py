@@ -74,7 +74,9 @@ class LocalFiles:
         try:
             yield
         except TallytreeError as error:
-            error.message = error.message.replace(f"{self.path(upload).parent}/", "")
+            for folder in (self.path(upload).parent, self.folder(upload)):
+                error.message = error.message.replace(f"{folder}/", "")
+            error.message = error.message.replace("source add FILE", "source upload FILE")
             raise
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):

@@ -1,0 +1,172 @@
+"""What rules can say, and that nothing gets round them."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tallytree.errors import FailedPrecondition, InvalidArgument, PermissionDenied
+from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
+from tests.sqlgen.rules.company import LAYER, assert_keeps_secrets, set_layer, user
+from tests.sqlgen.service.calls import add, build, dates, preview, query_page, rows_of
+from tests.support.errors import fails_with
+from tests.support.hosting import hosted
+from tests.support.scripted_model import ScriptedModel
+
+TOTAL = "SELECT sum(amount) FROM sales"
+UNITS = "SELECT sum(quantity) FROM items"
+
+
+def tables(text):
+    return f"version: 1\ntables: {{{text}}}"
+
+
+async def number(stub, sql, **fields):
+    return rows_of(await preview(stub, sql, **fields))[0][0]
+
+
+async def test_the_forms_of_a_rule(server):
+    bob = user(server, "bob", "clerk", limit="25", team="a", region="north")
+    cases = [
+        ("sales: {rows: [{where: seller = user()}]}", TOTAL, 60),
+        ("sales: {rows: [{where: amount <= attribute('limit')}]}", TOTAL, 30),
+        ("sales: {rows: [{where: region != attribute('region')}]}", TOTAL, 10600),
+        ("sales: {rows: [{where: not region = attribute('absent')}]}", TOTAL, None),
+        (
+            "sales: {rows: [{where: sold_on < '2024-01-06'}, {users: bob, where: id = 2}]}",
+            TOTAL,
+            730,
+        ),
+        ("sales: {rows: [{roles: clerk, attributes: {team: b}, where: true}]}", TOTAL, None),
+        ("sales: {rows: [{roles: clerk, attributes: {team: [a, b]}, where: true}]}", TOTAL, 15670),
+        ("sales: {rows: []}", UNITS, None),
+        ("sales: {rows: []}, items: {inherit_rows: false}", UNITS, 186),
+        ("sales: {rows: [{where: id = 2}]}, items: {rows: [{where: quantity > 2}]}", UNITS, 3),
+        ("items: {rows: [{where: sales.seller = user()}]}, sales: {hidden: true}", UNITS, 5),
+        ("sales: {rows: [{where: margin < 3}], columns: {margin: {hidden: true}}}", TOTAL, 30),
+        (
+            "sales: {rows: []}, large_sales: {rows: [{where: city = 'Oslo'}]}",
+            "SELECT sum(amount) FROM large_sales",
+            20,
+        ),
+    ]
+    for layer, sql, expected in cases:
+        await set_layer(server, tables(layer))
+        assert await number(bob, sql) == expected, layer
+
+    await set_layer(server, tables("sales: {rows: [{where: amount <= attribute('team')}]}"))
+    with fails_with(PermissionDenied, "RULE_NOT_APPLICABLE", "'team' to be a number"):
+        await preview(bob, TOTAL)
+
+
+async def test_a_rule_that_could_be_misread_is_a_mistake(server):
+    for layer in (
+        "sales: {rows: [{roles: finance}]}",
+        "sales: {rows: [{roles: [], where: true}]}",
+        "sales: {rows: [{roles: , where: true}]}",
+        "sales: {rows: [{role: finance, where: true}]}",
+        "sales: {rows: [{where: area = attribute('region')}]}",
+        "sales: {rows: [{where: region = lower('a')}]}",
+        "sales: {rows: [{where: region < user()}]}",
+        "sales: {visible_to: {}}",
+        "sales: {columns: {id: {visible_to: {roles: a}}}}",
+        "sales: {metrics: {own: {expression: count(*), filter: seller = user()}}}",
+    ):
+        with fails_with(InvalidArgument, "INVALID_SEMANTIC_LAYER"):
+            await set_layer(server, tables(layer))
+
+
+async def test_words_link_only_to_what_the_user_sees(server, ann, sam):
+    assert (await sam.Plan(pb.PlanRequest(text="total amount in Palermo"))).HasField("proposal")
+    for text in ("total amount in Palermo", "total amount in Palerm", "total profit"):
+        response = await ann.Plan(pb.PlanRequest(text=text))
+        assert response.HasField("refusal")
+        assert "Palermo" in text or "Palermo" not in str(response)
+    for language in ("en", "ru-RU", "zh"):
+        suggested = await ann.SuggestQuestions(pb.SuggestQuestionsRequest(language=language))
+        assert_keeps_secrets(suggested)
+        plan = await ann.Plan(pb.PlanRequest(text=suggested.questions[0]))
+        note = {"en": "Restricted:", "ru": "Доступ ограничен:", "zh": "受限"}[language[:2]]
+        assert plan.proposal.components[0].reading.count(note) == 1
+    nobody = await user(server, "bob").Plan(pb.PlanRequest(text="number of sales"))
+    assert "no access rule lets you see" in nobody.proposal.components[0].reading
+
+
+async def test_a_model_is_told_only_what_the_user_sees(tmp_path, company):
+    march = f"{TOTAL} WHERE sold_on >= '2024-02-01'"
+    with ScriptedModel({"kind": "page", "components": [{"sql": TOTAL}]}, {"sql": march}) as model:
+        settings = {"planner": "model", "data": (str(company),), **model.settings}
+        async with hosted(tmp_path / "home", "sqlgen", **settings) as server:
+            await set_layer(server, LAYER)
+            ann = user(server, "ann", region="north")
+            planned = await ann.Plan(pb.PlanRequest(text="takings of sales by city and region"))
+            page = await build(ann, proposal=planned.proposal)
+            parts = await query_page(ann, page, values=dates("2024-02-01"))
+    assert rows_of(parts) == [(60,)]
+    assert "Restricted" in parts[0].reading
+    assert "Oslo" in model.requests[0].text
+    assert "sales (3 rows)" in model.requests[0].text
+    assert "2024-01-05..2024-03-05" in model.requests[0].text
+    for secret in ("Palermo", "south", "2019", "salaries"):
+        assert all(secret not in request.text for request in model.requests)
+
+
+async def test_a_layer_that_no_longer_fits_stops_the_source_and_tells_nothing(server, ann, company):
+    with fails_with(PermissionDenied, "OPERATOR_REQUIRED"):
+        await ann.GetSemanticLayer(pb.GetSemanticLayerRequest())
+    assert await number(ann, TOTAL) == 70
+    with closing(sqlite3.connect(company)) as database:
+        database.execute("ALTER TABLE sales RENAME margin TO margins")
+    with fails_with(FailedPrecondition, "SEMANTIC_LAYER_UNUSABLE") as failure:
+        await preview(ann, TOTAL)
+    assert_keeps_secrets(failure.value.message)
+    with fails_with(FailedPrecondition, "SEMANTIC_LAYER_UNUSABLE", "margins"):
+        await preview(user(server, "olga", "operator"), TOTAL)
+
+
+async def test_the_same_data_under_another_name_is_refused(server, ann, company):
+    await set_layer(server, "")
+    await add(ann, company, name="early")
+    await set_layer(server, LAYER)
+    with fails_with(PermissionDenied, "LOCATION_NOT_ALLOWED", "under access rules"):
+        await preview(ann, TOTAL, source="early")
+    with fails_with(PermissionDenied, "LOCATION_NOT_ALLOWED"):
+        await ann.GetSemanticLayer(pb.GetSemanticLayerRequest(source="early"))
+    os.link(company, company.with_name("twin.sqlite"))
+    for stub in (ann, user(server, "ann", tenant="other")):
+        for path in (company, company.with_name("twin.sqlite")):
+            with fails_with(PermissionDenied, "LOCATION_NOT_ALLOWED"):
+                await add(stub, path, name="mine")
+
+
+@pytest.mark.parametrize("kind", ["folder", "postgres"])
+async def test_nor_is_it_reached_by_another_location(tmp_path, databases, kind):
+    if kind == "folder":
+        other = tmp_path / "data"
+        other.mkdir()
+        shared = other / "sales.csv"
+        shared.write_text("region,amount\nnorth,1\nsouth,700\nsouth,2\nTotal,703\n")
+    else:
+        script = "CREATE TABLE sales AS SELECT 'north' AS region, 1 AS amount"
+        shared = databases.create(kind, script).location
+        other = f"{shared}?schema=public"
+    settings = {"data": (str(shared),), "allowed_data": (str(other),)}
+    async with hosted(tmp_path / "home", "sqlgen", **settings) as server:
+        await set_layer(server, tables("sales: {rows: [{where: region = 'north'}]}"))
+        ann, olga = user(server, "ann"), user(server, "olga", "operator")
+        with fails_with(PermissionDenied, "LOCATION_NOT_ALLOWED", "under access rules"):
+            await add(ann, other)
+        assert await number(ann, TOTAL) == 1
+        assert (await ann.GetSource(pb.GetSourceRequest())).source.notes == []
+        assert kind != "folder" or (await olga.GetSource(pb.GetSourceRequest())).source.notes
+
+
+async def test_a_rule_that_is_set_while_the_data_is_not_shared_holds_when_it_is(tmp_path, company):
+    async with hosted(tmp_path / "home", "sqlgen", data=(str(company),)) as server:
+        await set_layer(server, tables("sales: {description: Takings}"))
+    async with hosted(tmp_path / "home", "sqlgen") as server:
+        await add(user(server, "olga", "operator"), company)
+        await set_layer(server, LAYER, "company")
+    async with hosted(tmp_path / "home", "sqlgen", data=(str(company),)) as server:
+        assert await number(user(server, "ann", region="north"), TOTAL) == 70
