@@ -12,6 +12,7 @@ from tests.graphstore.trees import (
     id_of,
     names,
     nodes,
+    on_one_backend,
     pages,
     restore,
     save,
@@ -58,6 +59,7 @@ async def test_paging_stays_on_its_branch_when_the_current_node_moves(store):
         await branch(store, "z", page_token=first.next_page_token)
 
 
+@on_one_backend
 async def test_every_branch_of_a_random_tree_is_the_way_up_from_its_leaf(store):
     dice = random.Random(7)
     ways, grown = {0: ["0"]}, []
@@ -73,6 +75,7 @@ async def test_every_branch_of_a_random_tree_is_the_way_up_from_its_leaf(store):
         assert await branch(store, str(leaf), page_size=size, max_nodes=kept) == ways[leaf][-kept:]
 
 
+@on_one_backend
 async def test_a_chain_5000_deep_is_saved_read_moved_and_deleted(store, stranger):
     paths = chain(5000)
     expected = paths.split(">")

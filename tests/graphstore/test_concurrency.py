@@ -1,11 +1,13 @@
 import asyncio
 from collections import Counter
 
+import pytest
+
 from tallytree.errors import AlreadyExists
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
-from tests.graphstore.trees import branch, edges, listed, names, nodes, save, whole
+from tests.graphstore.trees import branch, edges, listed, names, nodes, on_one_backend, save, whole
 from tests.support.hosting import hosted
-from tests.support.stores import looking_into, only_on_sqlite
+from tests.support.stores import backends, looking_into, only_on_sqlite, store_of
 
 CLIENTS = 64
 TURNS = 4
@@ -39,11 +41,14 @@ async def assert_nothing_lost_or_doubled(stores):
         assert await branch(store, thread_of(client)[-1]) == ["root", *thread_of(client)]
 
 
+@on_one_backend
 async def test_64_clients_race_to_create_one_alias_and_append_to_it(server, user):
     await assert_nothing_lost_or_doubled([server.caller(user).graphstore for _ in range(CLIENTS)])
 
 
-async def test_two_servers_on_one_home_share_a_conversation(tmp_path):
+@pytest.mark.parametrize("kind", backends("sqlite", "postgres"))
+async def test_two_servers_on_one_store_share_a_conversation(tmp_path, kind):
+    store_of(tmp_path, kind)
     async with hosted(tmp_path, "graphstore") as one, hosted(tmp_path, "graphstore") as two:
         await assert_nothing_lost_or_doubled([s.caller().graphstore for s in (one, two) * 4])
 

@@ -3,12 +3,19 @@
 import json
 from itertools import pairwise
 
+import pytest
+
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
 from tallytree_graphstore.store import tables
 from tallytree_runtime.ids import derive_id
-from tests.support.stores import looking_into
+from tests.support.stores import backends, looking_into
 
 MIB = 1024 * 1024
+
+# For the long tests, which TEST_STORE=postgres runs there.
+on_one_backend = pytest.mark.parametrize(
+    "server", backends("sqlite", "postgres")[:1], indirect=True
+)
 
 
 def id_of(name):

@@ -29,6 +29,7 @@ from tests.memory.calls import (
 )
 from tests.support.errors import fails_with
 from tests.support.hosting import Hosted, hosted
+from tests.support.stores import only_on_sqlite
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
