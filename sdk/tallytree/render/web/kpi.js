@@ -10,7 +10,8 @@ export function drawFigures(figures) {
 function drawFigure({ label, text, change, comparison }) {
   const name = element("dt", "", label);
   name.hidden = !label;
-  const value = element("dd", text.length > 12 ? "value long" : "value", text);
+  const value = element("dd", "value", text);
+  value.style.setProperty("--length", String(text.length));
   const figure = element("div", "", name, value);
   if (comparison) {
     const lead = change ? [element("span", "change", change), " "] : [];

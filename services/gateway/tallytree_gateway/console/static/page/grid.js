@@ -5,7 +5,7 @@ import { drawCard } from "/render/card.js";
 import { hideTooltip } from "/render/tooltip.js";
 import { iconButton } from "../core/controls.js";
 import { h } from "../core/dom.js";
-import { openMenu } from "../core/menu.js";
+import { menuButton } from "../core/menu.js";
 import { pickableMarks } from "./marks.js";
 import { download } from "./server.js";
 import { embed } from "./vega.js";
@@ -55,14 +55,18 @@ export function cardGrid(pane) {
       header?.append(h("span", { class: "tag", title: t("restrictedWhy") }, t("restricted")));
     if (card.rewritten) article.querySelector(".sources")?.before(h("p", "note", t("rewritten")));
     if (!card.sql) return;
-    const opener = iconButton("download", t("download", { title }), () => {
-      const what = { pageId: pane.pageId, state: pane.state, title, component: card.id };
-      openMenu(opener, [
-        { label: t("asCsv"), icon: "table", choose: () => download(what, "csv", opener) },
-        { label: t("asPng"), icon: "image", choose: () => download(what, "png", opener) },
-      ]);
-    });
-    opener.ariaHasPopup = "menu";
+    const opener = iconButton("download", t("download", { title }), () => {});
+    /** @param {"csv" | "png"} format */
+    const save = (format) => () =>
+      download(
+        { pageId: pane.pageId, state: pane.state, title, component: card.id },
+        format,
+        opener,
+      );
+    menuButton(opener, () => [
+      { label: t("asCsv"), icon: "table", choose: save("csv") },
+      { label: t("asPng"), icon: "image", choose: save("png") },
+    ]);
     header?.append(opener);
   }
 

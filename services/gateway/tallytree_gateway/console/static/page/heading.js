@@ -4,7 +4,7 @@
 import { iconButton } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { openMenu } from "../core/menu.js";
+import { menuButton } from "../core/menu.js";
 import { download } from "./server.js";
 import { sharePage } from "./sharing.js";
 import { addressOf } from "./state.js";
@@ -18,13 +18,14 @@ export function pageHeading(pane) {
   const title = h(pane.inUrl ? "h1" : "h2");
   const sharing = h("span", "badge");
   const refresh = iconButton("refresh", t("refresh"), () => pane.change(pane.state));
-  const exporter = iconButton("download", t("export"), () => {
-    const what = { pageId, state: pane.state, title: view.title };
-    openMenu(exporter, [
-      { label: t("asHtml"), icon: "code", choose: () => download(what, "html", exporter) },
-      { label: t("asPng"), icon: "image", choose: () => download(what, "png", exporter) },
-    ]);
-  });
+  const exporter = iconButton("download", t("export"), () => {});
+  /** @param {"html" | "png"} format */
+  const save = (format) => () =>
+    download({ pageId, state: pane.state, title: view.title }, format, exporter);
+  menuButton(exporter, () => [
+    { label: t("asHtml"), icon: "code", choose: save("html") },
+    { label: t("asPng"), icon: "image", choose: save("png") },
+  ]);
   const share = iconButton("link", t("share"), async () => {
     view.sharing = await sharePage(pageId, view, addressOf(pageId, pane.state));
     show(view);

@@ -22,6 +22,7 @@ const ICONS = new Map([
 ]);
 const ARROW = 6;
 const LABEL = { width: 150, height: 20 };
+const LABEL_LETTERS = 21;
 // Smaller than this, a wide graph could not be read, so it scrolls instead.
 const LEAST_SCALE = 0.75;
 
@@ -118,6 +119,9 @@ function drawCondition({ edge: { condition }, from, lanes, to }) {
   const next = lanes[0] ?? to;
   const x = from.x + (next.x - from.x) * 0.8 - LABEL.width / 2;
   const y = (from.y + NODE.height + next.y - LABEL.height) / 2 - 2;
-  const text = h("code", { class: "chain-condition clipped", title: condition }, condition);
+  // Sibling conditions tend to begin alike, and differ at the end.
+  const short =
+    condition.length > LABEL_LETTERS ? `…${condition.slice(1 - LABEL_LETTERS)}` : condition;
+  const text = h("code", { class: "chain-condition clipped", title: condition }, short);
   return svg("foreignObject", { x, y, ...LABEL }, text);
 }

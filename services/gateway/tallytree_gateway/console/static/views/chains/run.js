@@ -62,9 +62,17 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
         if (!isAbort(cause)) fill(trouble, notice(messageOf(cause), "danger"));
       });
     }
+    const results = await draftRows(current);
     if (current.aborted) return;
     draw();
-    fill(outcome, ...(progress.answer ? drawOutcome(progress.answer) : []));
+    fill(outcome, ...(progress.answer ? drawOutcome(progress.answer, results) : []));
+  }
+
+  /** An unsaved page that an approval is about. Events have it only in parts. @param {AbortSignal} current */
+  async function draftRows(current) {
+    if (progress.status !== "waiting" || !progress.answer?.results.length) return [];
+    const found = await rpc("orchestrator", "GetRun", { run_id }, current).catch(toastError);
+    return found?.run.answer?.results ?? [];
   }
 
   /** An old run's events are gone, but its answer is kept. @param {unknown} error */
@@ -76,9 +84,10 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
     fill(trouble, notice(t("expired")));
   }
 
-  /** @param {Answer} answer */
-  function drawOutcome({ reply, outputs_json, pending_inputs, problem }) {
-    if (progress.status === "waiting") return pending_inputs.map(drawPending);
+  /** @param {Answer} answer @param {Answer["results"]} results */
+  function drawOutcome({ reply, outputs_json, pending_inputs, problem }, results) {
+    if (progress.status === "waiting")
+      return pending_inputs.map((one) => drawPending(one, results));
     const pages = [...progress.pageIds].map((id, index, all) => {
       const label = all.length > 1 ? t("pageNumber", { number: index + 1 }) : t("openPage");
       return h("a", { class: "button small", href: `/pages/${id}` }, icon("page"), label);
@@ -91,22 +100,21 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
     ];
   }
 
-  /** @param {Pending} pending */
-  function drawPending(pending) {
-    return inputCard(pending, async (response) => {
+  /** @param {Pending} pending @param {Answer["results"]} results */
+  function drawPending(pending, results) {
+    /** @param {object} response */
+    async function respond(response) {
+      const asked = { run_id, input_id: pending.input_id, ...response };
       try {
-        await rpc("orchestrator", "RespondToRun", {
-          run_id,
-          input_id: pending.input_id,
-          ...response,
-        });
+        await rpc("orchestrator", "RespondToRun", asked);
       } catch (error) {
         if (!(error instanceof ApiError && error.reason === "INPUT_NOT_PENDING")) throw error;
         // It was answered elsewhere, and the run has gone on.
         toastError(error);
       }
       resume();
-    });
+    }
+    return inputCard(pending, respond, results);
   }
 
   async function cancel() {

@@ -18,7 +18,7 @@
 /**
  * @typedef {{
  *   reply: string, outputs_json: string, conversation_id: string, pending_inputs: Pending[],
- *   problem?: {reason: string, message: string}
+ *   results: any[], problem?: {reason: string, message: string}
  * }} Answer
  */
 

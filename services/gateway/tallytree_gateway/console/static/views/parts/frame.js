@@ -1,11 +1,12 @@
 /** What the list views have in common. */
 /** @import { Child } from "../../core/dom.js" */
 /** @import { IconName } from "../../core/icons.js" */
+/** @import { MenuItem } from "../../core/menu.js" */
 import { button, iconButton } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { ago, language } from "../../core/i18n.js";
 import { icon } from "../../core/icons.js";
-import { openMenu } from "../../core/menu.js";
+import { menuButton } from "../../core/menu.js";
 import { errorState, loadingState } from "../../core/states.js";
 import { t } from "./words/index.js";
 
@@ -82,11 +83,10 @@ export function item({ mark, title, href, facts, end = [] }) {
   );
 }
 
-/** @param {string} name What the actions are for. @param {Parameters<typeof openMenu>[1]} items */
+/** @param {string} name What the actions are for. @param {(MenuItem | null)[]} items */
 export function moreButton(name, items, kind = "quiet small") {
-  const opener = iconButton("more", t("actionsFor", { name }), () => openMenu(opener, items), kind);
-  opener.ariaHasPopup = "menu";
-  return opener;
+  const opener = iconButton("more", t("actionsFor", { name }), () => {}, kind);
+  return menuButton(opener, () => items);
 }
 
 /** @param {string} datetime ISO 8601. */

@@ -1,9 +1,9 @@
 export default {
   async: "async",
   attempt: "try {number}",
-  cancel: "Cancel the run",
+  cancel: "Cancel run",
   cancelled: "Cancelled",
-  conversation: "Open as a conversation",
+  conversation: "Conversation",
   create: "New chain",
   defaultSource: "The default source",
   delete: "Delete",

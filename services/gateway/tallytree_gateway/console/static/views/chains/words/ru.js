@@ -3,7 +3,7 @@ export default {
   attempt: "попытка {number}",
   cancel: "Остановить",
   cancelled: "Отменено",
-  conversation: "Открыть как беседу",
+  conversation: "Беседа",
   create: "Новая цепочка",
   defaultSource: "Источник по умолчанию",
   delete: "Удалить",

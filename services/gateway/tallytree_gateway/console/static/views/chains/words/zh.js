@@ -3,7 +3,7 @@ export default {
   attempt: "第 {number} 次尝试",
   cancel: "取消运行",
   cancelled: "已取消",
-  conversation: "在对话中打开",
+  conversation: "对话",
   create: "新建工作流",
   defaultSource: "默认数据源",
   delete: "删除",
