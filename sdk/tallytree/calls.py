@@ -71,7 +71,7 @@ class _Calls:
         """The seconds until the next attempt. Raises the error if there is to be none."""
         error = from_rpc_error(failure, self._peer)
         if not self._retry or (pause := attempts.pause_after(error)) is None:
-            raise error from None
+            raise attempts.error or error from None
         return pause
 
     def _start_upload(

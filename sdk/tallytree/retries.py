@@ -55,6 +55,8 @@ class Attempts:
         self._repeatable = bool(_REPEATABLE.fullmatch(method.path.rpartition("/")[2]))
         self._last_event: RunEvent | None = None
         self._was_up = False
+        # What to report on giving up.
+        self.error: TallytreeError | None = None
         self._start_afresh()
 
     def name_request(self) -> None:
@@ -74,12 +76,15 @@ class Attempts:
         """A stream that has begun can go on only if it is a run's, whose events are numbered."""
         self._repeatable = isinstance(response, RunEvent)
         if self._repeatable:
-            self._last_event = response
+            self._last_event, self.error = response, None
             self._start_afresh()
 
     def pause_after(self, error: TallytreeError) -> float | None:
         """The seconds to wait before the next attempt, or None to give up."""
         pause = self._pause_after(error)
+        # A server's last words say more than the silence after them.
+        if not (isinstance(error, NoConnection) and self.error and self.error.reason in _PASSING):
+            self.error = error
         if pause is None or ((left := self.timeout) is not None and left <= pause):
             return None
         self.turn += 1

@@ -92,9 +92,12 @@ def _too_large() -> ResourceExhausted:
 def _unreachable(peer: str, details: str) -> Unavailable:
     kind = NoConnection if _NOT_SENT.search(details) else LostConnection
     advice = "Check that it is running, then try again."
-    if kind is NoConnection and _BAD_HANDSHAKE.search(details.partition("last error")[2]):
+    cause = details.partition("last error")[2] if kind is NoConnection else ""
+    if re.search("timed out|timeout|deadline", cause, re.IGNORECASE):
+        advice = "It does not answer: check that it is running, and the network between."
+    elif _BAD_HANDSHAKE.search(cause):
         advice = "The TLS handshake failed: check the authority, the name and the certificate."
-    elif kind is NoConnection and re.search("Socket closed|reset by peer|Broken pipe", details):
+    elif re.search("Socket closed|reset by peer|Broken pipe", cause):
         advice = "It hung up: check that it is running, and whether it wants TLS or a certificate."
     return kind("SERVICE_UNAVAILABLE", f"Can't reach {peer}. {advice}")
 

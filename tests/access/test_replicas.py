@@ -161,3 +161,38 @@ async def test_another_stream_that_has_begun_is_not_begun_again(tmp_path, either
         relay.cut()
         with fails_with(errors.Unavailable, "SERVICE_UNAVAILABLE"):
             await either.first(stream)
+
+
+async def test_a_service_spreads_its_calls_over_its_peers_replicas(tmp_path):
+    def titled(title):
+        async def answer(*_):
+            return graphs.GetGraphResponse(graph={"title": title})
+
+        return {"GetGraph": answer}
+
+    async def gather(_, peers):
+        replies = [await peers.graphstore.GetGraph(graphs.GetGraphRequest()) for _ in range(3)]
+        return pb.GetMemoryResponse(memory={"text": "".join(r.graph.title for r in replies)})
+
+    async with serving(tmp_path, titled("a")) as first, serving(tmp_path, titled("b")) as second:
+        listed = f"{first},127.0.0.1:{free_port()},{second}"
+        async with (
+            serving(tmp_path, {"GetMemory": gather}, graphstore_address=listed) as address,
+            AsyncClient(address) as client,
+        ):
+            assert (await client.memory.GetMemory(pb.GetMemoryRequest())).memory.text == "abb"
+
+
+async def test_the_last_replica_to_stop_is_quoted(tmp_path):
+    async def begin(*_):
+        yield runs.RunEvent(run_id="run", sequence=1)
+        raise errors.Unavailable("SHUTTING_DOWN", "The run is stored.")
+
+    async with AsyncExitStack() as server:
+        address = await server.enter_async_context(serving(tmp_path, {"Ask": begin}))
+        async with AsyncClient(address) as client:
+            stream = client.stream("anything")
+            await anext(stream)
+            await server.aclose()
+            with fails_with(errors.Unavailable, "SHUTTING_DOWN", "is stored"):
+                await anext(stream)
