@@ -123,6 +123,20 @@ def test_rows_match_reference_sql(case, shop_database):
     prepare(compiled.shown_sql, shop_database.catalog, NOW)
 
 
+def test_a_filter_may_mix_a_row_with_those_far_below_it(shop_database):
+    book = ["$orders.order_lines.products.category", "=", "book"]
+    either = {"any": [book, ["$region_id", "=", 2]]}
+    where = {"all": [["$orders.order_lines.quantity", "=", 2], either]}
+
+    rows = shop_database.rows(source="customers", details={"id": "$id"}, where=where)
+
+    assert rows == shop_database.reference(
+        """SELECT DISTINCT c.id FROM customers c JOIN orders o ON o.customer_id = c.id
+        JOIN order_lines l ON l.order_id = o.id JOIN products p ON p.id = l.product_id
+        WHERE quantity = 2 AND (category = 'book' OR region_id = 2) ORDER BY 1"""
+    )
+
+
 def test_ranges_of_numbers_and_fiscal_years(shop_database):
     groups = {
         "year": {"of": "$ordered_at", "grain": "year", "year_start": 4},
@@ -273,6 +287,13 @@ def test_the_connection_refuses_writes_that_the_guard_might_miss(shop_database):
         with pytest.raises(InvalidArgument):
             shop_database.stored.run(query(sql))
     assert shop_database.stored.rows("SELECT count(*) FROM tags") == [(3,)]
+
+
+def test_a_query_runs_in_a_read_only_transaction_that_then_ends(tpch):
+    transactions = "SELECT read_only FROM system.runtime.transactions WHERE NOT auto_commit_context"
+
+    assert tpch.run(query(transactions)).rows == [(True,)]
+    assert tpch.rows(transactions) == []
 
 
 def test_a_failure_says_why(tpch):

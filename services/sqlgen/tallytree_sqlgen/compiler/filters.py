@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from tallytree_sqlgen.compiler.comparisons import write_test
 from tallytree_sqlgen.compiler.context import Context, invalid
+from tallytree_sqlgen.compiler.correlation import uncorrelated
 from tallytree_sqlgen.compiler.expressions import Leaves, fields_of
 from tallytree_sqlgen.compiler.joins import Rows, Step, steps
 from tallytree_sqlgen.plans.model import (
@@ -129,7 +130,8 @@ def _some(
     theirs = inner.key(step, step.target)
     select = inner.select(condition(inner)).select(*theirs, copy=False)
     key = exp.Tuple(expressions=ours) if ours[1:] else ours[0]
-    return exp.In(this=key, query=exp.Subquery(this=select))
+    found = exp.In(this=key, query=exp.Subquery(this=select))
+    return found if rows.context.dialect.correlates_freely else uncorrelated(found)
 
 
 def _exists(predicate: Exists, rows: Rows) -> exp.Expr | None:

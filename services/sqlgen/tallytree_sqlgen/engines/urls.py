@@ -105,7 +105,8 @@ def _parse(text: str, kind: str) -> ServerUrl:
         database, *schema = (unquote(name).lower() for name in parts.path.strip("/").split("/"))
         if schema[1:] or not (host and database):
             raise ValueError
-        options |= {"schema": name for name in schema}
+        if schema:
+            options["schema"] = schema[0]
         asks_for_tls = password or "ssl_ca" in options or parts.scheme.endswith("+https")
         mode = "verify-full" if asks_for_tls or port in _HTTPS_PORTS else "disable"
         if options.setdefault("sslmode", mode) != "disable":

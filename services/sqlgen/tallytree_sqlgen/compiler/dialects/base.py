@@ -25,6 +25,8 @@ class Dialect(ABC):
     name: str
     # Whether a result column's name can stand for it in ORDER BY.
     sorts_by_name = True
+    # Whether a subquery may read the rows around it anywhere in its condition.
+    correlates_freely = True
 
     def sql(self, template: str, **parts: exp.Expr | str | int) -> exp.Expr:
         """`template` is SQL in this dialect, whose columns stand for the `parts`."""

@@ -20,6 +20,7 @@ _AS_TEXT = {
 
 class Trino(Native):
     name = "trino"
+    correlates_freely = False
     buckets = MappingProxyType(
         {
             "year": "DATE_FORMAT(CAST(t AS DATE), '%Y')",

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import requests
 from trino.auth import BasicAuthentication
 from trino.dbapi import Connection
 
 from tallytree_sqlgen.engines.typed.engine import TypedEngine
 from tallytree_sqlgen.engines.typed.session import CONNECT_SECONDS, Session
 from tallytree_sqlgen.engines.typed.trino.session import TrinoSession
+from tallytree_sqlgen.engines.typed.trino.transport import Transport
 from tallytree_sqlgen.engines.urls import ServerUrl, invalid_url
 
 _SSL_MODES = ("disable", "require", "verify-full")
@@ -35,7 +35,7 @@ class Trino(TypedEngine):
     @contextmanager
     def connect(self, seconds: float) -> Iterator[Session]:
         url, options = self.url, self._options()
-        with requests.Session() as http:
+        with Transport() as http:
             http.trust_env = self.borrows_credentials
             http.verify = options["sslmode"] == "verify-full" and options.get("ssl_ca", True)
             connection = Connection(

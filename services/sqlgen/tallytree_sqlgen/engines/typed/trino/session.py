@@ -101,7 +101,7 @@ class TrinoSession(Session):
     def _cancel(self) -> None:
         with suppress(*_DRIVER_ERRORS):
             if self._running:
-                self._running.cancel()
+                self._running.cancel()  # type: ignore[no-untyped-call]
 
     def _translated(self, error: Exception) -> TallytreeError:
         """Only a query's own error is passed on: the others may name the user."""
