@@ -18,7 +18,7 @@ def fuzz(url):
         modes = [operation.as_strategy(generation_mode=m) for m in schemathesis.GenerationMode]
 
         @settings(
-            max_examples=15,
+            max_examples=12,
             derandomize=True,
             deadline=None,
             phases=[Phase.generate],

@@ -66,6 +66,17 @@ async def test_an_upload_takes_its_options_and_can_be_asked_about(ann):
     assert refusal(await upload(CSV * 50_000)) == (413, "UPLOAD_TOO_LARGE")
 
 
+async def test_an_upload_that_is_cut_off_leaves_no_source(ann):
+    async def half():
+        yield b"a,b\n1,2\n"
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        await ann.post("/api/uploads?name=cut.csv", content=half())
+    # Had the half been kept, its name would be taken.
+    assert ok(await ann.post("/api/uploads?name=cut.csv", content=b"a,b\n3,4\n"))["name"] == "cut"
+
+
 async def test_a_picture_is_shown_and_anything_else_is_only_saved(ann, model):
     model.add("A picture.")
     url = await attach(ann, "/analyze", 'фото "1";.html', PNG)

@@ -124,6 +124,18 @@ async def test_a_stopping_gateway_ends_its_streams_with_a_frame_to_resume_from(s
     assert frames[-1]["event_type"] == "complete"
 
 
+async def test_a_mirrored_stream_that_fails_on_the_way_ends_with_an_error_event(site, model):
+    model.add(Reply("So far", stall := Stall()))
+    async with httpx.AsyncClient(timeout=120, trust_env=False) as http, AsyncExitStack() as running:
+        stopping = gateway_before(site.services, SERVICES, shutdown_grace_seconds=0.05)
+        url = f"{(await running.enter_async_context(stopping)).url}/api/rpc/orchestrator/Ask"
+        async with http.stream("POST", url, json={"text": "tell me a joke"}) as response:
+            await read_until(blocks := blocks_of(response), "So far")
+            events, _ = await asyncio.gather(read_until(blocks, "event: error"), running.aclose())
+    stall.release()
+    assert events[-1]["data"]["error"]["code"] == "UNAVAILABLE"
+
+
 async def test_a_refused_stream_gets_a_status(ann):
     assert refusal(await ann.post(STREAM, ann.body(" "))) == (400, "EMPTY_MESSAGE")
     [first, *_] = await ann.stream("number of orders")
@@ -134,6 +146,26 @@ async def test_a_refused_stream_gets_a_status(ann):
     ):
         response = await ann.http.post(STREAM, json=stranger, headers={"Last-Event-ID": after})
         assert refusal(response) == expected
+
+
+async def test_a_chain_streams_and_its_two_approvals_are_answered_apart(ann):
+    chain = """
+    name: both
+    nodes:
+      - {id: start, type: start}
+      - {id: a, type: approval, async: true, message: "A?"}
+      - {id: b, type: approval, async: true, message: "B?"}
+      - {id: done, type: end, message: agreed}
+    edges: [{from: start, to: a}, {from: start, to: b}, {from: a, to: done}, {from: b, to: done}]
+    """
+    ok(await ann.post("/api/rpc/orchestrator/PutChain", {"text": chain}))
+    frames = frames_of(await ann.stream("/run both"))
+    assert "node_started" in {each["stage"] for each in contents(frames, "progress")}
+    a, b = frames[-1]["event_content"]["approvals"]
+
+    rest = frames_of(await ann.stream(f"approve {b['input_id']}", request_type="interaction"))
+    assert rest[-1]["event_content"]["approvals"] == [a]
+    assert (await ann.invoke("approve", request_type="interaction"))["reply_text"] == "agreed"
 
 
 def test_a_chains_events_and_unknown_ones_are_progress_and_leave_no_gap():

@@ -33,7 +33,7 @@ async def serve_gateway(settings: Settings, listener: socket.socket) -> AsyncIte
         tls = tls_of(settings) if settings.tls_cert_file else None
         config = uvicorn.Config(
             create_app(settings, backends, sign_in),
-            ssl_context_factory=tls and (lambda *_: server_context(tls)),
+            ssl_context_factory=(lambda *_: server_context(tls)) if tls else None,
             lifespan="off",
             ws="none",
             log_config=None,

@@ -6,6 +6,8 @@ from typing import Any
 
 Json = Mapping[str, Any]
 
+_EVENTS = "text/event-stream"
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -35,7 +37,7 @@ def kinds_of(schema: Json) -> list[Kind]:
         inner = kinds_of(values)
         text = inner[0].text if len(inner) == 1 else "value"
         return [Kind(f"[{text}]" if "items" in schema else f"{{name: {text}}}", inner[0].shape)]
-    return [Kind("bytes" if schema.get("format") == "binary" else schema.get("type", "any"))]
+    return [Kind(schema.get("type", "any"))]
 
 
 def fields_of(schema: Json) -> list[Row]:
@@ -61,10 +63,13 @@ def inputs_of(operation: Json) -> list[Row]:
 
 
 def responses_of(operation: Json) -> list[Row]:
-    return [
-        Row(status, _content(response), response["description"])
-        for status, response in sorted(operation["responses"].items())
-    ]
+    rows = []
+    for status, response in sorted(operation["responses"].items()):
+        rows.append(Row(status, _content(response), response["description"]))
+        if event := response.get("content", {}).get(_EVENTS, {}).get("schema"):
+            frame = fields_of(event["properties"]["data"]["contentSchema"])
+            rows += [Row(f"data.{row.name}", row.kinds, row.description) for row in frame]
+    return rows
 
 
 def operations_by_tag(document: Json) -> dict[str, list[Json]]:
@@ -77,8 +82,8 @@ def operations_by_tag(document: Json) -> dict[str, list[Json]]:
 
 
 def _content(body: Json) -> list[Kind]:
-    return [
-        kind
-        for media_type, content in body.get("content", {}).items()
-        for kind in (kinds_of(content["schema"]) if content.get("schema") else [Kind(media_type)])
-    ]
+    kinds = []
+    for media_type, content in body.get("content", {}).items():
+        is_json = media_type == "application/json"
+        kinds += kinds_of(content.get("schema", {})) if is_json else [Kind(media_type)]
+    return kinds

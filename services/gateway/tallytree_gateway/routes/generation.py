@@ -6,7 +6,6 @@ from contextlib import aclosing, suppress
 from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, Header, Response
-from fastapi.responses import StreamingResponse
 
 from tallytree.answers import read_answer
 from tallytree.errors import TallytreeError, Unavailable
@@ -26,12 +25,17 @@ from tallytree_runtime.ids import new_id
 router = APIRouter(prefix="/api/function-generation", tags=["Asking"], route_class=ExactJsonRoute)
 
 _Events = AsyncGenerator[pb.RunEvent, None]
-
-
-class _Frames(StreamingResponse):
-    """Tells OpenAPI what a stream is made of."""
-
-    media_type = EventStream.media_type
+_EVENT_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "id": {"type": "string"},
+        "data": {
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": Frame.model_json_schema(),
+        },
+    },
+}
 
 
 class CancelRequest(Shape):
@@ -68,8 +72,13 @@ async def invoke(
 @router.post(
     "/stream",
     summary="Send a message, and follow the answer",
-    response_class=_Frames,
-    responses={200: {"model": Frame, "description": "Server-sent events, each with one frame."}},
+    response_class=Response,
+    responses={
+        200: {
+            "description": "Server-sent events. Each `data:` line is a frame with these keys.",
+            "content": {"text/event-stream": {"schema": _EVENT_SCHEMA}},
+        }
+    },
 )
 async def stream(
     body: GenerationRequest,

@@ -21,7 +21,9 @@ router = APIRouter(prefix="/auth", tags=["Signing in"])
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,1000}")
 
 
-@router.get("/login", summary="Start signing in by OIDC", status_code=303)
+@router.get(
+    "/login", summary="Start signing in by OIDC", status_code=303, response_class=RedirectResponse
+)
 async def login(
     request: Request,
     settings: Configuration,
@@ -42,7 +44,12 @@ async def login(
     return response
 
 
-@router.get("/callback", summary="Finish signing in by OIDC", status_code=303)
+@router.get(
+    "/callback",
+    summary="Finish signing in by OIDC",
+    status_code=303,
+    response_class=RedirectResponse,
+)
 async def callback(
     request: Request, settings: Configuration, sign_in: SigningIn, state: str = "", code: str = ""
 ) -> RedirectResponse:

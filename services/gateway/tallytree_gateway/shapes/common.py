@@ -4,11 +4,11 @@ import re
 from datetime import UTC, datetime
 from typing import Annotated
 
-import tzlocal
 from pydantic import BaseModel, ConfigDict, Field
 
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.values import JsonCell
+from tallytree_runtime.clock import resolve_clock, to_clock
 
 _EPOCH = re.compile(r"[0-9]{9,13}(\.[0-9]+)?")
 # As seconds this is the year 5138, and as milliseconds 1973.
@@ -20,7 +20,6 @@ class Shape(BaseModel):
     model_config = ConfigDict(
         use_attribute_docstrings=True,
         coerce_numbers_to_str=True,
-        json_schema_serialization_defaults_required=True,
     )
 
 
@@ -31,14 +30,14 @@ def clock_of(request_time: str | None, time_zone: str | None, default_zone: str 
     count = float(request_time)
     moment = datetime.fromtimestamp(count / (1000 if count >= _FEWEST_MILLISECONDS else 1), UTC)
     # An instant says nothing of a zone, so it is read in the server's.
-    zone = time_zone or default_zone or tzlocal.get_localzone_name() or ""
-    return Clock(now=moment.isoformat(), time_zone=zone)
+    clock = Clock(time_zone=time_zone or "")
+    return to_clock(moment.astimezone(resolve_clock(clock, default_zone).tzinfo))
 
 
 RequestTime = Annotated[
     str | None,
     Field(
-        description="The request's now, and its time zone: `2024-03-31T18:00+08:00`. "
+        description="What relative dates count from, with its zone: `2024-03-31T18:00+08:00`. "
         "Epoch seconds or milliseconds are read too."
     ),
 ]
