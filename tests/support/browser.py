@@ -73,7 +73,7 @@ async def visiting(browser, url, *, expected=(), elsewhere=(), **context_options
     async with await browser.new_context(reduced_motion="reduce", **options) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", check_message)
-        context.on("weberror", lambda failure: problems.append(str(failure.error)))
+        context.on("weberror", lambda failure: problems.append(failure.error.stack))
         context.on("request", check_request)
         page = await context.new_page()
         await page.goto(url)

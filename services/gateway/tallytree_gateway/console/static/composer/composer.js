@@ -103,7 +103,9 @@ export function composer(conversation, sources) {
     fill(problem);
     draw();
     try {
+      const from = conversation.selected;
       await conversation.ask(await request(text, files, sources.current?.source_id));
+      if (from) sources.forgetChoiceAt(from.id);
       return true;
     } catch (error) {
       fill(problem, notice(messageOf(error), "danger"));

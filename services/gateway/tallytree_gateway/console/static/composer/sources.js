@@ -66,6 +66,11 @@ export class Sources extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  /** Once sent, the choice is the new branch's own. @param {string} turnId */
+  forgetChoiceAt(turnId) {
+    keepDraft(`source:${turnId}`, null);
+  }
+
   /** Import a file, and ask about it next. @param {File} file */
   async upload(file) {
     const source = await uploadData(file);

@@ -1,13 +1,13 @@
 /** One conversation: its tree, its runs, and where in it the user is. It draws nothing. */
 /** @import { Graph, Turn } from "./turns.js" */
-/** @import { PendingInput, Response } from "../inputs/card.js" */
+/** @import { Response } from "../inputs/card.js" */
+/** @import { Waiting } from "./server.js" */
 import { clock, hasCode, rpc } from "../core/api.js";
-import { followRun } from "../core/follow.js";
 import { setQuery } from "../core/router.js";
 import { toastError } from "../core/toast.js";
 import { LiveRun } from "./live-run.js";
 import { announceChange } from "./manage.js";
-import { readInto, sendOnce } from "./server.js";
+import { eventsOf, readInto, sendOnce } from "./server.js";
 import { Tree } from "./turns.js";
 
 /**
@@ -26,7 +26,7 @@ export class Conversation extends EventTarget {
   compared = null;
   /** @type {Map<string, LiveRun>} */
   live = new Map();
-  /** @type {Map<string, {runId: string, input: PendingInput}>} What runs wait for, by input id. */
+  /** @type {Map<string, Waiting>} What runs wait for, by input id. */
   pending = new Map();
   #reading = Promise.resolve();
 
@@ -160,7 +160,7 @@ export class Conversation extends EventTarget {
 
   /** @param {{run_id: string, message_node_id: string}} run @param {number} sequence */
   #follow({ run_id, message_node_id }, sequence) {
-    if (this.live.has(run_id)) return;
+    if (this.live.get(run_id)?.ended === false) return;
     const run = new LiveRun(run_id, message_node_id);
     this.live.set(run_id, run);
     this.#watch(run, sequence).catch(toastError);
@@ -179,17 +179,20 @@ export class Conversation extends EventTarget {
       progressed();
     };
     try {
-      for await (const event of followRun(run.id, sequence, this.signal, onconnection)) {
+      for await (const event of eventsOf(run.id, sequence, this.signal, onconnection)) {
         run.take(event);
-        if (event.progress && !this.tree.nodes.has(run.nodeId)) {
+        const isAhead = event.progress && !this.tree.nodes.has(run.nodeId);
+        if (isAhead || event.data_content?.save_result) {
           await update();
           this.changed();
         }
         progressed();
       }
+      run.ended = true;
     } finally {
       await update();
-      this.live.delete(run.id);
+      // If it has been resumed meanwhile, another watcher has taken this one's place.
+      if (this.live.get(run.id) === run) this.live.delete(run.id);
       this.changed();
       this.dispatchEvent(new Event("replied"));
     }

@@ -4,7 +4,7 @@ export class LiveRun {
   /** @type {{name: string, title: string, detail: string}[]} */
   stages = [];
   text = "";
-  pageId = "";
+  ended = false;
   connected = true;
 
   /** @param {string} id @param {string} nodeId The newest node that it is known to have. */
@@ -30,8 +30,6 @@ export class LiveRun {
       stage.detail = event.reasoning_delta.text.trim();
     } else if (event.content_delta) {
       this.text = (event.content_delta.replace ? "" : this.text) + event.content_delta.text;
-    } else if (event.data_content?.save_result) {
-      this.pageId = event.data_content.save_result.page_id;
     }
   }
 }

@@ -21,7 +21,7 @@ export function pages(conversation) {
   function draw() {
     const { selected, revisited, compared, running } = conversation;
     const turn = revisited ?? selected;
-    main.show((!revisited && running?.pageId) || pageOf(turn), Boolean(running));
+    main.show(pageOf(turn), Boolean(running));
     main.caption(compared || revisited ? turn : null);
     other.show(pageOf(compared), false);
     other.caption(compared);

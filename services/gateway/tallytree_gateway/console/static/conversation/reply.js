@@ -1,8 +1,9 @@
 /** Every node that is not the user's message. */
+/** @import { Response } from "../inputs/card.js" */
 /** @import { Conversation } from "./conversation.js" */
 /** @import { Actions } from "./thread.js" */
 /** @import { TreeNode } from "./turns.js" */
-import { button } from "../core/controls.js";
+import { button, iconButton } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { notice } from "../core/states.js";
@@ -11,6 +12,7 @@ import { decisionLine } from "../inputs/approval.js";
 import { inputCard, settledCard } from "../inputs/card.js";
 import { storedFiles } from "./files.js";
 import { memoriesUsed, memoryList } from "./memories.js";
+import { pageReply } from "./page-reply.js";
 import { prose } from "./prose.js";
 import { branchTo, isMessage } from "./turns.js";
 import { t } from "./words/index.js";
@@ -27,7 +29,8 @@ export function drawReply(node, conversation, actions) {
 }
 
 /** @param {TreeNode} node @param {Conversation} conversation @param {Actions} actions */
-function answer({ type, text, data, turn }, conversation, actions) {
+function answer(node, conversation, actions) {
+  const { type, text, data, turn } = node;
   // These nodes hold ids in place of the memories' words.
   if ((type === "remembered" || type === "memories") && data.memory_ids?.length)
     return [h("p", "", t(type)), memoryList(data.memory_ids)];
@@ -41,22 +44,14 @@ function answer({ type, text, data, turn }, conversation, actions) {
     conversation.select(turn);
     actions.focus();
   };
-  const from = button(t("continueHere"), branchOff, {
-    icon: "branch",
-    kind: "quiet small on-hover",
-  });
-  const page =
-    data.page_id &&
-    button(t("showPage"), () => conversation.revisit(turn), {
-      icon: "chart",
-      kind: "small page-link",
-    });
-  if (page) page.dataset.page = data.page_id;
+  const from = iconButton("branch", t("continueHere"), branchOff, "quiet small on-hover");
   return [
-    prose(text, suggestion),
+    ...(data.page_id
+      ? pageReply(node, () => conversation.revisit(turn))
+      : [prose(text, suggestion)]),
     storedFiles(data.attachment_ids, data.prompt ?? t("picture")),
     data.used_memory_ids?.length > 0 && memoriesUsed(data.used_memory_ids),
-    h("footer", "row", page, from),
+    from,
   ];
 }
 
@@ -66,12 +61,11 @@ function pause({ id, type, text, data }, conversation, actions) {
   const { input_id } = data;
   const waiting = conversation.pending.get(input_id);
   if (waiting) {
-    const { runId, input } = waiting;
-    const card = inputCard(input, async (response) => {
-      await conversation.respond(runId, input_id, response);
-      actions.focus();
-    });
-    return [said, card];
+    const { runId, input, results } = waiting;
+    /** @param {Response} response */
+    const respond = (response) =>
+      conversation.respond(runId, input_id, response).then(actions.focus);
+    return [said, inputCard(input, respond, results)];
   }
   if (type === "approval") {
     const arguments_json = JSON.stringify(data.arguments ?? {});

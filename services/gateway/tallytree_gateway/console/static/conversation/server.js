@@ -1,8 +1,12 @@
 /** Reading a conversation from the services, and writing to it safely. */
 /** @import { Graph, Tree } from "./turns.js" */
 /** @import { PendingInput } from "../inputs/card.js" */
-import { listAll, rpc } from "../core/api.js";
+/** @import { Result } from "../inputs/rows.js" */
+import { hasCode, listAll, rpc } from "../core/api.js";
 import { newId } from "../core/dom.js";
+import { followRun } from "../core/follow.js";
+
+/** @typedef {{runId: string, input: PendingInput, results: Result[]}} Waiting */
 
 const ACTIVE = ["RUN_STATE_QUEUED", "RUN_STATE_RUNNING"];
 
@@ -15,13 +19,13 @@ const ACTIVE = ["RUN_STATE_QUEUED", "RUN_STATE_RUNNING"];
 export async function readInto(tree, id, signal) {
   // Runs first: one that ends meanwhile is then followed to its end, and its reply is not missed.
   const runs = await listAll("orchestrator", "ListRuns", "runs", { conversation_id: id }, signal);
-  /** @type {Map<string, {runId: string, input: PendingInput}>} */
+  /** @type {Map<string, Waiting>} */
   const pending = new Map();
   for (const { run_id, state } of runs) {
     if (state !== "RUN_STATE_AWAITING_INPUT") continue;
     const { run } = await rpc("orchestrator", "GetRun", { run_id }, signal);
     for (const input of run.answer?.pending_inputs ?? [])
-      pending.set(input.input_id, { runId: run_id, input });
+      pending.set(input.input_id, { runId: run_id, input, results: run.answer.results });
   }
   let page = { graph: /** @type {Graph | null} */ (null), nodes: [], next_page_token: "" };
   do {
@@ -30,6 +34,20 @@ export async function readInto(tree, id, signal) {
     tree.add(page.nodes);
   } while (page.next_page_token);
   return { graph: page.graph, pending, active: runs.filter((run) => ACTIVE.includes(run.state)) };
+}
+
+/**
+ * As `followRun`. A run that waited for days has lost its first events, and is followed from now.
+ * @type {typeof followRun}
+ */
+export async function* eventsOf(run_id, sequence, signal, onconnection) {
+  try {
+    yield* followRun(run_id, sequence, signal, onconnection);
+  } catch (error) {
+    if (!hasCode(error, "OUT_OF_RANGE")) throw error;
+    const { run } = await rpc("orchestrator", "GetRun", { run_id }, signal);
+    yield* followRun(run_id, Number(run.last_sequence), signal, onconnection);
+  }
 }
 
 let unconfirmed = { body: "", id: "" };

@@ -24,7 +24,7 @@ export async function* followRun(runId, sequence, signal, onconnection = () => {
       }
       return;
     } catch (error) {
-      if (!hasCode(error, "UNAVAILABLE")) throw error;
+      if (!hasCode(error, "UNAVAILABLE") && !hasCode(error, "RESOURCE_EXHAUSTED")) throw error;
     }
     onconnection(false);
     await new Promise((resolve) => setTimeout(resolve, wait));

@@ -1,17 +1,20 @@
 /** Approving, rejecting or editing an action. A half-written decision outlasts a reload. */
 /** @import { Approval, Response, Send } from "./card.js" */
+/** @import { Result } from "./rows.js" */
+
 import { button, field } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { draft, keepDraft } from "../core/drafts.js";
 import { icon } from "../core/icons.js";
 import { editorFor } from "./editors.js";
 import { argumentsOf, asText, heading, preview } from "./preview.js";
+import { firstRows } from "./rows.js";
 import { t } from "./words/index.js";
 
 /** @typedef {{mode: string, values: Record<string, string>}} Unsent */
 
-/** @param {string} inputId @param {Approval} approval @param {Send} send */
-export function approvalBody(inputId, approval, send) {
+/** @param {string} inputId @param {Approval} approval @param {Result[]} results @param {Send} send */
+export function approvalBody(inputId, approval, results, send) {
   const key = `input:${inputId}`;
   const host = h("div", "stack");
 
@@ -80,7 +83,7 @@ export function approvalBody(inputId, approval, send) {
   const unsent = draft(key, /** @type {Unsent | null} */ (null));
   if (unsent) (unsent.mode === "edit" ? edit : reject)(unsent.values);
   else offer();
-  return [h("p", "asked", heading(approval)), host];
+  return [h("p", "asked", heading(approval)), ...results.map(firstRows), host];
 }
 
 /** How an approval was answered. @param {Record<string, any>} decision A decision node's data. */

@@ -1,4 +1,5 @@
 /** What a run waits for, as a card: a question to choose from, or an action to decide on. */
+/** @import { Result } from "./rows.js" */
 import { messageOf } from "../core/api.js";
 import { button } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
@@ -17,8 +18,9 @@ import { t } from "./words/index.js";
 /**
  * @param {PendingInput} input
  * @param {(response: Response) => unknown} respond If it rejects, the card shows why.
+ * @param {Result[]} [results] The waiting answer's, which an approval is about.
  */
-export function inputCard({ input_id, question, approval }, respond) {
+export function inputCard({ input_id, question, approval }, respond, results = []) {
   const problem = h("div", "problem");
   const body = h("fieldset", "stack");
 
@@ -37,7 +39,7 @@ export function inputCard({ input_id, question, approval }, respond) {
     }
   }
 
-  if (approval) fill(body, ...approvalBody(input_id, approval, send));
+  if (approval) fill(body, ...approvalBody(input_id, approval, results, send));
   else if (question) fill(body, ...questionBody(question, send));
   const label = t(approval ? "approval" : "question");
   const head = h("header", "", icon(approval ? "shield" : "question"), label);

@@ -43,7 +43,12 @@ export function preview(approval) {
   if (isPlan(approval)) {
     /** @type {PlannedComponent[]} */
     const components = values.components;
-    return h("ol", "planned", ...components.map((each) => planned(each, approval.description)));
+    const open = components.length <= 2;
+    return h(
+      "div",
+      "planned",
+      ...components.map((each) => planned(each, approval.description, open)),
+    );
   }
   const entries = Object.entries(values).flatMap(([name, value]) => [
     h("dt", name === "sql" ? "unseen" : "", name),
@@ -52,15 +57,15 @@ export function preview(approval) {
   return h("dl", "arguments", ...entries);
 }
 
-/** @param {PlannedComponent} component @param {string} description */
-function planned({ id, title, chart, sql }, description) {
+/** @param {PlannedComponent} component @param {string} description @param {boolean} open */
+function planned({ id, title, chart, sql }, description, open) {
   const lead = `  ${id} ${title} (${chart}): `;
   const line = description.split("\n").find((each) => each.startsWith(lead));
   const known = CHARTS.find((name) => name === chart);
   return h(
-    "li",
-    "",
-    h("div", "", h("b", "", title), h("span", "badge", known ? t(known) : chart)),
+    "details",
+    { open },
+    h("summary", "", h("b", "", title), h("span", "badge", known ? t(known) : chart)),
     line && h("p", "muted", line.slice(lead.length)),
     sql && h("pre", "code-block", sql),
   );

@@ -8,9 +8,9 @@ import { h, svg } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { across, layOut } from "./layout.js";
 
-const WIDTH = 172;
+const WIDTH = 166;
 const HEIGHT = 32;
-const ALONG = 30;
+const ALONG = 28;
 const BETWEEN = 10;
 const MARGIN = 4;
 

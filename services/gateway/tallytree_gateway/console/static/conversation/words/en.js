@@ -54,6 +54,7 @@ export default {
   parts: "Parts of the conversation",
   picture: "Picture",
   previousBranch: "Previous branch",
+  readings: { one: "How its {count} part was read", other: "How its {count} parts were read" },
   reconnecting: "The connection dropped. Reconnecting; nothing is lost.",
   remembered: "I'll remember:",
   rename: "Rename",

@@ -61,6 +61,11 @@ export default {
   parts: "Части беседы",
   picture: "Изображение",
   previousBranch: "Предыдущая ветка",
+  readings: {
+    one: "Как понят {count} блок",
+    few: "Как поняты {count} блока",
+    other: "Как поняты {count} блоков",
+  },
   reconnecting: "Связь прервалась. Подключаемся снова, ничего не пропадёт.",
   remembered: "Я запомню:",
   rename: "Переименовать",

@@ -53,6 +53,7 @@ export default {
   parts: "对话的各部分",
   picture: "图片",
   previousBranch: "上一个分支",
+  readings: "{count} 个组件的解读",
   reconnecting: "连接已断开，正在重连，内容不会丢失。",
   remembered: "我会记住：",
   rename: "重命名",

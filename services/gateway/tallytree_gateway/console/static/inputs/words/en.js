@@ -10,6 +10,7 @@ export default {
   componentTitle: "Component title",
   edit: "Edit",
   edited: "You approved with changes",
+  firstRows: "Only the first rows are shown.",
   heatmap: "Heatmap",
   histogram: "Histogram",
   keep: "Keep {title}",

@@ -10,6 +10,7 @@ export default {
   componentTitle: "Название блока",
   edit: "Изменить",
   edited: "Вы одобрили с изменениями",
+  firstRows: "Показаны только первые строки.",
   heatmap: "Тепловая карта",
   histogram: "Гистограмма",
   keep: "Оставить «{title}»",

@@ -1,0 +1,74 @@
+from playwright.async_api import expect
+
+from tests.console.conftest import REFUSED
+from tests.console.driving import expect_figures
+from tests.support.scripted_model import Reply, drawn
+
+SUBTITLES = b"WEBVTT\n\n00:00:02.000 --> 00:00:04.000\n<v Vera>Revenue looks low.\n"
+
+
+async def test_enter_confirms_a_chinese_word_without_sending(visit):
+    async with visit() as console:
+        keys = await console.page.context.new_cdp_session(console.page)
+        await console.message.click()
+        typing = {"text": "dingdan", "selectionStart": 7, "selectionEnd": 7}
+        await keys.send("Input.imeSetComposition", typing)
+        await keys.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter"})
+        await keys.send("Input.insertText", {"text": "订单数量"})
+
+        await console.message.press("Enter")
+        await expect(console.said).to_have_text(["订单数量"])
+
+
+async def test_the_clock_is_the_browsers(visit):
+    async with visit(timezone_id="Asia/Shanghai") as console:
+        async with console.page.expect_request("**/StartRun") as sent:
+            await console.page.locator(".idea").first.click()
+        assert (await sent.value).post_data_json["clock"] == {"time_zone": "Asia/Shanghai"}
+        await console.replied()
+
+
+async def test_commands_are_hinted_and_take_and_make_files(visit, model):
+    async with visit() as console:
+        page = console.page
+        png = await page.screenshot(clip={"x": 0, "y": 0, "width": 40, "height": 30})
+        model.add(Reply(json={"data": [drawn(png)]}), "A corner.", "Blue.")
+
+        await console.message.fill("/ima")
+        await expect(page.get_by_role("option")).to_have_text(["/image PROMPTmakes a picture"])
+        await console.message.press("Enter")
+        await expect(console.message).to_have_value("/image ")
+        await console.ask("/image a corner")
+        await expect(page.get_by_role("img", name="a corner")).to_have_js_property(
+            "naturalWidth", 40
+        )
+
+        await console.drop("corner.png", png)
+        await expect(console.message).to_have_value("/analyze ")
+        await page.reload()
+        await expect(console.button("Remove corner.png")).to_be_visible()
+        await console.ask("/analyze what is it?")
+        assert model.requests[-1].images == [png]
+
+        await console.drop("weekly.vtt", SUBTITLES)
+        await expect(console.message).to_have_value("/meet ")
+        await console.ask("/meet")
+        await expect(console.thread).to_contain_text("Vera")
+
+
+async def test_an_ambiguous_file_and_a_taken_name_are_asked_about(visit):
+    async with visit(expected=REFUSED) as console:
+        await console.drop("visits.csv", b"day,kind,guests\n01/02/2024,tour,3\n03/04/2024,talk,5\n")
+        await expect(console.dialog).to_contain_text("How are the dates written?")
+        await console.dialog.get_by_label("Day first").check()
+        await console.button("Import").click()
+        await expect(console.button("Data source: visits")).to_be_visible()
+        await console.ask("total guests by kind in February 2024")
+        await expect_figures(console.shown, tour=3)
+
+        await console.drop("visits.csv", b"kind,guests\nfair,8\ntour,1\n")
+        await console.dialog.get_by_label("Keep both").check()
+        await console.button("Import").click()
+        await expect(console.page.locator(".source-picker")).to_contain_text("2")
+        await console.ask("total guests by kind")
+        await expect_figures(console.shown, fair=8, tour=1)
