@@ -67,8 +67,6 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
 
         async def single(request: Any, context: Context) -> Any:
             async with self._call(method, context), self._default_deadline(context):
-                if handler.request_streaming and method.endswith("/ImportGraph"):
-                    return await handler.stream_unary(request, context)
                 if handler.request_streaming:
                     return await handler.stream_unary(_whole(request, context), context)
                 return await handler.unary_unary(request, context)

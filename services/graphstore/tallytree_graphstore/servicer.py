@@ -2,9 +2,6 @@
 
 from collections.abc import AsyncIterator
 
-import grpc
-
-from tallytree.errors import Cancelled
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
 from tallytree.graphstore.v1 import graphstore_pb2_grpc as pb_grpc
 from tallytree_graphstore.history import History
@@ -138,18 +135,9 @@ class GraphStoreServicer(pb_grpc.GraphStoreServiceServicer):
         self, request_iterator: AsyncIterator[pb.ImportGraphRequest], context: Context
     ) -> pb.ImportGraphResponse:
         received = await gather_import(request_iterator)
-        await _require_caller(context)
         outcome = await self._history.restore(
             current_principal(), received.graph, received.changes, received.key
         )
         return pb.ImportGraphResponse(
             graph=graph_message(outcome.graph), added_node_count=outcome.added_nodes
         )
-
-
-async def _require_caller(context: Context) -> None:
-    """A stream that was cut off ends just like a finished one, but nothing can be sent on it."""
-    try:
-        await context.send_initial_metadata(())
-    except grpc.aio.InternalError:
-        raise Cancelled("CANCELLED", "The import was cut off, so nothing was saved.") from None
