@@ -120,6 +120,13 @@ async def test_a_migration_that_was_cut_off_is_finished_at_the_next_start(openin
         assert await database.write(insert_or_ignore, notes, {"name": "a"}) == 1
 
 
+async def test_the_url_may_name_a_schema(opening):
+    server = DATABASES.create("postgres", "CREATE SCHEMA own")
+    async with opening(database_url=f"{server.location}?options=-csearch_path%3Down") as database:
+        await database.write(count_up, "a")
+    assert server.rows("SELECT name FROM own.notes") == [("a",)]
+
+
 async def test_a_row_that_is_there_is_changed_by_upsert_alone(replicas):
     database, rows = replicas[0], [{"name": name, "text": "second"} for name in "ab"]
     assert await database.write(insert_or_ignore, notes, {"name": "a", "text": "first"}) == 1
