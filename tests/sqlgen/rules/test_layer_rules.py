@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.sqlgen.service.calls import add, build, dates, preview, query_page, r
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.scripted_model import ScriptedModel
+from tests.support.shop import make_database
 
 TOTAL = "SELECT sum(amount) FROM sales"
 UNITS = "SELECT sum(quantity) FROM items"
@@ -58,6 +60,32 @@ async def test_the_forms_of_a_rule(server):
     await set_layer(server, tables("sales: {rows: [{where: amount <= attribute('team')}]}"))
     with fails_with(PermissionDenied, "RULE_NOT_APPLICABLE", "'team' to be a number"):
         await preview(bob, TOTAL)
+
+
+async def test_the_manuals_example(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text()
+    shop = make_database(tmp_path / "shop.sqlite")
+    async with hosted(tmp_path / "home", "sqlgen", data=(str(shop),)) as server:
+        await set_layer(server, manual.split("```")[1].removeprefix("yaml"))
+        bob = user(server, "bob", region="North")
+        assert await number(bob, "SELECT sum(quantity * unit_price) FROM order_lines") == 235
+        for sql in ("SELECT city FROM customers", "SELECT amount FROM payments"):
+            with fails_with(InvalidArgument, "SQL_REFUSED"):
+                await preview(bob, sql)
+
+
+async def test_tables_that_refer_to_each_other(tmp_path):
+    script = """
+        CREATE TABLE teams (id INTEGER PRIMARY KEY, name TEXT, lead_id INT REFERENCES staff);
+        CREATE TABLE staff (
+            id INTEGER PRIMARY KEY, team_id INT REFERENCES teams, boss_id INT REFERENCES staff
+        );
+        INSERT INTO teams VALUES (1, 'red', 1), (2, 'blue', 3);
+        INSERT INTO staff VALUES (1, 1, 3), (2, 1, 1), (3, 2, NULL)"""
+    data = make_database(tmp_path / "staff.sqlite", script)
+    async with hosted(tmp_path / "home", "sqlgen", data=(str(data),)) as server:
+        await set_layer(server, tables("teams: {rows: [{where: name = 'red'}]}"))
+        assert await number(user(server, "bob"), "SELECT sum(id) FROM staff") == 3
 
 
 async def test_a_rule_that_could_be_misread_is_a_mistake(server):
