@@ -85,7 +85,7 @@ class Transcript:
                 "attachment_ids": list(self._turn.attachment_ids),
             }
         if (asked := self._answered) and asked.response:
-            data = dict(asked.response)
+            kind, data = "user", dict(asked.response)
             data.pop("option", None)
             if asked.request.HasField("approval"):
                 kind = "decision"
@@ -130,6 +130,7 @@ class Transcript:
             "page_id": answer.page_id,
             "artifact_ids": [result.artifact_id for result in answer.results],
             "attachment_ids": [made.attachment_id for made in answer.attachments],
+            "page_title": json.loads(answer.page_json)["pageTitle"] if answer.page_json else "",
             "used_memory_ids": list(answer.used_memory_ids),
             **about.memories,
             **own,

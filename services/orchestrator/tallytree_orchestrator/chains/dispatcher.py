@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Collection
 
-from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.chains.ledger import Try
 from tallytree_orchestrator.chains.records import Record
 from tallytree_orchestrator.chains.steps import StepKey, key_of
@@ -19,7 +18,7 @@ class Dispatcher:
         """`announced` are the steps whose end is among the events since the run last got input."""
         self._work = work
         self._ledger = work.ledger
-        self._attempt = work.context.attempt
+        self._leg = work.context.attempt.run.resumed_sequence
         self._announced = announced
         self._in_hand: set[asyncio.Task[Record]] = set()
         self._ended: asyncio.Queue[asyncio.Task[Record]] = asyncio.Queue()
@@ -50,16 +49,17 @@ class Dispatcher:
     def apply(self, record: Record) -> None:
         for step in self._ledger.apply(record):
             # A crash may have come between a record and its events.
-            if record.leg == self._attempt.run.resumed_sequence and (
-                key_of(step) not in self._announced
-            ):
-                self._attempt.emit(pb.RunEvent(node_ended=step))
+            if record.leg == self._leg and key_of(step) not in self._announced:
+                self._work.announcer.ended(step)
 
     async def stop(self) -> None:
         """Cancel what is still running, and wait until it has let go."""
         for task in self._in_hand:
             task.cancel()
-        await asyncio.gather(*self._in_hand, return_exceptions=True)
+        try:
+            await asyncio.gather(*self._in_hand, return_exceptions=True)
+        finally:
+            self._work.announcer.release()
 
     async def _perform(self, due: Try) -> Record:
         if (wait := due.not_before - now_micros()) > 0:

@@ -7,6 +7,7 @@ from tallytree.errors import TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.runner import Agent
 from tallytree_orchestrator.chains import replies, steps
+from tallytree_orchestrator.chains.announcer import Announcer
 from tallytree_orchestrator.chains.dispatcher import Dispatcher
 from tallytree_orchestrator.chains.format.definition import Definition
 from tallytree_orchestrator.chains.interpreters import Interpreters
@@ -38,9 +39,8 @@ class ChainRunner:
         announced: set[steps.StepKey] = set()
         if not attempt.is_first:
             announced = await self._database.read(steps.ended_after, run, run.resumed_sequence)
-        dispatcher = Dispatcher(
-            Work(context, self._interpreters, ledger, pinned["inputs"]), announced
-        )
+        work = Work(context, self._interpreters, Announcer(attempt), ledger, pinned["inputs"])
+        dispatcher = Dispatcher(work, announced)
         try:
             await play(dispatcher, self._database, run.run_id, resuming=not attempt.is_first)
         finally:

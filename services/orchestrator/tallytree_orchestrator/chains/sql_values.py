@@ -12,8 +12,8 @@ from tallytree_orchestrator.sandbox import Json
 if TYPE_CHECKING:
     from sqlglot import exp
 
-_VALUE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
-_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--.*|/\*[\s\S]*?\*/""")
+_VALUE = re.compile(r"\{\{(.*?)(?:\}\}|\Z)", re.DOTALL)
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--.*|/\*[\s\S]*?(?:\*/|\Z)""")
 _MARK = "tallytree_value_"
 
 

@@ -10,6 +10,7 @@ from tallytree.errors import DeadlineExceeded, ResourceExhausted, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.state import Context
 from tallytree_orchestrator.agent.steps.pausing import response_to
+from tallytree_orchestrator.chains.announcer import Announcer
 from tallytree_orchestrator.chains.format.parts import Edge, Node
 from tallytree_orchestrator.chains.interpreters import Interpreters, Scope
 from tallytree_orchestrator.chains.ledger import Ledger, Try
@@ -37,6 +38,7 @@ _FINAL = ("REJECTED", "NODE_INTERRUPTED")
 class Work:
     context: Context
     interpreters: Interpreters
+    announcer: Announcer
     ledger: Ledger
     inputs: dict[str, Json]
 
@@ -63,8 +65,7 @@ class Work:
         if due.asked:
             started = due.asked.started
         else:
-            step = due.step(pb.STEP_STATUS_RUNNING, started)
-            self.context.attempt.emit(pb.RunEvent(node_started=step))
+            self.announcer.started(due.step(pb.STEP_STATUS_RUNNING, started))
         scope = self._scope(node.id, due.iteration)
         may_retry = due.attempt <= node.retries
         try:
@@ -93,6 +94,7 @@ class Work:
         call = Call(
             self.context,
             self.interpreters,
+            self.announcer,
             scope,
             derive_id(self.context.attempt.run.run_id, "node", node.id, due.iteration),
             due.attempt,

@@ -56,6 +56,9 @@ def read_document(text: str, problems: Problems) -> Any:
         for event in yaml.parse(_as_yaml(text), _LOADER):
             builder.take(event)
     except yaml.MarkedYAMLError as failure:
+        # The scanner reads ahead, and may meet its own limit before the builder sees any value.
+        if "nesting depth" in str(failure.problem):
+            raise _too_deep(_place(failure.problem_mark)) from None
         why = f"This is not YAML or JSON: {failure.problem}."
         if "{{" in text:
             why += " Put quotes around text that holds {{ or a colon."
@@ -137,13 +140,17 @@ class _Builder:
 
     def _require_depth(self, held: _Value, place: Place) -> None:
         if len(self._open) + held.depth > DEEPEST:
-            raise Unreadable("TOO_DEEP", f"Values may be nested {DEEPEST} deep at most.", place)
+            raise _too_deep(place)
 
     def _spend(self, size: int, place: Place) -> None:
         self._total += size
         if self._total > MOST_EXPANDED:
             why = f"With its aliases written out, the chain is over {MOST_EXPANDED:,} characters."
             raise Unreadable("TOO_LARGE", why, place)
+
+
+def _too_deep(place: Place) -> Unreadable:
+    return Unreadable("TOO_DEEP", f"Values may be nested {DEEPEST} deep at most.", place)
 
 
 def _plain(text: str) -> Any:

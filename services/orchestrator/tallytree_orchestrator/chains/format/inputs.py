@@ -12,6 +12,7 @@ from tallytree_orchestrator.sandbox.outcome import Json, as_json
 
 MOST_CHARACTERS = 200_000
 
+_WORD = re.compile(r"\w[\w-]*")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _EXPECTED = {
     "integer": "a whole number",
@@ -27,12 +28,10 @@ def read_inputs(
 ) -> dict[str, Json]:
     if sum(len(name) + len(text) for name, text in given.items()) > MOST_CHARACTERS:
         raise invalid_input(f"The inputs have over {MOST_CHARACTERS:,} characters. Send less.")
-    for name in sorted(given):
-        # A mistyped name would otherwise leave a default in force, unnoticed.
-        is_read = name in declared or re.search(rf"\b{re.escape(name)}\b", chain_text)
-        if declared and not is_read:
-            advice = did_you_mean(name, declared) or f" It has: {', '.join(declared)}."
-            raise invalid_input(f"The chain has no input {name[:64]!r}.{advice}")
+    # A mistyped name would otherwise leave a default in force, unnoticed.
+    if declared and (unread := given.keys() - declared.keys() - set(_WORD.findall(chain_text))):
+        advice = did_you_mean(min(unread), declared) or f" It has: {', '.join(declared)[:500]}."
+        raise invalid_input(f"The chain has no input {min(unread)[:64]!r}.{advice}")
     values: dict[str, Json] = {name: given[name] for name in sorted(given)}
     for name, wanted in declared.items():
         if name not in given and wanted.is_required:

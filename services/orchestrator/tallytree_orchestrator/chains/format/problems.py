@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import islice
 
 from tallytree.errors import InvalidArgument, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
@@ -13,6 +14,7 @@ Place = tuple[int, int]
 
 _MOST_PROBLEMS = 200
 _QUOTED_PROBLEMS = 5
+_COMPARED = 200
 _MESSAGE_CHARACTERS = 500
 
 
@@ -55,7 +57,8 @@ class Problems:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append, or nothing."""
-    near = get_close_matches(word[:100], list(known), n=1)
+    # Comparing is slow, and a long chain may have many mistakes.
+    near = get_close_matches(word[:64], list(islice(known, _COMPARED)), n=1)
     return f" Did you mean {near[0]!r}?" if near else ""
 
 

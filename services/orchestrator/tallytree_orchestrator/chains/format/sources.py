@@ -18,7 +18,7 @@ from tallytree_orchestrator.chains.sql_values import split_values
 from tallytree_orchestrator.sandbox.templates import has_markup
 
 _TAGS = re.compile(r"\{\{.*?(?:\}\}|$)|\{%.*?(?:%\}|$)", re.DOTALL)
-_SCRIPT_PROSE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|$)|(?<![\[(])(["'`])(?:\\.|(?!\1).)*\1""")
+_SCRIPT_PROSE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|$)|(?<![\[(])(["'`])(?:\\.|(?!\1).)*\1?""")
 
 
 @dataclass

@@ -10,6 +10,7 @@ from typing import Any
 from tallytree.errors import ResourceExhausted, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.state import Context
+from tallytree_orchestrator.chains.announcer import Announcer
 from tallytree_orchestrator.chains.interpreters import Interpreters, Scope
 from tallytree_orchestrator.sandbox import Json
 
@@ -21,6 +22,7 @@ MOST_OUTPUT_BYTES = 2 * 1024 * 1024
 class Call:
     context: Context
     interpreters: Interpreters
+    announcer: Announcer
     scope: Scope
     # The same for every try of this iteration.
     call_id: str

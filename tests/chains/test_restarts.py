@@ -1,0 +1,70 @@
+"""A server that stops, or is killed, in the middle of a run."""
+
+from contextlib import closing
+
+from tallytree import AsyncClient, Client
+from tallytree.chains import AsyncChains, Chains
+from tests.chains.building import PLUGIN, count_in, counter, graph, line, ran
+from tests.orchestrator.people import eventually
+from tests.support.processes import Command
+
+
+async def has_counted(*files):
+    async def check():
+        return all(map(count_in, files))
+
+    await eventually(check)
+
+
+def start(client, chain):
+    with closing(Chains(client).stream(text=chain.text)) as stream:
+        return next(stream).run_id
+
+
+async def test_after_kill_9_no_finished_node_runs_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(PLUGIN))
+    gate, files = tmp_path / "gate", {name: tmp_path / name for name in "abcdefg"}
+    # `b` begins before `c` and ends after it, so their order of ending must be replayed too.
+    chain = graph(
+        "start a b d f",
+        "a c e f",
+        a=counter(files["a"], loop={"max": 3, "interval_ms": 0}),
+        b=counter(files["b"], files["e"], is_async=True),
+        c=counter(files["c"], is_async=True),
+        d=counter(files["d"], gate, is_async=True),
+        e=counter(files["e"], gate),
+        f=counter(files["f"]),
+    )
+    unrepeatable = line(g=counter(files["g"], gate, type="strict_count", retries=1))
+    command = Command(tmp_path, run_lease_seconds=2)
+    with command.up() as server, Client(server.address) as client:
+        run_ids = start(client, chain), start(client, unrepeatable)
+        await has_counted(files["d"], files["e"], files["g"])
+        server.kill()
+    gate.touch()
+    with command.up() as server, Client(server.address) as client:
+        resumed, refused = map(Chains(client).result, run_ids)
+
+    # Only `d` and `e` were cut off.
+    counts = {name: count_in(file) for name, file in files.items()}
+    assert counts == {"a": 3, "b": 1, "c": 1, "d": 2, "e": 2, "f": 1, "g": 1}
+    assert ran(resumed)[:6] == ["start", "a", "a", "a", "c", "b"]
+    assert sorted(ran(resumed)[6:]) == ["d", "e", "f"]
+    assert refused.answer.problem.reason == "NODE_INTERRUPTED"
+
+
+async def test_a_run_that_a_stopping_server_hands_back_goes_on(another, user, tmp_path):
+    first, second, gate = tmp_path / "first", tmp_path / "second", tmp_path / "gate"
+    chain = line(a=counter(first), b=counter(second, gate), c=None)
+    async with (
+        another(shutdown_grace_seconds=0.01) as person,
+        AsyncClient(person.server.address, user=user) as client,
+        AsyncChains(client).stream(text=chain.text) as stream,
+    ):
+        run_id = (await anext(stream)).run_id
+        await has_counted(second)
+    gate.touch()
+    async with another() as person, AsyncClient(person.server.address, user=user) as client:
+        result = await AsyncChains(client).result(run_id)
+    assert [step.node for step in result.steps] == ran(result) == ["start", "a", "b", "c"]
+    assert count_in(first) == 1
