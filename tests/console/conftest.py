@@ -27,7 +27,7 @@ def model():
 
 @pytest.fixture(scope="package")
 async def site(tmp_path_factory, model):
-    """The shop, with memory down so that no embedding model loads. The model only chats and draws."""
+    """The shop. Memory is down, so no embedding model loads. The model only chats and draws."""
     shop = make_database(tmp_path_factory.mktemp("data") / "shop.sqlite")
     async with hosted_gateway(
         tmp_path_factory.mktemp("home"),

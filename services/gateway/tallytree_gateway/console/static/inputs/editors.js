@@ -52,7 +52,12 @@ function planEditor(title, components) {
   return {
     fields: [
       field(t("pageTitle"), pageTitle),
-      ...rows.map(({ keep, title, chart }) => h("div", "component-edit", keep, title, chart)),
+      h(
+        "div",
+        "field",
+        h("span", "", t("components")),
+        ...rows.map(({ keep, title, chart }) => h("div", "component-edit", keep, title, chart)),
+      ),
     ],
     changes() {
       const kept = rows.filter(({ keep }) => keep.checked);

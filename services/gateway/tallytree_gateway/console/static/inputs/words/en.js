@@ -7,6 +7,7 @@ export default {
   back: "Back",
   bar: "Bar",
   chart: "Chart type",
+  components: "Components",
   componentTitle: "Component title",
   edit: "Edit",
   edited: "You approved with changes",

@@ -7,6 +7,7 @@ export default {
   back: "Назад",
   bar: "Столбцы",
   chart: "Тип графика",
+  components: "Блоки",
   componentTitle: "Название блока",
   edit: "Изменить",
   edited: "Вы одобрили с изменениями",

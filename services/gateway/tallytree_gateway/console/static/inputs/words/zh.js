@@ -7,6 +7,7 @@ export default {
   back: "返回",
   bar: "柱状图",
   chart: "图表类型",
+  components: "组件",
   componentTitle: "组件标题",
   edit: "修改",
   edited: "你已修改并批准",
