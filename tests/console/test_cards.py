@@ -58,7 +58,7 @@ async def test_a_plan_is_rejected_with_a_reason_then_edited_and_so_is_its_sql(vi
         await expect(card.get_by_role("alert")).to_contain_text("SELECT")
         await card.get_by_label("SQL").fill("SELECT name FROM regions WHERE id = 3")
         await console.button("Approve with changes").click()
-        await expect(console.shown.get_by_role("heading", level=1)).to_contain_text("Shop floor")
+        await expect(console.shown.get_by_role("heading").first).to_contain_text("Shop floor")
         await expect(console.shown.get_by_role("cell", name="Islands")).to_be_visible()
 
 

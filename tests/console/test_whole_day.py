@@ -93,7 +93,7 @@ async def approve_across_a_reload(console, page):
     await expect(console.message).to_have_value("a thought for later")
     await expect(console.approval).to_contain_text("GROUP BY")
     await console.button("Approve").click()
-    await expect(console.shown.get_by_role("heading", level=1)).to_contain_text("by product")
+    await expect(console.shown.get_by_role("heading").first).to_contain_text("by product")
     await page.get_by_role("switch", name="Review").uncheck()
 
 

@@ -48,7 +48,8 @@ export function composer(conversation, sources) {
     token.hidden = !hints.command()?.takes_meeting_token || tray.files().length > 0;
     input.placeholder = t(conversation.selected ? "followUp" : "describe");
     input.style.height = "auto";
-    if (input.value) input.style.height = `${input.scrollHeight}px`;
+    // It measures zero while it is out of sight.
+    if (input.value && input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
   }
 
   function oninput() {

@@ -21,7 +21,8 @@ export function pages(conversation) {
   function draw() {
     const { selected, revisited, compared, running } = conversation;
     const turn = revisited ?? selected;
-    main.show(pageOf(turn), Boolean(running));
+    const inWords = running?.stages.some(({ name }) => name === "chat" || name === "command");
+    main.show(pageOf(turn), Boolean(running) && !inWords);
     main.caption(compared || revisited ? turn : null);
     other.show(pageOf(compared), false);
     other.caption(compared);

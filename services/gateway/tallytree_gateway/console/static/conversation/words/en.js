@@ -4,7 +4,7 @@ export default {
   attached: "Attached files",
   begin: "Start a conversation",
   branches: { one: "{count} branch", other: "{count} branches" },
-  branching: "A message here starts a new branch.",
+  branching: "Sending starts a branch.",
   cancel: "Cancel",
   chat: "Chat",
   chooseSource: "Choose data",

@@ -4,7 +4,7 @@ export default {
   attached: "Вложения",
   begin: "Начать беседу",
   branches: { one: "{count} ветка", few: "{count} ветки", other: "{count} веток" },
-  branching: "Сообщение здесь начнёт новую ветку.",
+  branching: "Начнётся новая ветка.",
   cancel: "Отмена",
   chat: "Беседа",
   chooseSource: "Выбрать данные",
