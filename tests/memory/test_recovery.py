@@ -29,7 +29,7 @@ from tests.memory.calls import (
 )
 from tests.support.errors import fails_with
 from tests.support.hosting import Hosted, hosted
-from tests.support.stores import only_on_sqlite
+from tests.support.stores import only_on_sqlite, settings_of
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -163,7 +163,7 @@ async def test_two_servers_on_one_home_see_each_others_writes(home):
 async def test_a_long_lived_server_indexes_without_waiting_for_a_search(home):
     async with hosted(home, "memory") as server:
         await add(server.caller("bob").memory, REGION)
-    written, settings = last_index_write(home), Settings(_env_file=None, home=home)
+    written, settings = last_index_write(home), settings_of(home)
     async with host({"memory": open_service}, settings, 0, long_lived=True) as address:
         await eventually(lambda: last_index_write(home) > written)
         written, server = last_index_write(home), Hosted(address, settings)
