@@ -69,3 +69,15 @@ async def test_a_chains_approval_shows_the_rows_that_it_is_about(visit, site):
         await expect(console.approval.get_by_role("row", name="retail 4")).to_be_visible()
         await console.button("Approve").click()
         await expect(console.thread.locator(".messages")).to_contain_text("It is saved.")
+
+
+async def test_a_page_of_many_parts_folds_its_readings(visit):
+    async with visit() as console:
+        await console.ask("orders overview")
+        readings = console.thread.locator(".page-card li")
+        await expect(readings.first).to_be_hidden()
+        await console.thread.get_by_text("parts were read").click()
+        await expect(readings.first).to_be_visible()
+        await expect(console.shown.locator("[data-component]")).to_have_count(
+            await readings.count()
+        )
