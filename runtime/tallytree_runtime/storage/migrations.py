@@ -15,21 +15,34 @@ def version_table_of(service: str) -> str:
     return f"{service}_schema_version"
 
 
-def migrate(connection: sa.Connection, service: str, versions: Path) -> None:
-    """Apply the files in `versions`, which are named for their revisions: 0001_name.py and on."""
-    version_table = version_table_of(service)
-    known = sorted(path.name.partition("_")[0] for path in versions.glob("[0-9]*.py"))
-    stored = None
-    if sa.inspect(connection).has_table(version_table):
-        stored = connection.scalar(sa.table(version_table, sa.column("version_num")).select())
-    if stored == known[-1]:
-        return
+def known_revisions(versions: Path) -> list[str]:
+    """Oldest first. The files in `versions` are named for their revisions: 0001_name.py and on."""
+    return sorted(path.name.partition("_")[0] for path in versions.glob("[0-9]*.py"))
+
+
+def stored_revision(connection: sa.Connection, service: str, versions: Path) -> str | None:
+    """None for a store that has no tables yet. Refuses one that a later release wrote."""
+    version_table, known = version_table_of(service), known_revisions(versions)
+    if not sa.inspect(connection).has_table(version_table):
+        return None
+    query = sa.table(version_table, sa.column("version_num")).select()
+    stored: str | None = connection.scalar(query)
     if stored is not None and stored not in known:
         raise FailedPrecondition(
             "STORE_TOO_NEW",
             f"A newer Tallytree wrote this {service} store (format {stored}; this one reads up to "
             f"{known[-1]}). Upgrade Tallytree, or use another home or database.",
         )
+    return stored
+
+
+def migrate(
+    connection: sa.Connection, service: str, versions: Path, revision: str | None = None
+) -> None:
+    """Bring the store up to this revision, or to the newest."""
+    version_table, revision = version_table_of(service), revision or known_revisions(versions)[-1]
+    if stored_revision(connection, service, versions) == revision:
+        return
 
     from alembic import command, config  # A slow import, which most starts do not need.
 
@@ -39,4 +52,4 @@ def migrate(connection: sa.Connection, service: str, versions: Path) -> None:
     for name, path in (("script_location", scripts), ("version_locations", versions)):
         options.set_main_option(name, str(path).replace("%", "%%"))
     with _one_at_a_time:
-        command.upgrade(options, "head")
+        command.upgrade(options, revision)

@@ -12,6 +12,8 @@ from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.backends.interface import BUSY_TIMEOUT_SECONDS, busy, disk_full
 
+_ERASE_WAIT_MS = 2000
+
 
 class Sqlite:
     readers = 4
@@ -46,7 +48,13 @@ class Sqlite:
     def erase_deleted(self) -> None:
         """Empty the write-ahead log, where deleted text lingers after the file itself is clean."""
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            # It keeps writers out while it waits for readers, and a backup reads for a long time.
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={_ERASE_WAIT_MS}").close()
+            try:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            finally:
+                usual = f"PRAGMA busy_timeout={BUSY_TIMEOUT_SECONDS * 1000}"
+                connection.exec_driver_sql(usual).close()
 
     def is_passing(self, failure: sa.exc.DBAPIError) -> bool:
         return False
