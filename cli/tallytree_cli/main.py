@@ -14,6 +14,7 @@ from tallytree.errors import Cancelled, FailedPrecondition, InvalidArgument, Tal
 from tallytree_cli.commands import (
     ask,
     audit,
+    backups,
     chain,
     chat,
     demo,
@@ -59,6 +60,8 @@ app.add_typer(key.app, name="key")
 app.command()(key.whoami)
 app.add_typer(chain.app, name="chain")
 app.command()(audit.audit)
+app.command()(backups.backup)
+app.command()(backups.restore)
 
 
 def _print_version(wanted: bool) -> None:
