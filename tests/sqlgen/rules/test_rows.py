@@ -86,8 +86,8 @@ async def test_hidden_columns_tables_and_views_are_out_of_reach(served):
 
 async def test_a_condition_is_never_tested_on_a_hidden_row(served):
     _, ann, _, _ = served
-    overflows_on_others = "abs(-9223372036854775807 - CASE WHEN amount > 99 THEN 1 ELSE 0 END) > 0"
-    sql = f"SELECT count(*) FROM sales WHERE {overflows_on_others}"
+    overflows_on_others = "abs(-9223372036854775807 - CASE WHEN quantity > 9 THEN 1 ELSE 0 END) > 0"
+    sql = f"SELECT count(*) FROM items WHERE {overflows_on_others}"
     assert rows_of(await preview(ann, sql)) == [(3,)]
 
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tallytree_sqlgen.queries import prepare
-from tallytree_sqlgen.semantics.layer import apply_layer
+from tests.sqlgen.semantics.layers import apply_layer
 from tests.support.databases import databases  # noqa: F401
 from tests.support.shop import SCHEMA
 

@@ -6,7 +6,7 @@ import pytest
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog, Column, Table
 from tallytree_sqlgen.semantics.drafting import draft_layer
-from tallytree_sqlgen.semantics.layer import apply_layer
+from tests.sqlgen.semantics.layers import apply_layer
 from tests.support.errors import fails_with
 
 

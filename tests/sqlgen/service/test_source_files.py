@@ -10,6 +10,7 @@ from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tests.sqlgen.service.calls import add, preview, refresh, rows_of, source_names
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
+from tests.support.stores import only_on_sqlite
 
 SALES = "region,amount\nnorth,10\nsouth,20\n"
 TOTAL = "SELECT sum(amount) FROM sales"
@@ -172,6 +173,7 @@ async def test_a_database_is_told_by_its_content(databases, operator, shop, tmp_
 
 
 @pytest.mark.parametrize("others", [(), ("theirs.txt",)])
+@only_on_sqlite
 async def test_stored_passwords_and_copies_are_for_the_homes_owner_alone(home, tmp_path, others):
     home.mkdir()
     home.chmod(0o755)

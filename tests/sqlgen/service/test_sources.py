@@ -15,6 +15,7 @@ from tests.sqlgen.service.calls import add, preview, rows_of, source_names
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
+from tests.support.stores import only_on_sqlite
 
 COUNT = "SELECT count(*) FROM orders"
 
@@ -96,6 +97,7 @@ async def test_a_user_may_add_only_what_is_allowed(home, tmp_path, shop):
             await preview(ann, COUNT, source="inside")
 
 
+@only_on_sqlite
 async def test_no_one_may_add_tallytrees_own_stores(home, tmp_path):
     async with hosted(home, "sqlgen", allowed_data=(str(tmp_path),)) as server:
         (tmp_path / "soft").symlink_to(home / "sqlgen.sqlite")

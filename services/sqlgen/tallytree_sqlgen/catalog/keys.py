@@ -45,7 +45,10 @@ class _Place:
 
     @property
     def is_named_as_key(self) -> bool:
-        return bool(KEY_WORDS.intersection(self.words[-1:])) or self.column.name.endswith("编号")
+        # Such as "custkey", which is written as one word.
+        is_run_on = self.column.type == "integer" and self.column.name.lower().endswith("key")
+        is_key_word = bool(KEY_WORDS.intersection(self.words[-1:]))
+        return is_key_word or is_run_on or self.column.name.endswith("编号")
 
     @property
     def may_be_amount(self) -> bool:

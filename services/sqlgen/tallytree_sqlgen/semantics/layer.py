@@ -22,10 +22,6 @@ class Layer:
     rules: Rules | None = None
 
 
-def apply_layer(catalog: Catalog, yaml_text: str) -> Catalog:
-    return read_layer(catalog, yaml_text).catalog
-
-
 def read_layer(catalog: Catalog, yaml_text: str) -> Layer:
     document = read_document(yaml_text if yaml_text.strip() else "")
     if not document.is_given:
