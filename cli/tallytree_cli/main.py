@@ -18,6 +18,7 @@ from tallytree_cli.commands import (
     chain,
     chat,
     demo,
+    doctor,
     evaluate,
     history,
     key,
@@ -62,6 +63,7 @@ app.add_typer(chain.app, name="chain")
 app.command()(audit.audit)
 app.command()(backups.backup)
 app.command()(backups.restore)
+app.command()(doctor.doctor)
 
 
 def _print_version(wanted: bool) -> None:
