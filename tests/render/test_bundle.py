@@ -9,10 +9,11 @@ from tallytree.render.bundle import vega_bundle
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
 
+# Building is the only thing that starts another process.
 _SCRIPT = """
-import hashlib, sys
+import hashlib, os
 from tallytree.render.bundle import vega_bundle
-print(hashlib.sha256(vega_bundle().encode()).hexdigest(), "vl_convert" in sys.modules)
+print(hashlib.sha256(vega_bundle().encode()).hexdigest(), os.times().children_user > 0)
 """
 
 

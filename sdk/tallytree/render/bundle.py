@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from tallytree.render.apart import run_apart
+
 
 @cache
 def vega_bundle() -> str:
@@ -18,13 +20,17 @@ def vega_bundle() -> str:
         if checksum == _checksum_line(script):
             return script
 
-    import vl_convert
-
-    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub lacks the default.
+    script = run_apart(_build)
     # Without a cache the next page is only slower.
     with suppress(OSError):
         _store(path, f"{_checksum_line(script)}\n{script}")
     return script
+
+
+def _build() -> str:
+    import vl_convert
+
+    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub lacks the default.
 
 
 def _checksum_line(script: str) -> str:

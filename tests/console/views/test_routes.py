@@ -113,6 +113,19 @@ async def test_another_users_page_is_not_found(site, run):
         await run(page, route, status=404)
 
 
+async def test_a_shared_page_shows_and_exports_only_the_viewers_rows(site, run):
+    rules = "version: 1\ntables:\n  payments:\n    rows:\n      - where: method = 'cash'\n"
+    operator, ann = site.services.caller(operator=True), site.services.caller("ann")
+    await operator.sqlgen.SetSemanticLayer(pb.SetSemanticLayerRequest(source="shop", yaml=rules))
+    page = await save(
+        ann, "Paid", part("Paid", "kpi", "payments", measures=[saved.sum_of("amount")])
+    )
+    await ann.sqlgen.SharePage(pb.SharePageRequest(page_id=page, sharing={"everyone": True}))
+    [card] = (await run(page)).json()["cards"]
+    assert (figure(card), card["restricted"]) == ("85", True)
+    assert (await run(page, "csv?component=c1")).text.split()[1] == "85.0"
+
+
 async def test_vega_is_compressed_and_sent_once(site):
     first = await site.http.get("/render/vega.js")
     assert first.headers["content-encoding"] == "gzip"

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
 from tallytree.page_runs import MOST_ROWS
+from tallytree.render.apart import run_apart
 from tallytree.render.html import render_html
 from tallytree.render.picture import render_png
 from tallytree.render.spreadsheet import render_csv
@@ -17,6 +19,9 @@ from tallytree_gateway.console.page_views import live_view
 from tallytree_gateway.dependencies import Caller
 
 router = APIRouter(prefix="/console/api/pages/{page_id}")
+
+# A picture takes a process, so many downloads at once wait their turn.
+_FILE_MAKERS = ThreadPoolExecutor(2, "page-files")
 
 
 @router.post("/view")
@@ -38,7 +43,9 @@ async def page_as_png(
     page_id: str, state: PageState, caller: Caller, component: str = ""
 ) -> Response:
     run = (await run_page(caller, page_id, state, only=component)).run
-    return await _file("image/png", lambda: render_png(run.page, run.results, run.unapplied))
+    return await _file(
+        "image/png", lambda: run_apart(render_png, run.page, run.results, run.unapplied)
+    )
 
 
 @router.post("/csv")
@@ -56,4 +63,5 @@ async def component_as_csv(
 
 async def _file(media_type: str, render: Callable[[], bytes]) -> Response:
     headers = {"Content-Disposition": "attachment", "Cache-Control": "no-store"}
-    return Response(await asyncio.to_thread(render), media_type=media_type, headers=headers)
+    content = await asyncio.get_running_loop().run_in_executor(_FILE_MAKERS, render)
+    return Response(content, media_type=media_type, headers=headers)

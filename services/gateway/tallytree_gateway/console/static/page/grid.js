@@ -34,14 +34,15 @@ export function cardGrid(pane) {
 
   /** A card that has not changed stays, with its focus. @param {LiveCard} card @param {LiveView} view */
   function articleFor(card, view) {
-    const json = JSON.stringify([card, view.tuckReadings, view.title]);
+    const json = JSON.stringify([card, view.tuckReadings, card.title || view.title]);
     let current = drawn.get(card.id);
     if (current?.json !== json) {
       const article = drawCard(card, view.words, embed, view.tuckReadings);
       addTools(article, card, card.title || view.title);
-      if (current) carryOver(current.article, article);
       const picks = view.cards.length > 1 ? (card.picks ?? []) : [];
-      current = { json, article, markPicked: pickableMarks(article, card.id, picks, pane) };
+      const markPicked = pickableMarks(article, card.id, picks, pane);
+      if (current) carryOver(current.article, article);
+      current = { json, article, markPicked };
       drawn.set(card.id, current);
     }
     current.markPicked();
@@ -99,11 +100,19 @@ function arrange(parent, wanted) {
 }
 
 /**
- * What was unfolded stays so, and the old chart holds its place until the new one is drawn.
+ * What was unfolded or focused stays so, and the old chart holds its place until the new is drawn.
  * @param {HTMLElement} old
  * @param {HTMLElement} next
  */
 function carryOver(old, next) {
+  if (old.querySelector(".panel :focus")) {
+    const refocus = () => {
+      const stop = next.querySelector('.panel [tabindex="0"]');
+      if (stop instanceof SVGElement && document.activeElement === document.body)
+        stop.focus({ preventScroll: true });
+    };
+    next.addEventListener("drawn", refocus, { once: true });
+  }
   const [folds, panels] = [old.querySelectorAll("details"), old.querySelectorAll(".panel")];
   next.querySelectorAll("details").forEach((details, index) => {
     details.open = folds[index]?.open ?? false;

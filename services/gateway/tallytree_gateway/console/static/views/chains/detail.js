@@ -88,9 +88,13 @@ export function chainDetail(chain, signal) {
 
   /** @param {Run} run */
   function drawRun({ run_id, state, text, create_time }) {
+    const onclick = async () => {
+      await openRun(run_id);
+      open.scrollIntoView({ block: "center" });
+    };
     const opener = h(
       "button",
-      { type: "button", "aria-current": run_id === openId, onclick: () => openRun(run_id) },
+      { type: "button", "aria-current": run_id === openId, onclick },
       statusMark(statusOf(state)),
       h("code", "clipped", text),
       when(create_time),
