@@ -106,6 +106,7 @@ services:
     command: [serve, sqlgen]
     environment:
       <<: *service-settings
+      TALLYTREE_SOURCE_KEY: ${TALLYTREE_SOURCE_KEY:?run ./new-secrets .env}
       TALLYTREE_DATA:
       TALLYTREE_ALLOWED_DATA:
     ports: ["127.0.0.1:50054:50054"]
