@@ -29,10 +29,12 @@ def run_request(
 ) -> RunChainRequest:
     if unknown := options.keys() - RunOptions.__annotations__:
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
+    if (name is None) == (text is None):
+        raise TypeError("Give either a stored chain's name, or text=.")
+    chain: dict[str, Any] = {"name": name, "text": text}
     try:
         return RunChainRequest(
-            name=name,
-            text=text,
+            **chain,
             revision=options.get("revision") or 0,
             inputs={key: _as_text(value) for key, value in (options.get("inputs") or {}).items()},
             source=options.get("source") or "",

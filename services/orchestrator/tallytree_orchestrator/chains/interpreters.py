@@ -41,13 +41,14 @@ class Scope:
     def seen_by(self, source: str) -> dict[str, Json]:
         named = nodes_read_by(source)
         ids = self.nodes if named is None else (id_ for id_ in named if id_ in self.nodes)
-        return {
+        seen: dict[str, Json] = {
             "input": self.input,
             "nodes": {id_: self.nodes[id_] for id_ in ids},
             "iteration": self.iteration,
             "memory": self.memory,
             "now": self.now,
-        } | ({} if self.output is None else {"output": self.output})
+        }
+        return seen if self.output is None else seen | {"output": self.output}
 
 
 class Interpreters:

@@ -41,7 +41,7 @@ class Failure(Exception):
 
 
 def run_javascript(request: dict[str, Any]) -> Any:
-    import quickjs
+    import quickjs  # type: ignore[import-untyped]
 
     context = quickjs.Context()
     context.set_memory_limit(request["megabytes"] * 2**20)

@@ -6,7 +6,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from tallytree_orchestrator.chains.format.definition import Outline
 from tallytree_orchestrator.chains.format.nodes import BUILT_IN, CustomNode
-from tallytree_orchestrator.chains.format.parts import Edge
+from tallytree_orchestrator.chains.format.parts import Edge, Part
 
 
 class _WithoutTitles(GenerateJsonSchema):
@@ -15,7 +15,7 @@ class _WithoutTitles(GenerateJsonSchema):
 
 
 def chain_schema() -> dict[str, Any]:
-    models = (Outline, Edge, CustomNode, *BUILT_IN.values())
+    models: tuple[type[Part], ...] = (Outline, Edge, CustomNode, *BUILT_IN.values())
     _, whole = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_WithoutTitles
     )
