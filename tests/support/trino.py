@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import secrets
-import signal
 import subprocess
 import time
 from contextlib import closing, contextmanager
@@ -104,9 +103,7 @@ def trino_server(folder):
     environment = os.environ | {"PATH": f"{prefix}/bin:{os.environ['PATH']}"}
     command = ["sh", program, "run", "--etc-dir", folder / "etc", "--data-dir", folder]
     with log.open("wb") as output:
-        process = subprocess.Popen(
-            command, stdout=output, stderr=output, env=environment, start_new_session=True
-        )
+        process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
     try:
         deadline = time.monotonic() + 280
         while "SERVER STARTED" not in (said := log.read_text(errors="replace")):
@@ -115,8 +112,8 @@ def trino_server(folder):
             time.sleep(0.2)
         yield server
     finally:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
+        # The launcher has become the JVM itself.
+        process.kill()
         process.wait()
 
 
