@@ -140,3 +140,8 @@ async def test_the_model_sees_similar_examples_and_is_spared_what_facts_settle(s
             examples = [example(sql), pb.Example(text="spoilt")]
             await plan(pb.PlanRequest(text="stuck parcels by channel", examples=examples))
     assert sql in model.requests[0].text
+
+
+def test_a_title_says_once_that_its_year_is_fiscal(shop):
+    for text in ("total last fiscal year", "total in FY2024"):
+        assert outcome_of(shop, text, APRIL).title.count("(fiscal)") == 1

@@ -22,6 +22,7 @@ from tallytree_sqlgen.planning.remembered import fiscal
 from tallytree_sqlgen.planning.remembered.definitions import definition_in
 from tallytree_sqlgen.planning.remembered.examples import confirmed_page
 from tallytree_sqlgen.planning.remembered.words import languages, plain
+from tallytree_sqlgen.planning.wording import wording
 from tallytree_sqlgen.plans.model import Plan
 from tallytree_sqlgen.plans.paths import walk
 
@@ -105,7 +106,10 @@ def _with_fiscal_year(request: Request, plan: PlanPage) -> PageVerdict:
                 )
         if month != 1 and tuple(components) == proposal.components:
             raise InvalidArgument("CANNOT_COMBINE", words.no_fiscal_use)
-        title = words.marked.format(title=proposal.title if components[1:] else components[0].title)
+        title = proposal.title if components[1:] else components[0].title
+        # The name of a period may have said so already.
+        if wording(proposal.language)("periods.fiscal", name="") not in title:
+            title = words.marked.format(title=title)
         return _using(replace(proposal, title=title, components=tuple(components)), [fact])
 
     try:
