@@ -40,7 +40,7 @@ async def test_help_lists_every_command_and_leaves_typed_nodes(ann):
 
     listed = [line.split()[0].rstrip(":") for line in prose(events).splitlines()[1:]]
     assert " ".join(listed) == (
-        "/help /remember /memories /forget /summarize /image /analyze /meet /teams"
+        "/help /remember /memories /forget /summarize /run /image /analyze /meet /teams"
     )
     assert stages(events) == ["command"]
     assert await ann.line(events[-1].complete.conversation_id) == ["command", "help"]
