@@ -41,6 +41,9 @@ def decode_rows(lines: Iterable[bytes], columns: Sequence[sa.Column[Any]]) -> It
 def _decode(cell: object, kind: type) -> object:
     if kind is bytes and isinstance(cell, str):
         return b64decode(cell, validate=True)
+    # SQLite keeps a fraction that is put in a column of integers.
+    if kind is int and isinstance(cell, float) and abs(cell) < _INTEGERS.stop:
+        return round(cell)
     if cell is None or (type(cell) is kind and (kind is not int or cell in _INTEGERS)):
         return cell
     raise ValueError("a value is not of its column's type")
