@@ -145,17 +145,19 @@ class Databases:
     def _postgres_port(self):
         programs, folder, port = _postgres_programs(), self._folder(), free_port()
         (folder / "password").write_text(PASSWORD)
-        options = {"cwd": folder}
+        options, as_nobody = {"cwd": folder}, []
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")
-            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            # Popen's own `user` forks, and gRPC's fork handlers may abort the child.
+            ids = f"--reuid={nobody.pw_uid} --regid={nobody.pw_gid} --clear-groups"
+            as_nobody = [needs.program("setpriv"), *ids.split()]
             for path in (folder, folder / "password"):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
         made = f"-D data -U {USER} -A md5 --pwfile password -E UTF8 --no-locale --no-sync"
-        _set_up([programs / "initdb", *made.split()], **options)
+        _set_up([*as_nobody, programs / "initdb", *made.split()], **options)
         # Both servers are in another zone than UTC, which the product has to set for itself.
         served = f"-D data -h 127.0.0.1 -p {port} -k {folder} -F -c TimeZone=America/Lima"
-        command = [programs / "postgres", *served.split(), "-c", "max_connections=300"]
+        command = [*as_nobody, programs / "postgres", *served.split(), "-c", "max_connections=300"]
         self._postgres_running = self._stack.enter_context(ExitStack())
         self._start_postgres = lambda: self._postgres_running.enter_context(
             _serving(command, signal.SIGQUIT, lambda: _postgres(port, "postgres"), **options)
