@@ -28,6 +28,7 @@ class BackgroundIndexing:
         self._anyone_may_be_behind = True
         self._behind: set[Principal] = set()
         self._woken = asyncio.Event()
+        self._pause = RETRY_SECONDS
 
     async def start(self) -> None:
         listening = self._database.listen(writing.CHANNEL, self._heard)
@@ -53,7 +54,6 @@ class BackgroundIndexing:
             self._woken.set()
 
     async def _run(self) -> None:
-        pause = RETRY_SECONDS
         while True:
             try:
                 await self._keep_up()
@@ -63,8 +63,8 @@ class BackgroundIndexing:
                 log.warning("memories are not being indexed", why=error.message)
             except Exception:
                 log.exception("memories are not being indexed")
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+            await asyncio.sleep(self._pause)
+            self._pause = min(self._pause * 2, _LONGEST_PAUSE_SECONDS)
 
     async def _keep_up(self) -> None:
         await self._indexer.warm_up()
@@ -76,4 +76,5 @@ class BackgroundIndexing:
                 self._behind.update(await self._database.read(reading.all_owners))
             while self._behind:
                 await self._indexer.catch_up(self._behind.pop())
+            self._pause = RETRY_SECONDS
             await self._woken.wait()

@@ -1,6 +1,7 @@
 """The vector index on disk, in Qdrant Edge: a point for each passage, and none of its text."""
 
 import asyncio
+import errno
 import json
 import os
 import shutil
@@ -25,6 +26,8 @@ T = TypeVar("T")
 
 _FORMAT = 1
 _SCROLL_POINTS = 2000
+# Edge maps sparse files. Touching a page that the disk has no room for kills the whole process.
+_LEAST_FREE_BYTES = 32 * 2**20
 
 log = structlog.get_logger()
 
@@ -129,6 +132,7 @@ class EdgeIndex:
             if self._shard is None:
                 raise IndexLost(self)
             try:
+                self._require_room()
                 return work(self._shard)
             except BaseException as failure:  # A panic in Edge is not an Exception.
                 log.warning("the memory index failed, and will be rebuilt", why=str(failure))
@@ -141,7 +145,13 @@ class EdgeIndex:
 
     def _open(self) -> None:
         self._lock.acquire()
+        self._require_room()
         self._shard = self._load() or self._create()
+
+    def _require_room(self) -> None:
+        place = self._folder if self._folder.exists() else self._folder.parent
+        if shutil.disk_usage(place).free < _LEAST_FREE_BYTES:
+            raise OSError(errno.ENOSPC, "its disk is nearly full")
 
     def _load(self) -> qdrant.EdgeShard | None:
         # Whatever is wrong with the files, even if Edge panics at them, the cure is the same.
