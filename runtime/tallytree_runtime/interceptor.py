@@ -2,9 +2,9 @@
 
 import asyncio
 import re
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import grpc
@@ -14,11 +14,15 @@ from tallytree.errors import Cancelled, DeadlineExceeded, Internal, TallytreeErr
 from tallytree.metadata import TRACE_KEY
 from tallytree.status import DETAILS_KEY, to_status
 from tallytree_runtime.access.limits import Limits
+from tallytree_runtime.access.revocation import while_valid
 from tallytree_runtime.access.sign_in import SignIn
 from tallytree_runtime.identity import bind_caller
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.logs import bind_request_id, current_request_id
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.observer import bind_observer
+from tallytree_runtime.telemetry.opening import Observers
+from tallytree_runtime.telemetry.operations import TRACEPARENT_KEY, Call
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -50,7 +54,10 @@ async def _whole(parts: AsyncIterator[Any], context: Context) -> AsyncIterator[A
 
 
 class CallInterceptor(grpc.aio.ServerInterceptor):
-    def __init__(self, settings: Settings, sign_in: SignIn) -> None:
+    def __init__(self, settings: Settings, sign_in: SignIn, observers: Observers) -> None:
+        """A method that all services share, such as WhoAmI, is reported to the first observer."""
+        self._observers = observers
+        self._first_observer = next(iter(observers.values()))
         self._settings = settings
         self._sign_in = sign_in
         self._limits = Limits(settings)
@@ -73,7 +80,10 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
 
         async def streamed(request: Any, context: Context) -> None:
             behaviour = handler.unary_stream or handler.stream_stream
-            async with self._call(method, context), aclosing(behaviour(request, context)) as parts:
+            async with (
+                self._call(method, context, is_stream=True),
+                aclosing(behaviour(request, context)) as parts,
+            ):
                 async for part in parts:
                     await context.write(part)
 
@@ -82,7 +92,9 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         return handler._replace(**{kind: streamed if handler.response_streaming else single})
 
     @asynccontextmanager
-    async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
+    async def _call(
+        self, method: str, context: Context, *, is_stream: bool = False
+    ) -> AsyncIterator[None]:
         pairs: Any = context.invocation_metadata() or ()
         metadata = {key: value for key, value in pairs if isinstance(value, str)}
         offered = metadata.get(TRACE_KEY, "")
@@ -90,29 +102,41 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         bind_request_id(offered if _REQUEST_ID.fullmatch(offered) else new_id())
         trailers: tuple[tuple[str, str | bytes], ...] = ((TRACE_KEY, current_request_id()),)
         context.set_trailing_metadata(trailers)
-        started, outcome = time.perf_counter(), "OK"
-        try:
-            # Under mutual TLS, the service key counts only together with a certificate.
-            certified = not self._settings.mutual_tls or "x509_pem_cert" in context.auth_context()
-            caller = await self._sign_in.identify(metadata, may_be_service=certified)
-            bind_caller(caller)
-            structlog.contextvars.bind_contextvars(user=caller.principal.subject)
-            with self._limits.admitted(caller, method.rpartition("/")[2]):
+        package, _, name = method.rpartition(".")
+        service = package.removeprefix("/tallytree.").partition(".")[0]
+        bind_observer(self._observers.get(service, self._first_observer))
+        with Call(name, metadata.get(TRACEPARENT_KEY, "")) as call:
+            try:
+                async with self._admitted(name, metadata, context, is_stream):
+                    yield
+            except asyncio.CancelledError:
+                call.outcome = "CANCELLED"
+                raise
+            except Exception as failure:
+                if context.done() or context.cancelled():
+                    call.outcome = "CANCELLED"  # A write to a client that has gone.
+                    return
+                call.fail(error := as_tallytree_error(failure))
+                status = to_status(error)
+                trailers += ((DETAILS_KEY, status.SerializeToString()),)
+                await context.abort(grpc.StatusCode[error.code], status.message, trailers)
+            finally:
+                log.info("call", method=name, outcome=call.outcome, ms=call.elapsed_ms)
+
+    @asynccontextmanager
+    async def _admitted(
+        self, name: str, metadata: dict[str, str], context: Context, is_stream: bool
+    ) -> AsyncIterator[None]:
+        # Under mutual TLS, the service key counts only together with a certificate.
+        certified = not self._settings.mutual_tls or "x509_pem_cert" in context.auth_context()
+        caller = await self._sign_in.identify(metadata, may_be_service=certified)
+        bind_caller(caller)
+        structlog.contextvars.bind_contextvars(user=caller.principal.subject)
+        may_outlast_key = is_stream and caller.credential == "key"
+        recheck = partial(self._sign_in.recheck_key, metadata)
+        with self._limits.admitted(caller, name.rpartition("/")[2]):
+            async with while_valid(recheck) if may_outlast_key else nullcontext():
                 yield
-        except asyncio.CancelledError:
-            outcome = "CANCELLED"
-            raise
-        except Exception as failure:
-            if context.done() or context.cancelled():
-                outcome = "CANCELLED"  # A write to a client that has gone.
-                return
-            error = as_tallytree_error(failure)
-            outcome, status = error.reason, to_status(error)
-            trailers += ((DETAILS_KEY, status.SerializeToString()),)
-            await context.abort(grpc.StatusCode[error.code], status.message, trailers)
-        finally:
-            elapsed_ms = round((time.perf_counter() - started) * 1000, 1)
-            log.info("call", method=method.rpartition(".")[2], outcome=outcome, ms=elapsed_ms)
 
     @asynccontextmanager
     async def _default_deadline(self, context: Context) -> AsyncIterator[None]:

@@ -27,13 +27,11 @@ def require_free_ports(settings: Settings, port: int) -> None:
         if number is None:
             continue
         if ports.count(number) > 1:
-            raise _unusable(number, "it is given twice", option)
+            raise unusable_port(number, "it is given twice", option)
         try:
             socket.create_server((settings.host, number), family=family).close()
         except OSError as failure:
-            why = (failure.strerror or "").partition(" (")[0].lower()
-            why = "it is already in use" if "in use" in why else why
-            raise _unusable(number, why, option) from None
+            raise unusable_port(number, why_not_bound(failure), option) from None
 
 
 def open_ports(server: grpc.aio.Server, settings: Settings, port: int) -> str:
@@ -56,7 +54,7 @@ def listen(
             return server.add_secure_port(address, credentials)
         return server.add_insecure_port(address)
     except RuntimeError:
-        raise _unusable(port, "it is already in use", "--port") from None
+        raise unusable_port(port, "it is already in use", "--port") from None
 
 
 def _credentials(tls: Tls, mutual: bool) -> grpc.ServerCredentials:
@@ -80,7 +78,12 @@ def _credentials(tls: Tls, mutual: bool) -> grpc.ServerCredentials:
     )
 
 
-def _unusable(port: int, why: str, option: str) -> FailedPrecondition:
+def why_not_bound(failure: OSError) -> str:
+    why = (failure.strerror or "").partition(" (")[0].lower()
+    return "it is already in use" if "in use" in why else why
+
+
+def unusable_port(port: int, why: str, option: str) -> FailedPrecondition:
     return FailedPrecondition(
         "PORT_UNAVAILABLE", f"Can't listen on port {port}: {why}. Choose another with {option}."
     )

@@ -22,6 +22,8 @@ from tallytree_runtime.peers import Peers
 from tallytree_runtime.ports import listen, open_ports, require_free_ports
 from tallytree_runtime.privacy import switch_off_telemetry
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.observer import observed_by
+from tallytree_runtime.telemetry.opening import Observers, open_telemetry
 
 log = structlog.get_logger()
 
@@ -71,13 +73,33 @@ ServiceOpener = Callable[[Environment], AbstractAsyncContextManager[Service]]
 
 @asynccontextmanager
 async def host(
-    openers: Mapping[str, ServiceOpener], settings: Settings, port: int, *, long_lived: bool
+    openers: Mapping[str, ServiceOpener],
+    settings: Settings,
+    port: int,
+    *,
+    long_lived: bool,
+    observers: Observers | None = None,
 ) -> AsyncIterator[str]:
     """Serve these services, by short name, and yield the address that this machine reaches them
     at. Port 0 picks a free one.
     """
     switch_off_telemetry()
     check_access(settings, openers)
+    async with (
+        open_telemetry(settings, openers, observers) as observers,
+        _serving(openers, settings, port, long_lived, observers) as address,
+    ):
+        yield address
+
+
+@asynccontextmanager
+async def _serving(
+    openers: Mapping[str, ServiceOpener],
+    settings: Settings,
+    port: int,
+    long_lived: bool,
+    observers: Observers,
+) -> AsyncIterator[str]:
     require_free_ports(settings, port)
     prepare_home(settings)
     service_key = ensure_service_key(settings)
@@ -85,18 +107,21 @@ async def host(
     # Clients look for new replicas when they reconnect. Calls that have begun run to their end.
     age = ("grpc.max_connection_age_ms", min(int(settings.connection_age_seconds * 1000), 2**30))
     server = grpc.aio.server(
-        interceptors=[CallInterceptor(settings, sign_in)], options=(*_OPTIONS, age)
+        interceptors=[CallInterceptor(settings, sign_in, observers)], options=(*_OPTIONS, age)
     )
     address = open_ports(server, settings, port)
     settings = settings.model_copy(update={f"{name}_address": address for name in openers})
 
     async with AsyncExitStack() as stack:
         stack.push_async_callback(sign_in.close)
-        peers = Peers(settings, service_key)
+        peers = Peers(settings, service_key, hosts_memory="memory" in openers)
         stack.push_async_callback(peers.close)
         environment = Environment(settings, peers, long_lived)
+        services = []
         try:
-            services = [await stack.enter_async_context(o(environment)) for o in openers.values()]
+            for name, open_service in openers.items():
+                with observed_by(observers[name]):
+                    services.append(await stack.enter_async_context(open_service(environment)))
         except BaseException:
             # Only a started server gives its port back.
             await server.start()
@@ -106,9 +131,10 @@ async def host(
         await stack.enter_async_context(_health_port(settings, checks))
         await server.start()
         stack.push_async_callback(server.stop, settings.shutdown_grace_seconds)
-        for service in services:
+        for name, service in zip(openers, services, strict=True):
             stack.push_async_callback(service.drain)
-            await service.start()
+            with observed_by(observers[name]):
+                await service.start()
         stack.push_async_callback(checks.enter_graceful_shutdown)
         log.info("serving", services=list(openers), address=address)
         yield address

@@ -126,6 +126,7 @@ def _read_result(result: QueryResult, streamed: Rows) -> Result:
         columns=tuple(column.name for column in result.columns),
         rows=streamed or list(map(from_row, result.rows)),
         truncated=result.truncated,
+        restricted=result.restricted,
     )
 
 

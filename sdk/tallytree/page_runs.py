@@ -89,6 +89,7 @@ def join_parts(parts: Iterable[QueryResult]) -> Result:
         columns=tuple(column.name for column in first.columns),
         rows=[from_row(row) for part in (first, *rest) for row in part.rows],
         truncated=first.truncated,
+        restricted=first.restricted,
     )
 
 

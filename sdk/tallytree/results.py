@@ -19,6 +19,8 @@ class Result:
     rows: Sequence[tuple[Cell, ...]]
     # The query has more rows than these.
     truncated: bool
+    # An access rule kept some of the source's rows from this user.
+    restricted: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """An entry of `results` in `tallytree ask --json`."""
@@ -30,4 +32,5 @@ class Result:
             "columns": list(self.columns),
             "rows": [[to_json(cell) for cell in row] for row in self.rows],
             "truncated": self.truncated,
+            "restricted": self.restricted,
         }

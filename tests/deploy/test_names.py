@@ -5,8 +5,6 @@ from tallytree_runtime.settings import Settings
 from tests.deploy.manifests import DEPLOY
 from tests.support import needs
 
-_ON_THEIR_WAY = {"metrics_port", "otlp_endpoint"}
-
 
 def test_every_variable_is_a_setting():
     """A misspelt one would be ignored without a word."""
@@ -16,7 +14,7 @@ def test_every_variable_is_a_setting():
     names = {name.lower() for text in texts for name in re.findall(r"TALLYTREE_([A-Z_]+)", text)}
 
     assert "service_key" in names
-    assert names - Settings.model_fields.keys() - _ON_THEIR_WAY == set()
+    assert names - Settings.model_fields.keys() == set()
 
 
 def test_the_build_context_holds_all_that_the_image_is_made_from():

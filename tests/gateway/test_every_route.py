@@ -23,7 +23,7 @@ SECRET = "wholesale"
 
 
 def all_routes(site):
-    app = create_app(site.services.settings, None, None)
+    app = create_app(site.services.settings, None, None, None)
     return {
         (method, route.path)
         for route in iter_route_contexts(app.routes)

@@ -30,7 +30,8 @@ class Site:
 async def gateway_before(services, names=SERVICES, *, verify=True, **settings):
     """A gateway for services that are already hosted. Call it twice for two replicas."""
     addresses = {f"{name}_address": services.address for name in names}
-    options = services.settings.model_copy(update={"http_port": 0} | addresses | settings)
+    own = {"http_port": 0, "metrics_port": None}
+    options = services.settings.model_copy(update=own | addresses | settings)
     with listen(options) as listener:
         async with (
             serve_gateway(options, listener) as url,

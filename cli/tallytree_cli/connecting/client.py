@@ -27,7 +27,7 @@ _PRIVATE = {
     "host": "127.0.0.1",
     **dict.fromkeys(("tls", "mutual_tls"), False),
     **dict.fromkeys(("tls_cert_file", "tls_key_file", "tls_ca_file", "tls_server_name")),
-    **dict.fromkeys(("client_port", "health_port")),
+    **dict.fromkeys(("client_port", "health_port", "metrics_port")),
     **dict.fromkeys(("user_calls_per_minute", "user_concurrent_calls", "user_active_runs"), 0),
 }
 

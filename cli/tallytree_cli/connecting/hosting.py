@@ -16,17 +16,23 @@ from tallytree_runtime.logs import configure_logging
 from tallytree_runtime.privacy import switch_off_telemetry
 from tallytree_runtime.server import host
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.opening import Observers, open_telemetry
 
 SERVICES = ("orchestrator", "graphstore", "memory", "sqlgen")
 
 
 def host_services(
-    names: Sequence[str], settings: Settings, port: int, *, long_lived: bool
+    names: Sequence[str],
+    settings: Settings,
+    port: int,
+    *,
+    long_lived: bool,
+    observers: Observers | None = None,
 ) -> AbstractAsyncContextManager[str]:
     configure_logging(settings, "info" if long_lived else "error")
     switch_off_telemetry()  # Some libraries read their switches as they are imported.
     openers = {n: importlib.import_module(f"tallytree_{n}.service").open_service for n in names}
-    return host(openers, settings, port, long_lived=long_lived)
+    return host(openers, settings, port, long_lived=long_lived, observers=observers)
 
 
 @asynccontextmanager
@@ -39,13 +45,14 @@ async def host_gateway(
     configure_logging(settings, "info")
     async with AsyncExitStack() as stack:
         listener, address = stack.enter_context(listen(settings)), ""
+        observers = await stack.enter_async_context(open_telemetry(settings, (*names, "gateway")))
         if names:
-            services = host_services(names, settings, port, long_lived=True)
+            services = host_services(names, settings, port, long_lived=True, observers=observers)
             address = await stack.enter_async_context(services)
             settings = settings.model_copy(update={f"{n}_address": address for n in names})
         from tallytree_gateway.service import serve_gateway
 
-        yield address, await stack.enter_async_context(serve_gateway(settings, listener))
+        yield address, await stack.enter_async_context(serve_gateway(settings, listener, observers))
 
 
 @contextmanager

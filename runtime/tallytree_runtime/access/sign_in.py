@@ -65,6 +65,11 @@ class SignIn:
             f"Sign in first: send {self._wanted} as TALLYTREE_TOKEN or `authorization: Bearer`.",
         )
 
+    def recheck_key(self, metadata: Mapping[str, str]) -> None:
+        """Raises if the API key that `identify` took would be refused by now."""
+        assert self._keys, "only a call that came with a key is rechecked"
+        _key_holder(self._keys, metadata[TOKEN_KEY].partition(" ")[2].strip())
+
     async def _bearer(self, header: str) -> Caller:
         scheme, _, token = header.partition(" ")
         token = token.strip()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextvars
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import replace
@@ -18,6 +17,7 @@ from tallytree_runtime.model.messages import Message, Tool, ToolCall
 from tallytree_runtime.model.reasoning import ReasoningFilter
 from tallytree_runtime.privacy import switch_off_telemetry
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.operations import ModelCall, bare_context
 
 if TYPE_CHECKING:
     from tallytree_runtime.model.transport import Ending, Transport
@@ -155,7 +155,7 @@ class ModelClient:
 
     def _start(self, call: Call, on_text: Callable[[str], None]) -> asyncio.Task[Ending]:
         # In the caller's context, LangGraph's callbacks would get the raw reply, reasoning and all.
-        return asyncio.create_task(self._complete(call, on_text), context=contextvars.Context())
+        return asyncio.create_task(self._complete(call, on_text), context=bare_context())
 
     async def _complete(self, call: Call, on_text: Callable[[str], None]) -> Ending:
         ending = await self._negotiate(call, on_text)
@@ -221,11 +221,17 @@ class ModelClient:
                 silence.reschedule(asyncio.get_running_loop().time() + patience)
             on_text(text)
 
-        try:
-            async with asyncio.timeout(patience) as silence:
-                return await transport.exchange(call, keep_waiting)
-        except TimeoutError:
-            raise self._endpoint.timed_out() from None
+        with ModelCall("chat") as reported:
+            try:
+                async with asyncio.timeout(patience) as silence:
+                    ending = await transport.exchange(call, keep_waiting)
+            except TimeoutError:
+                raise self._endpoint.timed_out() from None
+            except Rejection as rejection:
+                reported.outcome = f"HTTP_{rejection.status}"
+                raise
+            reported.used(ending.input_tokens, ending.output_tokens)
+            return ending
 
 
 def _load(endpoint: Endpoint) -> Transport:

@@ -12,6 +12,7 @@ import httpx
 from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree_runtime.model.endpoint import Endpoint, may_use_proxy
 from tallytree_runtime.model.failures import RETRIES_WHEN_BUSY, Rejection
+from tallytree_runtime.telemetry.operations import ModelCall
 
 MAX_IMAGE_BYTES = 24 * 1024 * 1024
 _MAX_REPLY_BYTES = 2 * MAX_IMAGE_BYTES
@@ -22,7 +23,8 @@ _MODERATED = re.compile(r"moderation|content.policy|safety system", re.IGNORECAS
 
 async def draw(endpoint: Endpoint, prompt: str) -> list[bytes]:
     """At least one file. The caller checks that each is an image."""
-    reply = await _generate(endpoint, prompt)
+    with ModelCall("image"):
+        reply = await _generate(endpoint, prompt)
     try:
         items = json.loads(reply)["data"][:_MAX_IMAGES]
         files = [await _content_of(endpoint, item) for item in items]

@@ -30,6 +30,7 @@ class Endpoint:
     model_setting: str = "TALLYTREE_MODEL"
     key_setting: str = "TALLYTREE_MODEL_API_KEY"
     tokens_setting: str = "TALLYTREE_MODEL_OUTPUT_TOKENS"
+    timeout_setting: str = "TALLYTREE_MODEL_TIMEOUT_SECONDS"
 
     @property
     def _server(self) -> str:
@@ -44,7 +45,7 @@ class Endpoint:
         return DeadlineExceeded(
             "MODEL_TIMED_OUT",
             f"{self._server} sent nothing for {self.timeout_seconds:g} seconds. "
-            "Try again, or raise TALLYTREE_MODEL_TIMEOUT_SECONDS.",
+            f"Try again, or raise {self.timeout_setting}.",
         )
 
     def refused(self, status: int) -> TallytreeError:

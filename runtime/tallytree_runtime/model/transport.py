@@ -25,6 +25,7 @@ _MOST_CHARACTERS_PER_TOKEN = 32
 class Ending:
     finish_reason: str = ""
     input_tokens: int = 0
+    output_tokens: int = 0
     tool_fragments: list[langchain.ToolCallChunk] = field(default_factory=list)
 
     def tool_calls(self) -> list[ToolCall]:
@@ -92,6 +93,7 @@ class Transport:
                 )
                 if chunk.usage_metadata:
                     ending.input_tokens = chunk.usage_metadata["input_tokens"]
+                    ending.output_tokens = chunk.usage_metadata["output_tokens"]
                 ending.tool_fragments += chunk.tool_call_chunks
                 on_text(str(chunk.text))
                 room -= len(chunk.text) or 1

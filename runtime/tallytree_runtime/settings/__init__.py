@@ -14,12 +14,19 @@ from tallytree_runtime.settings.access import AccessSettings
 from tallytree_runtime.settings.chains import ChainSettings
 from tallytree_runtime.settings.fields import Count, Seconds, Words
 from tallytree_runtime.settings.gateway import GatewaySettings
+from tallytree_runtime.settings.operation import OperationSettings
 from tallytree_runtime.settings.sources import SourceSettings
 from tallytree_runtime.settings.stores import StoreSettings
 
 
 class Settings(
-    BaseSettings, AccessSettings, ChainSettings, GatewaySettings, SourceSettings, StoreSettings
+    BaseSettings,
+    AccessSettings,
+    ChainSettings,
+    GatewaySettings,
+    OperationSettings,
+    SourceSettings,
+    StoreSettings,
 ):
     """docs/settings.md describes each one. Their names are frozen once released."""
 

@@ -16,6 +16,7 @@ from tallytree_gateway.guards.gate import Gate
 from tallytree_gateway.guards.hang_ups import HangUps
 from tallytree_gateway.guards.origins import OriginCheck
 from tallytree_gateway.guards.refusals import Refusals
+from tallytree_gateway.guards.reporting import Reporting
 from tallytree_gateway.manual import routes as manual
 from tallytree_gateway.routes import (
     chat,
@@ -31,6 +32,7 @@ from tallytree_gateway.routes import (
 from tallytree_gateway.sign_in.cookies import uses_https
 from tallytree_gateway.sign_in.setup import SignIn
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.observer import Observer
 
 _ROUTES = (generation, chat, pages, files, rpc, session, login, probes, manual, console)
 _DESCRIPTION = """Describe a statistics page in words, and get its SQL, a preview and the page.
@@ -43,7 +45,9 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(settings: Settings, backends: Backends, sign_in: SignIn) -> FastAPI:
+def create_app(
+    settings: Settings, backends: Backends, sign_in: SignIn, observer: Observer
+) -> FastAPI:
     app = FastAPI(
         title="Tallytree HTTP API",
         version=version("tallytree"),
@@ -56,13 +60,9 @@ def create_app(settings: Settings, backends: Backends, sign_in: SignIn) -> FastA
         redoc_url=None,
         # It would build the other address from a scheme that a proxy has changed.
         redirect_slashes=False,
-        # Exceptions quote users' text, and a sign-in's query holds its code.
-        telemetry={
-            "auto_configure": False,
-            "logs": False,
-            "exclude": lambda scope: scope.get("path", "").startswith("/auth/"),
-        },
-        middleware=_guards(settings, backends, sign_in),
+        # FastAPI's own would hold exceptions and queries, which quote users' text and codes.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+        middleware=_guards(settings, backends, sign_in, observer),
     )
     app.state.settings, app.state.backends, app.state.sign_in = settings, backends, sign_in
     answer_errors(app)
@@ -72,10 +72,13 @@ def create_app(settings: Settings, backends: Backends, sign_in: SignIn) -> FastA
     return app
 
 
-def _guards(settings: Settings, backends: Backends, sign_in: SignIn) -> list[Middleware]:
+def _guards(
+    settings: Settings, backends: Backends, sign_in: SignIn, observer: Observer
+) -> list[Middleware]:
     """From the outside in."""
     return [
         Middleware(Envelope, https=uses_https(settings)),
+        Middleware(Reporting, observer),
         Middleware(
             CORSMiddleware,
             allow_origins=settings.http_origins,

@@ -17,6 +17,7 @@ from tallytree_runtime.dialing import open_channel
 from tallytree_runtime.identity import DEFAULT_TENANT, Principal
 from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.operations import trace_metadata
 
 DESCRIPTORS = {
     "orchestrator": orchestrator_pb2.DESCRIPTOR.services_by_name["OrchestratorService"],
@@ -83,7 +84,7 @@ class Services:
     @property
     def metadata(self) -> Metadata:
         identity = identity_metadata(self.user or None, self.token or None)
-        return (*identity, (TRACE_KEY, current_request_id()))
+        return (*identity, (TRACE_KEY, current_request_id()), *trace_metadata())
 
     @property
     def orchestrator(self) -> "orchestrator_pb2_grpc.OrchestratorServiceAsyncStub":

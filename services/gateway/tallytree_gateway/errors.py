@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from tallytree.errors import InvalidArgument, NotFound, TallytreeError, Unimplemented
+from tallytree_runtime.telemetry.operations import note_failure
 
 _STATUS_BY_CODE = {
     "INVALID_ARGUMENT": 400,
@@ -72,6 +73,7 @@ def headers_of(error: TallytreeError) -> dict[str, str]:
 
 
 def error_response(error: TallytreeError) -> JSONResponse:
+    note_failure(error)
     return JSONResponse(failure_of(error).model_dump(), status_of(error), headers_of(error))
 
 

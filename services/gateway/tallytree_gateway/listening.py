@@ -3,8 +3,9 @@
 import socket
 
 from tallytree.addresses import join_address
-from tallytree.errors import FailedPrecondition, InvalidArgument
+from tallytree.errors import InvalidArgument
 from tallytree_gateway.checks import check_exposure
+from tallytree_runtime.ports import unusable_port, why_not_bound
 from tallytree_runtime.settings import Settings
 
 
@@ -17,12 +18,7 @@ def listen(settings: Settings) -> socket.socket:
     try:
         listener = socket.create_server((hostname, port), family=family)
     except OSError as failure:
-        why = (failure.strerror or "").partition(" (")[0].lower()
-        raise FailedPrecondition(
-            "PORT_UNAVAILABLE",
-            f"Can't listen on port {port}: {'it is already in use' if 'in use' in why else why}. "
-            "Choose another with --http-port.",
-        ) from None
+        raise unusable_port(port, why_not_bound(failure), "--http-port") from None
     # Connections inherit this. Without it, a small frame waits for the one before to be confirmed.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

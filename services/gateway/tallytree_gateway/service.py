@@ -16,6 +16,7 @@ from tallytree_gateway.listening import local_url
 from tallytree_gateway.sign_in.setup import SignIn
 from tallytree_runtime.dialing import tls_of
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.opening import Observers, open_telemetry
 
 log = structlog.get_logger()
 
@@ -23,16 +24,20 @@ _LAST_WORD_SECONDS = 2
 
 
 @asynccontextmanager
-async def serve_gateway(settings: Settings, listener: socket.socket) -> AsyncIterator[str]:
+async def serve_gateway(
+    settings: Settings, listener: socket.socket, observers: Observers | None = None
+) -> AsyncIterator[str]:
     """Serve on a socket from `listen`, and yield the URL."""
     async with AsyncExitStack() as stack:
+        telemetry = open_telemetry(settings, ["gateway"], observers)
+        observer = (await stack.enter_async_context(telemetry))["gateway"]
         backends = Backends(settings)
         stack.push_async_callback(backends.close)
         sign_in = SignIn(settings, backends)
         stack.push_async_callback(sign_in.close)
         tls = tls_of(settings) if settings.tls_cert_file else None
         config = uvicorn.Config(
-            create_app(settings, backends, sign_in),
+            create_app(settings, backends, sign_in, observer),
             ssl_context_factory=(lambda *_: server_context(tls)) if tls else None,
             lifespan="off",
             ws="none",

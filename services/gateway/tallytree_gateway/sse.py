@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 from tallytree.errors import TallytreeError, Unavailable
 from tallytree_gateway.errors import failure_of
 from tallytree_runtime.interceptor import as_tallytree_error
+from tallytree_runtime.telemetry.operations import note_failure
 
 _KEEP_ALIVE = format_sse_event(comment="keep-alive")
 
@@ -56,7 +57,8 @@ class EventStream(Response):
                 yield chunk
                 chunk = await self._next_chunk()
         except Exception as failure:
-            yield self._on_error(as_tallytree_error(failure))
+            note_failure(error := as_tallytree_error(failure))
+            yield self._on_error(error)
 
     async def _next_chunk(self) -> bytes | None:
         # A timeout around the read itself would cancel the call.

@@ -8,6 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tallytree.channels import TRACE_KEY
+from tallytree_gateway.guards.reporting import is_routine
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.logs import bind_request_id, current_request_id
 
@@ -28,7 +29,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
 }
-_PROBES = ("/health", "/ready")
 
 
 class Envelope:
@@ -62,6 +62,6 @@ class Envelope:
         try:
             await self._app(scope, receive, send_with_headers)
         finally:
-            write = log.debug if is_file or path in _PROBES else log.info
+            write = log.debug if is_routine(path) else log.info
             elapsed_ms = round((time.perf_counter() - started) * 1000, 1)
             write("request", method=scope["method"], path=path[:200], status=status, ms=elapsed_ms)

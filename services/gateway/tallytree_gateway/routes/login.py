@@ -12,6 +12,7 @@ from tallytree.errors import FailedPrecondition, TallytreeError, Unauthenticated
 from tallytree_gateway.dependencies import Configuration, SigningIn
 from tallytree_gateway.guards.origins import own_origin
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.operations import note_failure
 
 log = structlog.get_logger()
 
@@ -80,5 +81,6 @@ def _own_path(destination: str) -> str:
 
 
 def _failed(error: TallytreeError) -> RedirectResponse:
+    note_failure(error)
     log.warning("sign-in failed", reason=error.reason, why=error.message)
     return RedirectResponse(f"/?sign_in_error={error.reason}", 303)

@@ -45,8 +45,6 @@ class ArtifactResult(Rows):
     title: str
     reading: str
     """How the query that ran reads, with its dates and values."""
-    restricted: bool
-    """An access rule kept some of the source's rows from this user."""
     unapplied_filter_ids: list[str]
     """Page-wide values that this component has no field for. Show that beside its rows."""
 
@@ -141,7 +139,6 @@ async def _run(caller: Services, call: pb.QueryPageRequest) -> dict[str, Artifac
             "sql_mode": pb.SqlMode.Name(head.sql_mode).removeprefix("SQL_MODE_").lower(),
             "title": head.title,
             "reading": head.reading,
-            "restricted": head.result.restricted,
             "unapplied_filter_ids": list(head.unapplied_filter_ids),
         }
         results[head.result.artifact_id] = ArtifactResult(**result)

@@ -64,3 +64,5 @@ class Rows(Shape):
     """Exact decimals are strings. Integers have all their digits."""
     truncated: bool
     """The query has more rows than these."""
+    restricted: bool
+    """An access rule kept some of the source's rows from this user."""

@@ -9,6 +9,7 @@ reason goes back to `plan`. So does the model's build_page tool, whose page then
 """
 
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -31,6 +32,7 @@ from tallytree_orchestrator.agent.steps.planning import plan
 from tallytree_orchestrator.agent.steps.recording import record
 from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.phrasebook import Phrasebook
+from tallytree_runtime.telemetry.operations import Operation
 
 _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
 
@@ -93,7 +95,9 @@ def _as_node(step: Callable[[TurnState, Context], Awaitable[TurnState]]) -> Any:
     async def node(state: TurnState, runtime: Runtime[Context]) -> TurnState:
         runtime.context.phrase = Phrasebook(state["language"])
         try:
-            return await step(state, runtime.context)
+            # `wait` pauses by raising, which is no failure.
+            with nullcontext() if step is wait else Operation(f"step {step.__name__}"):
+                return await step(state, runtime.context)
         except TallytreeError as failure:
             if step in _PAGE_STEPS and rounds.is_calling(state):
                 return rounds.returning(state, {"error": failure.message})

@@ -96,7 +96,10 @@ class Agent:
         except TallytreeError as failure:
             log.warning("error node not saved", reason=failure.reason)
             if not attempt.begun:
-                attempt.emit(context.transcript.snapshot())
+                # A stream begins with its place, but this one has no node to name.
+                place = context.transcript.snapshot()
+                place.context_snapshot.ClearField("message_node_id")
+                attempt.emit(place)
         return answer
 
     async def clean_up(self, run: Run) -> None:

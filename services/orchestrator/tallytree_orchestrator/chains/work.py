@@ -29,6 +29,7 @@ from tallytree_orchestrator.sandbox import Json
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.ids import derive_id
 from tallytree_runtime.interceptor import as_tallytree_error
+from tallytree_runtime.telemetry.operations import Operation
 
 # Another try would ask again what was refused, or repeat what may have been done.
 _FINAL = ("REJECTED", "NODE_INTERRUPTED")
@@ -69,7 +70,9 @@ class Work:
         scope = self._scope(node.id, due.iteration)
         may_retry = due.attempt <= node.retries
         try:
-            result = await self._call(node, due, scope)
+            with Operation(f"node {node.type}") as operation:
+                operation.note(self._place_of(due))
+                result = await self._call(node, due, scope)
             if isinstance(result, Asking):
                 result.pending.input_id, result.pending.node = self._input_id(due), node.id
                 asked = {"pending": pack(result.pending), "kept": result.kept}
@@ -135,6 +138,14 @@ class Work:
             memory=self.ledger.memories.get(node, {}),
             upstream_settled=not self.ledger.schedule.unsettled_edges(node),
         )
+
+    def _place_of(self, due: Try) -> dict[str, str | int]:
+        """A node's id is its author's text, so a span has its number in the document instead."""
+        return {
+            "tallytree.node.number": list(self.ledger.definition.nodes).index(due.node) + 1,
+            "tallytree.node.iteration": due.iteration,
+            "tallytree.node.attempt": due.attempt,
+        }
 
     def _input_id(self, due: Try) -> str:
         run_id = self.context.attempt.run.run_id

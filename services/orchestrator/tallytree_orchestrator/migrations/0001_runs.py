@@ -32,6 +32,7 @@ def upgrade() -> None:
         sa.Column("roles", sa.Text, nullable=False),
         sa.Column("attributes", sa.Text, nullable=False),
         sa.Column("request_id", sa.String(128), nullable=False),
+        sa.Column("traceparent", sa.String(55), nullable=False),
         sa.Column("kind", sa.String(32), nullable=False),
         sa.Column("arguments", sa.Text, nullable=False),
         sa.Column("text", sa.Text, nullable=False),

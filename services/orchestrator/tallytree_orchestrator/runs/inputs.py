@@ -13,6 +13,7 @@ from tallytree_orchestrator.runs.model import Input, Run, State
 from tallytree_orchestrator.runs.tables import inputs, of_run
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.logs import current_request_id
+from tallytree_runtime.telemetry.operations import current_traceparent
 
 
 class NotWaitingYet(Exception):
@@ -83,6 +84,7 @@ def respond(
         due_at=0,
         resumed_sequence=run.last_sequence,
         request_id=current_request_id(),
+        traceparent=current_traceparent(),
     )
     return run
 

@@ -54,6 +54,7 @@ class Run(NewRun):
     """A stored run; `tables.py` explains the fields. To its worker, it is also the lease."""
 
     request_id: str
+    traceparent: str
     state: State
     stop_reason: StopReason | None
     answer: bytes | None

@@ -15,6 +15,7 @@ from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
 from tallytree_runtime.storage.portable import store_micros
+from tallytree_runtime.telemetry.operations import current_traceparent
 
 _FIELDS = [field.name for field in fields(Run) if field.name in runs.c]
 
@@ -40,6 +41,7 @@ def create(connection: sa.Connection, new: NewRun) -> Run:
         "roles": json.dumps(sorted(new.principal.roles)),
         "attributes": json.dumps(sorted(new.principal.attributes)),
         "request_id": current_request_id(),
+        "traceparent": current_traceparent(),
         "kind": new.kind,
         "arguments": json.dumps(new.arguments, ensure_ascii=False),
         "text": new.text,

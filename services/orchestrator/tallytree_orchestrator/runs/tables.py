@@ -31,6 +31,8 @@ runs = sa.Table(
     sa.Column("attributes", sa.Text, nullable=False),
     # The id on the log lines of the call that started the run, or last resumed it.
     sa.Column("request_id", sa.String(128), nullable=False),
+    # That call's place in its trace, or empty.
+    sa.Column("traceparent", sa.String(55), nullable=False),
     sa.Column("kind", sa.String(32), nullable=False),
     # JSON that only the kind's runner reads.
     sa.Column("arguments", sa.Text, nullable=False),

@@ -1,7 +1,6 @@
 """Works on the runs that this process has leased."""
 
 import asyncio
-import contextvars
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,12 +13,14 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import leases
 from tallytree_orchestrator.runs.attempt import Attempt, Runner, Unfinished
 from tallytree_orchestrator.runs.model import LeaseLost, Run, State, by_owner
+from tallytree_orchestrator.runs.reporting import report_end, reporting
 from tallytree_orchestrator.runs.wakeups import POLL_SECONDS, Wakeups
 from tallytree_runtime.identity import acting_as
 from tallytree_runtime.interceptor import as_tallytree_error
 from tallytree_runtime.logs import bind_request_id
 from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.database import Database
+from tallytree_runtime.telemetry.operations import bare_context
 
 # A run that is in hand each time its process dies may be the cause.
 MAX_LAPSES = 3
@@ -59,7 +60,7 @@ class Worker:
             return
         job = _Job(Attempt(held, self._database, self._wakeups))
         # A context of its own, because the run outlives the call that started it.
-        job.task = asyncio.create_task(self._work(job), context=contextvars.Context())
+        job.task = asyncio.create_task(self._work(job), context=bare_context())
         key = (held.run_id, held.fence)
         self._jobs[key] = job
         job.task.add_done_callback(lambda _: self._jobs.pop(key))
@@ -144,10 +145,11 @@ class Worker:
         structlog.contextvars.bind_contextvars(user=run.principal.subject, run_id=run.run_id)
         runner = self.runners[run.kind]
         try:
-            with acting_as(run.principal):
+            with acting_as(run.principal), reporting(run) as operation:
                 await attempt.catch_up()
                 state, answer = await self._outcome(job, runner)
                 await attempt.settle(state, answer)
+                report_end(operation, run, state, answer.problem.reason)
                 log.info("run", kind=run.kind, state=state.value, reason=answer.problem.reason)
                 if state.ended:
                     await runner.clean_up(run)
@@ -170,6 +172,9 @@ class Worker:
         except Exception as failure:
             error = as_tallytree_error(failure)
             job.attempt.cancellable = False
+            # Graphstore knows no leases. A run that will go on must get no error node there.
+            held = job.attempt.run
+            await self._database.write_for(held.principal, leases.confirm, held, self.lease_seconds)
             state = State.CANCELLED if isinstance(error, Cancelled) else State.FAILED
             return state, await runner.abandon(job.attempt, error)
         return State.AWAITING_INPUT if answer.pending_inputs else State.SUCCEEDED, answer

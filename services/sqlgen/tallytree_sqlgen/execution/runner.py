@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry.operations import SqlQuery
 from tallytree_sqlgen.engines.engine import Run
 from tallytree_sqlgen.engines.failures import failed, timed_out
 from tallytree_sqlgen.execution.rows import Rows
@@ -28,6 +29,12 @@ class Runner:
         """Cancelling this stops the query. Waiting for a turn does not count towards its time."""
         if max_rows < 0:
             raise InvalidArgument("INVALID_MAX_ROWS", "max_rows can't be negative.")
+        with SqlQuery(source.kind) as reported:
+            rows = await self._run(source, query, max_rows)
+            reported.note({"db.response.returned_rows": len(rows.rows)})
+            return rows
+
+    async def _run(self, source: Source, query: Query, max_rows: int) -> Rows:
         assert source.engine, "only an opened source can be queried"
         most_rows = min(max_rows or DEFAULT_ROWS, self._row_limit)
         run = source.engine.run(query, most_rows, self._seconds)

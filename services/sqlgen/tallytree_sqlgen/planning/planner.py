@@ -10,8 +10,10 @@ import structlog
 
 from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree_runtime.model.client import connect_model
+from tallytree_runtime.model.endpoint import read_endpoint
 from tallytree_runtime.peers import Peers
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.telemetry import metrics
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.builtin.similar import SimilarNames
 from tallytree_sqlgen.planning.by_model.planner import plan_with_model
@@ -19,6 +21,7 @@ from tallytree_sqlgen.planning.by_model.rewriting import rewrite_sql
 from tallytree_sqlgen.planning.composing import PageVerdict, ask_in_own_language, plan_page
 from tallytree_sqlgen.planning.extraction import extract
 from tallytree_sqlgen.planning.outcomes import (
+    Clarification,
     Decision,
     NotAboutData,
     Outcome,
@@ -26,17 +29,22 @@ from tallytree_sqlgen.planning.outcomes import (
     Refusal,
     Request,
 )
+from tallytree_sqlgen.planning.patience import DispensableModel
 from tallytree_sqlgen.planning.remembered.recalling import plan_recalling
 from tallytree_sqlgen.planning.suggestions import suggest_questions
 from tallytree_sqlgen.planning.wording import wording
 
 log = structlog.get_logger()
 
+_OUTCOMES = {Proposal: "page", Clarification: "question", Refusal: "refusal", NotAboutData: "chat"}
+
 
 class Planner:
     def __init__(self, settings: Settings, peers: Peers) -> None:
         self._settings = settings
         self._model = None if settings.planner == "builtin" else connect_model(settings)
+        endpoint = read_endpoint(settings) if self._model else None
+        self._dispensable = DispensableModel(endpoint, settings) if endpoint else None
         self._similar = SimilarNames(peers)
         if settings.planner == "model" and self._model is None:
             raise FailedPrecondition(
@@ -46,8 +54,9 @@ class Planner:
             )
 
     async def close(self) -> None:
-        if self._model:
-            await self._model.close()
+        for model in (self._model, self._dispensable):
+            if model:
+                await model.close()
 
     async def plan(self, request: Request) -> Decision:
         with_themes = partial(plan_page, own_themes=self._settings.folder("themes"))
@@ -55,8 +64,10 @@ class Planner:
         request = replace(request, language=verdict.language)
         notes: list[str] = []
         outcome = await self._ask_model(request, verdict, notes)
+        planner = "model" if outcome else "builtin"
         outcome = outcome or await self._offer_similar(request, verdict, notes)
         decision = Decision(outcome or verdict.outcome, tuple(notes), language=request.language)
+        metrics.PLANS.add(planner, _OUTCOMES[type(decision.outcome)])
         if outcome is None:
             notes += verdict.notes
             decision = replace(decision, notes=tuple(notes), explanation=verdict.explanation)
@@ -99,9 +110,12 @@ class Planner:
         ):
             return None
         try:
+            if self._dispensable and isinstance(verdict.outcome, Proposal | Clarification):
+                return await self._dispensable.plan(request, verdict)
             return await plan_with_model(self._model, request, verdict.tables, self._settings)
         except TallytreeError as failure:
             log.warning("the model could not plan", reason=failure.reason)
+            metrics.FALLBACKS.add(failure.reason)
             if not isinstance(verdict.outcome, NotAboutData):
                 notes.append(wording(request.language)("notes.model_down", why=failure.message))
             return None
