@@ -14,7 +14,7 @@ from tallytree_cli.backups.archive import MAX_LINE_BYTES, PIECE_BYTES, ArchiveWr
 from tallytree_cli.backups.folders import find_files, writing_privately
 from tallytree_cli.backups.manifest import Manifest, SavedStore, SavedTable, table_member
 from tallytree_cli.backups.rows import encode_row
-from tallytree_cli.backups.schemas import tables_at
+from tallytree_cli.backups.schemas import require_tables
 from tallytree_cli.backups.snapshots import Snapshot, take_snapshots
 from tallytree_cli.files import require_writable
 from tallytree_cli.stores import Store
@@ -46,7 +46,9 @@ def save_backup(settings: Settings, stores: Sequence[Store], path: Path) -> Mani
 
 def _save_store(archive: ArchiveWriter, snapshot: Snapshot) -> SavedStore:
     tables = {}
-    for table in tables_at(snapshot.store, snapshot.revision):
+    with snapshot.store.explaining():
+        schema = require_tables(snapshot.store, snapshot.connection, snapshot.revision)
+    for table in schema:
         saved = tables[table.name] = SavedTable(columns=table.columns.keys(), rows=0)
         archive.add(
             table_member(snapshot.store.service, table.name), _lines(snapshot, table, saved)

@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from tallytree.errors import FailedPrecondition
 from tallytree_cli.stores import Store
 from tallytree_runtime.storage.migrations import migrate, version_table_of
 
@@ -30,6 +31,20 @@ def tables_at(store: Store, revision: str) -> list[sa.Table]:
         for name, table in metadata.tables.items()
     }
     return [metadata.tables[name] for name in TopologicalSorter(required).static_order()]
+
+
+def require_tables(store: Store, connection: sa.Connection, revision: str) -> list[sa.Table]:
+    """`tables_at`, once it is known that the store has them all."""
+    tables, present = tables_at(store, revision), sa.inspect(connection)
+    names = present.get_table_names()
+    for table in tables:
+        columns = present.get_columns(table.name) if table.name in names else []
+        if set(table.columns.keys()) - {column["name"] for column in columns}:
+            raise FailedPrecondition(
+                "STORE_UNUSABLE",
+                f"Can't use {store.backend.place}: {table.name} is missing, or lacks a column.",
+            )
+    return tables
 
 
 def forward_references(table: sa.Table, tables: list[sa.Table]) -> set[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from tallytree.errors import FailedPrecondition
-from tallytree_cli.backups.schemas import tables_at
+from tallytree_cli.backups.schemas import require_tables
 from tallytree_cli.stores import Store
 
 # A service keeps a connection for as long as it runs.
@@ -32,7 +32,7 @@ def require_unused(store: Store) -> None:
 
 def require_empty(store: Store, connection: sa.Connection) -> None:
     revision = store.revision(connection)
-    for table in tables_at(store, revision) if revision else ():
+    for table in require_tables(store, connection, revision) if revision else ():
         if connection.scalar(sa.select(sa.literal(1)).select_from(table).limit(1)):
             raise FailedPrecondition(
                 "TARGET_NOT_EMPTY",

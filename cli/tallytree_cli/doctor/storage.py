@@ -8,6 +8,7 @@ from typing import cast
 
 import sqlalchemy as sa
 
+from tallytree_cli.backups.schemas import require_tables
 from tallytree_cli.doctor.findings import Verdict, failed, ok, warning
 from tallytree_cli.stores import find_store
 from tallytree_runtime.identity import DEFAULT_TENANT, Principal
@@ -40,6 +41,7 @@ def check_store(settings: Settings, service: str, seconds: float) -> Verdict:
         with store.connect() as connection, store.explaining():
             if (revision := store.revision(connection)) is None:
                 return ok(f"{place} is new.")
+            require_tables(store, connection, revision)
             damage = _find_damage(connection, seconds / 2) if store.file else ""
             store.backend.begin_write(connection, _NOBODY)
         if damage:

@@ -1,0 +1,1 @@
+from tests.support.logs import logs_apart  # noqa: F401
