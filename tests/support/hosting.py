@@ -56,7 +56,7 @@ async def hosted(home, *services, port=0, **settings):
     """Serve the named services, or all four. The others are down unless given an address."""
     down = f"127.0.0.1:{free_port()}"
     addresses = {f"{name}_address": down for name in SERVICES}
-    settings = store_of(home) | settings
+    settings = {"outage_wait_seconds": 0} | store_of(home) | settings
     options = Settings(_env_file=None, home=home, **{"time_zone": "UTC"} | addresses | settings)
     openers = {
         name: importlib.import_module(f"tallytree_{name}.service").open_service

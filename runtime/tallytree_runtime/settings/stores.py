@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel, NonNegativeFloat, SecretStr
 
 from tallytree_runtime.settings.fields import Count
 
@@ -16,6 +16,8 @@ class StoreSettings(BaseModel):
     sqlgen_database_url: SecretStr | None = None
     # For each store of each replica.
     database_connections: Count = 8
+    # How long a run that has started waits for another service to come back.
+    outage_wait_seconds: NonNegativeFloat = 15
     # Unset means the folder of that name in the home.
     workspaces_dir: Path | None = None
 

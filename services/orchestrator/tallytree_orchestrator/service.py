@@ -23,6 +23,7 @@ from tallytree_orchestrator.chains.runner import ChainRunner
 from tallytree_orchestrator.commands.registry import all_commands
 from tallytree_orchestrator.runs.attempt import Runner
 from tallytree_orchestrator.runs.control import Runs
+from tallytree_orchestrator.runs.outages import waiting_out_outages
 from tallytree_orchestrator.runs.sweeper import sweep, sweep_for_ever
 from tallytree_orchestrator.runs.wakeups import Wakeups
 from tallytree_orchestrator.runs.worker import Worker
@@ -39,7 +40,8 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 @asynccontextmanager
 async def open_service(environment: Environment) -> AsyncIterator[Service]:
-    settings, peers = environment.settings, environment.peers
+    settings = environment.settings
+    peers = waiting_out_outages(environment.peers, settings.outage_wait_seconds)
     custom_tools = await asyncio.to_thread(load_custom_tools, [*BUILT_IN, *RESERVED_NAMES])
     custom_nodes = await asyncio.to_thread(
         load_custom_tools, nodes.BUILT_IN, NODE_ENTRY_POINT_GROUP

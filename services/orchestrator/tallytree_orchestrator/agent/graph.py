@@ -32,6 +32,7 @@ from tallytree_orchestrator.agent.steps.planning import plan
 from tallytree_orchestrator.agent.steps.recording import record
 from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.phrasebook import Phrasebook
+from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.telemetry.operations import Operation
 
 _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
@@ -98,6 +99,8 @@ def _as_node(step: Callable[[TurnState, Context], Awaitable[TurnState]]) -> Any:
             # `wait` pauses by raising, which is no failure.
             with nullcontext() if step is wait else Operation(f"step {step.__name__}"):
                 return await step(state, runtime.context)
+        except StoreDown:
+            raise
         except TallytreeError as failure:
             if step in _PAGE_STEPS and rounds.is_calling(state):
                 return rounds.returning(state, {"error": failure.message})

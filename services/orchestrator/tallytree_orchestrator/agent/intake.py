@@ -21,7 +21,7 @@ from tallytree_orchestrator.commands.parsing import parse_command
 from tallytree_orchestrator.language.options import pick_option
 from tallytree_orchestrator.language.phrasebook import detect_language
 from tallytree_orchestrator.runs.control import Runs
-from tallytree_orchestrator.runs.model import Input, NewRun, Position, StopReason
+from tallytree_orchestrator.runs.model import Input, NewRun, Position
 from tallytree_runtime.clock import resolve_clock, to_clock
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id, new_id
@@ -132,17 +132,18 @@ class Intake:
             chain_name=chain.name if chain else "",
             chain_revision=chain.revision if chain else 0,
         )
+        supersedes = ""
+        if waiting and await self._is_awaited(principal, branch, waiting):
+            supersedes = waiting.field("run_id")
         if token and command and command.takes_token:
             self._meeting_tokens[run_id] = token
         started_here = False
         try:
-            position = await self._runs.start(new, key, wanted)
+            position = await self._runs.start(new, key, wanted, supersedes)
             started_here = position.run_id == run_id
         finally:
             if not started_here:
                 self._meeting_tokens.pop(run_id, None)
-        if started_here and waiting and await self._is_awaited(principal, branch, waiting):
-            await self._runs.stop(principal, waiting.field("run_id"), StopReason.SUPERSEDED)
         return position
 
     async def respond(self, principal: Principal, request: pb.RespondToRunRequest) -> Position:

@@ -37,17 +37,22 @@ class Runs:
         return Position(**first) if first else None
 
     async def start(
-        self, new: NewRun, key: RequestKey | None, files: Sequence[File] = ()
+        self, new: NewRun, key: RequestKey | None, files: Sequence[File] = (), supersedes: str = ""
     ) -> Position:
-        """The run and its files are stored together or not at all."""
+        """The run, its files and the stop of the one that it supersedes are stored together."""
 
         def create(connection: sa.Connection) -> Run:
             if self._max_active:
                 store.require_room(connection, new.principal, self._max_active)
+            if supersedes:
+                store.request_stop(connection, new.principal, supersedes, StopReason.SUPERSEDED)
             insert_files(connection, new.principal, new.conversation_id, new.run_id, files)
             return store.create(connection, new)
 
-        return await self._set_going(new.principal, key, create)
+        position = await self._set_going(new.principal, key, create)
+        if supersedes and position.run_id == new.run_id:
+            await self.stop(new.principal, supersedes, StopReason.SUPERSEDED)
+        return position
 
     async def find_pending(
         self, principal: Principal, run_id: str, input_id: str

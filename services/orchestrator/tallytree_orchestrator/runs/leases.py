@@ -68,6 +68,12 @@ def renew(connection: sa.Connection, leases: Sequence[Run], seconds: float) -> N
         connection.execute(runs.update().where(_still(held)), {"due_at": due_at})
 
 
+def confirm(connection: sa.Connection, held: Run, seconds: float) -> None:
+    """Succeeds only if the lease holds and the store takes writes."""
+    require_held(connection, held)
+    renew(connection, [held], seconds)
+
+
 def hand_back(connection: sa.Connection, held: Run) -> None:
     connection.execute(runs.update().where(_still(held)), {"state": State.QUEUED, "due_at": 0})
 
