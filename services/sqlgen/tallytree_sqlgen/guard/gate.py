@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
@@ -47,6 +48,7 @@ _REFUSED: dict[tuple[type[exp.Expr], ...], str] = {
         exp.UnicodeString,
     ): "Hints, custom operators, system types and escaped strings can't run here. Use plain SQL.",
 }
+_MARKED = re.compile(r"\0(\w+)\0")
 # Each driver's way to name a parameter.
 _PARAMETERS = {"sqlite": r":\1", "duckdb": r"$\1"} | dict.fromkeys(
     ("postgres", "mysql", "trino"), r"%(\1)s"
@@ -59,16 +61,25 @@ class Admitted:
     sql: str
     # The catalog's tables that it reads.
     tables: list[Table]
+    # With each parameter's name between null characters, which no name or text can hold.
+    marked_sql: str
+
+    def with_values(self, parameters: Mapping[str, object], catalog: Catalog) -> str:
+        """Only to show: what runs has its values bound."""
+        write = Dialect.get_or_raise(catalog.dialect).generator().sql
+        literals = {name: write(_literal(value)) for name, value in parameters.items()}
+        return _MARKED.sub(lambda mark: literals[mark[1]], self.marked_sql)
 
 
 def admit(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> Admitted:
     tables = check_tree(tree, parameters, catalog)
-    sql = _write_for_driver(tree, catalog)
+    marked_sql, style = write_sql(tree.transform(_mark), catalog), _PARAMETERS[catalog.dialect]
+    sql = _MARKED.sub(style, marked_sql.replace("%", "%%") if "%" in style else marked_sql)
     if catalog.dialect == "sqlite":
         rehearse_on_sqlite(sql, parameters, tables)
     else:
         check_calls(tree, catalog.dialect)
-    return Admitted(sql, tables)
+    return Admitted(sql, tables, marked_sql)
 
 
 def check_tree(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> list[Table]:
@@ -95,13 +106,12 @@ def write_sql(tree: exp.Expr, catalog: Catalog) -> str:
         raise refused(f"The SQL uses something that this database lacks: {error}") from None
 
 
-def _write_for_driver(tree: exp.Expr, catalog: Catalog) -> str:
-    """Parameters are first set between null characters, which no name or text can hold."""
-    marked = tree.transform(
-        lambda node: exp.var(f"\0{node.name}\0") if isinstance(node, exp.Placeholder) else node
-    )
-    sql, style = write_sql(marked, catalog), _PARAMETERS[catalog.dialect]
-    return re.sub(r"\0(\w+)\0", style, sql.replace("%", "%%") if "%" in style else sql)
+def _mark(node: exp.Expr) -> exp.Expr:
+    return exp.var(f"\0{node.name}\0") if isinstance(node, exp.Placeholder) else node
+
+
+def _literal(value: object) -> exp.Expr:
+    return exp.Literal.number(f"{value:f}") if isinstance(value, Decimal) else exp.convert(value)
 
 
 def _check_node(node: exp.Expr, parameters: Mapping[str, object]) -> None:

@@ -32,9 +32,7 @@ class SqliteRun:
     def fetch(self) -> Rows:
         with file_errors(self._path), self._connected() as connection:
             try:
-                with closing(connection.execute(self._query.sql, self._query.parameters)) as cursor:
-                    names = [column[0] for column in cursor.description or ()]
-                    return collect_rows(names, cursor, self._max_rows)
+                return self._read(connection)
             except sqlite3.Error as error:
                 raise _query_error(error) or error from None
 
@@ -43,6 +41,11 @@ class SqliteRun:
         with self._lock:
             if self._connection:
                 self._connection.interrupt()
+
+    def _read(self, connection: sqlite3.Connection) -> Rows:
+        with closing(connection.execute(self._query.sql, self._query.parameters)) as cursor:
+            names = [column[0] for column in cursor.description or ()]
+            return collect_rows(names, cursor, self._max_rows)
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
