@@ -15,6 +15,7 @@ async def while_valid(check: Callable[[], object]) -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
     limit = asyncio.timeout(None)
     refusal: TallytreeError | None = None
+    timer: asyncio.TimerHandle
 
     def look() -> None:
         nonlocal refusal, timer
