@@ -89,14 +89,15 @@ class Cluster:
         arguments = ["serve", name.partition("-")[0], "--port", port]
         arguments += ["--data", self._data] if name == "sqlgen" else []
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
+        while True:
             server = self._running[name] = Server(command, arguments, f"127.0.0.1:{port}", {})
             self._started.append(server)
             while server.process.poll() is None and time.monotonic() < deadline:
                 if "is listening on" in server.output:
                     return
                 await asyncio.sleep(0.1)
-        raise TimeoutError(f"{name} did not start:\n{server.output}")
+            if time.monotonic() > deadline or "store at postgresql" not in server.output:
+                raise RuntimeError(f"{name} did not start:\n{server.output}")
 
 
 def _crash_postgres(seconds: float) -> None:

@@ -1,6 +1,7 @@
 """What happens around every call: sign-in, limits, the request id, a log line, error statuses."""
 
 import asyncio
+import errno
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, nullcontext
@@ -10,7 +11,13 @@ from typing import Any
 import grpc
 import structlog
 
-from tallytree.errors import Cancelled, DeadlineExceeded, Internal, TallytreeError
+from tallytree.errors import (
+    Cancelled,
+    DeadlineExceeded,
+    Internal,
+    ResourceExhausted,
+    TallytreeError,
+)
 from tallytree.metadata import TRACE_KEY
 from tallytree.status import DETAILS_KEY, to_status
 from tallytree_runtime.access.limits import Limits
@@ -35,6 +42,11 @@ def as_tallytree_error(failure: Exception) -> TallytreeError:
     """Pass our own errors through. Log any other, and keep its details from the caller."""
     if isinstance(failure, TallytreeError):
         return failure
+    if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
+        log.error("a disk is full", why=str(failure))
+        return ResourceExhausted(
+            "DISK_FULL", "The server's disk is full. Ask its operator to free some space."
+        )
     log.error("unexpected failure", exc_info=failure)
     return Internal(
         "INTERNAL",

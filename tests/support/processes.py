@@ -58,6 +58,7 @@ class Command:
             "home": self.folder / "home",
             "time_zone": "UTC",
             "http_port": 0,
+            "outage_wait_seconds": 0,
             **{f"{name}_address": address for name, address in self.addresses.items()},
             **store_of(Path(settings.get("home", self.folder / "home"))),
             **settings,

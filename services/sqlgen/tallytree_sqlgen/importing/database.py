@@ -10,6 +10,7 @@ import duckdb
 
 from tallytree.errors import Internal
 from tallytree_sqlgen.importing.formats.grid import Progress
+from tallytree_sqlgen.importing.full_disk import is_full_disk
 from tallytree_sqlgen.importing.layout.header import distinct_names
 from tallytree_sqlgen.importing.report import Report
 
@@ -87,7 +88,9 @@ class Database:
             self._run(f"CREATE TABLE {table} AS SELECT {columns} FROM {source}", pattern, progress)
         except duckdb.OutOfMemoryException:
             raise report.unreadable("its row groups are too big. Write smaller ones.") from None
-        except duckdb.Error:
+        except duckdb.Error as failure:
+            if is_full_disk(failure):
+                raise
             raise report.unreadable("it is damaged, or is not a Parquet file.") from None
 
     def _run(self, sql: str, parameters: list[str], progress: Progress) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tallytree.errors import InvalidArgument, NotFound
+from tallytree_sqlgen.importing.full_disk import reporting_full_disk
 from tallytree_sqlgen.importing.listing import files_in, skipped_in
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.importing.report import quoted
@@ -15,6 +16,7 @@ __all__ = ["files_in", "import_files"]
 _MOST_NOTES = 200
 
 
+@reporting_full_disk()
 def import_files(
     location: Path, target: Path, options: FileOptions, progress: Callable[[str, float], None]
 ) -> tuple[str, ...]:

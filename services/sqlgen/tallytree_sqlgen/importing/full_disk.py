@@ -1,0 +1,32 @@
+"""Tells a full disk from a bad file."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tallytree.errors import ResourceExhausted
+
+_CODES = (errno.ENOSPC, errno.EDQUOT)
+
+
+def is_full_disk(failure: Exception) -> bool:
+    if isinstance(failure, OSError):
+        return failure.errno in _CODES
+    # DuckDB says it only in words.
+    is_duckdbs = "duckdb" in type(failure).__module__
+    return is_duckdbs and any(os.strerror(code) in str(failure) for code in _CODES)
+
+
+@contextmanager
+def reporting_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except Exception as failure:
+        if not is_full_disk(failure):
+            raise
+        raise ResourceExhausted(
+            "DISK_FULL",
+            "The disk that holds Tallytree's home has no room for this import, so nothing was "
+            "kept. Free some space there, then try again.",
+        ) from None
