@@ -43,6 +43,14 @@ def approval(message="Go on?", **fields):
     return {"type": "approval", "message": message, **fields}
 
 
+def query(sql, **fields):
+    return {"type": "query", "sql": sql, **fields}
+
+
+def page(request=None, **fields):
+    return {"type": "page", **({"request": request} if request else {}), **fields}
+
+
 def counter(file, gate="", fail_below=0, **fields):
     arguments = {"file": str(file), "gate": str(gate), "fail_below": fail_below}
     return {"type": "count", "arguments": arguments, **fields}

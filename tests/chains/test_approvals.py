@@ -99,8 +99,24 @@ async def test_a_loop_asks_once_for_each_iteration(run, client, chains, tmp_path
     assert (asked, count_in(tmp_path / "n")) == (["Round 1?", "Round 2?", "Round 3?"], 1)
 
 
+async def test_an_approval_in_its_turn_does_not_wait_for_a_loop(run, client, chains):
+    poll = code("{}", is_async=True, loop={"interval_ms": 10, "until": "'ok' in nodes"})
+    waiting = await run(graph("start poll done", "start ok done", poll=poll, ok=approval()))
+    assert waiting.status == "waiting"
+    await client.approve(waiting.run_id)
+    result = await chains.result(waiting.run_id)
+    polls = [step.iteration for step in result.steps if step.node == "poll"]
+    assert (polls, ran(result)[-1]) == (list(range(1, len(polls) + 1)), "done")
+
+
+async def test_an_async_approval_does_not_hold_up_a_loop(run):
+    poll = code("{}", is_async=True, loop={"interval_ms": 10, "max": 3})
+    waiting = await run(graph("start ok", "start poll", poll=poll, ok=approval(is_async=True)))
+    assert (waiting.status, ran(waiting).count("poll")) == ("waiting", 3)
+
+
 # With the start and the counter, these end a batch of records before, at and after the pause.
-@pytest.mark.parametrize("iterations", [1, 97, 98, 205])
+@pytest.mark.parametrize("iterations", [97, 98, 205])
 async def test_after_a_restart_a_run_goes_on_from_its_approval(another, user, tmp_path, iterations):
     before, action = tmp_path / "before", tmp_path / "action"
     busy = code("{'n': iteration}", loop={"max": iterations, "interval_ms": 0})

@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from tallytree import AsyncClient
-from tallytree.chains import AsyncChains
 from tests.chains.building import code, end, graph, line, reason, script
 from tests.orchestrator.people import orchestrator_beside
 
@@ -67,16 +66,21 @@ async def test_nothing_reads_a_file(run, tmp_path):
     ],
 )
 async def test_one_users_stuck_nodes_leave_room_for_another(server, client, chains, sleeper, quick):
-    stuck = {f"n{number}": sleeper | {"is_async": True} for number in range(9)}
-    chain = graph(*(f"start {id_}" for id_ in stuck), **stuck)
-    async with chains.stream(text=chain.text) as stream:
-        async for event in stream:
-            if event.node_started.node == "n8":
-                async with AsyncClient(server.address, user="bob") as bob:
-                    assert (await line(a=quick).run_async(bob)).nodes["a"] == {"n": 1}
-                await client.cancel(event.run_id)
-    steps = (await AsyncChains(client).result(stream.run_id)).steps
-    assert {step.status for step in steps[1:]} == {"cancelled"}
+    stuck = {f"n{number}": sleeper | {"is_async": True} for number in range(4)}
+    chain, run_ids = graph(*(f"start {id_}" for id_ in stuck), **stuck), []
+    for _ in range(2):
+        async with chains.stream(text=chain.text) as stream:
+            async for event in stream:
+                if event.node_started.node == "n3":
+                    run_ids.append(event.run_id)
+                    break
+    async with AsyncClient(server.address, user="bob") as bob:
+        assert (await line(a=quick).run_async(bob)).nodes["a"] == {"n": 1}
+    for run_id in run_ids:
+        await client.cancel(run_id)
+        assert [step.status for step in (await chains.result(run_id)).steps[1:]] == [
+            "cancelled"
+        ] * 4
 
 
 async def test_values_cross_both_languages_and_templates_exactly(run):
@@ -89,6 +93,11 @@ async def test_values_cross_both_languages_and_templates_exactly(run):
     )
     b = {"id": 9007199254740994, "items": ["北京", None, 0.1], "half": "\ufffd", "nan": None}
     assert (result.message, result.outputs) == ("<北京>", {"b": b, "n": "#1"})
+
+
+async def test_an_exact_decimal_becomes_a_string(run):
+    result = await run(line(a=code("from decimal import Decimal\n{'sum': Decimal('1.10') * 3}")))
+    assert result.nodes["a"] == {"sum": "3.30"}
 
 
 async def test_an_input_is_never_read_as_a_template(run):
@@ -107,6 +116,9 @@ async def test_one_script_leaves_nothing_to_the_next(run):
     [
         (code("1 + 1"), "CODE_FAILED", "must be a mapping"),
         (script("{n: 1}"), "CODE_FAILED", "({n: 1})"),
+        (code("raise TimeoutError('no data yet')"), "CODE_FAILED", "no data yet"),
+        (script("throw new Error('out of memory')"), "CODE_FAILED", "line 1"),
+        (script("const a = {}; a.a = a"), "CODE_FAILED", "failed: TypeError: circular"),
         (script("\nnull.x"), "CODE_FAILED", "line 2"),
         (script("({s: 'x'.repeat(1e6)})"), "CODE_RESULT_TOO_LARGE", "Return less"),
         (end("{{ input.absent }}"), "TEMPLATE_FAILED", "no key 'absent'"),

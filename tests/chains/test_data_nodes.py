@@ -5,16 +5,8 @@ import sqlglot
 
 from tallytree.sqlgen.v1.sqlgen_pb2 import ListPagesRequest
 from tallytree_orchestrator.chains.sql_values import bind, split_values
-from tests.chains.building import approval, end, line, reason
+from tests.chains.building import approval, end, line, page, query, reason
 from tests.support.shop import reference_rows
-
-
-def query(sql, **fields):
-    return {"type": "query", "sql": sql, **fields}
-
-
-def page(request=None, **fields):
-    return {"type": "page", **({"request": request} if request else {}), **fields}
 
 
 async def saved_titles(client):

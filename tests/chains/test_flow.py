@@ -70,6 +70,23 @@ async def test_an_edge_can_tell_that_it_is_the_last_to_settle(run):
     assert ran(await run(graph(*edges, d=code("{}", join="any")))) == ["start", "b", "c", "d"]
 
 
+async def test_until_sees_an_edge_that_settled_during_the_iteration(chains, gate, tmp_path):
+    d = counter(tmp_path / "d", gate, join="any", loop={"interval_ms": 0, "until": SETTLED})
+    b = counter(tmp_path / "b", tmp_path / "d", is_async=True)
+    result = await run_opening(chains, graph("start b d", "start d", b=b, d=d), gate, after="b")
+    assert ran(result) == ["start", "b", "d"]
+
+
+async def test_many_slow_async_nodes_leave_a_worker_for_the_rest(chains, client):
+    slow = {f"n{n}": code("import time\ntime.sleep(100)", is_async=True) for n in range(9)}
+    chain, log = graph(*(f"start {id_}" for id_ in slow), "start a b", **slow), StepLog()
+    async with chains.stream(text=chain.text) as stream:
+        async for event in stream:
+            if (step := log.add(event)) and step.node == "b":
+                await client.cancel(event.run_id)
+        assert ran(log.result(await stream.answer())) == ["start", "a", "b"]
+
+
 async def test_nodes_run_in_edge_order_and_see_those_before_them(run):
     later = code("{}", when="'b' in nodes")
     assert ran(await run(graph("start b e", "start c", c=later))) == ["start", "b", "e", "c"]

@@ -1,11 +1,10 @@
 """A server that stops, or is killed, in the middle of a run."""
 
-from contextlib import closing
-
-from tallytree import AsyncClient, Client
-from tallytree.chains import AsyncChains, Chains
+from tallytree import AsyncClient
+from tallytree.chains import AsyncChains
+from tallytree_runtime.home import read_service_key
 from tests.chains.building import PLUGIN, count_in, counter, graph, line, ran
-from tests.orchestrator.people import eventually
+from tests.orchestrator.people import eventually, orchestrator_beside
 from tests.support.processes import Command
 
 
@@ -16,12 +15,12 @@ async def has_counted(*files):
     await eventually(check)
 
 
-def start(client, chain):
-    with closing(Chains(client).stream(text=chain.text)) as stream:
-        return next(stream).run_id
+async def start(client, chain):
+    async with AsyncChains(client).stream(text=chain.text) as stream:
+        return (await anext(stream)).run_id
 
 
-async def test_after_kill_9_no_finished_node_runs_again(tmp_path, monkeypatch):
+async def test_after_kill_9_no_finished_node_runs_again(server, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(PLUGIN))
     gate, files = tmp_path / "gate", {name: tmp_path / name for name in "abcdefg"}
     # `b` begins before `c` and ends after it, so their order of ending must be replayed too.
@@ -36,14 +35,20 @@ async def test_after_kill_9_no_finished_node_runs_again(tmp_path, monkeypatch):
         f=counter(files["f"]),
     )
     unrepeatable = line(g=counter(files["g"], gate, type="strict_count", retries=1))
-    command = Command(tmp_path, run_lease_seconds=2)
-    with command.up() as server, Client(server.address) as client:
-        run_ids = start(client, chain), start(client, unrepeatable)
+    peers = {f"{name}_address": server.address for name in ("graphstore", "memory", "sqlgen")}
+    key = read_service_key(server.settings)
+    command = Command(tmp_path, run_lease_seconds=2, service_key=key, **peers)
+    with command.serve("orchestrator") as killed:
+        async with AsyncClient(killed.address) as client:
+            run_ids = await start(client, chain), await start(client, unrepeatable)
         await has_counted(files["d"], files["e"], files["g"])
-        server.kill()
+        killed.kill()
     gate.touch()
-    with command.up() as server, Client(server.address) as client:
-        resumed, refused = map(Chains(client).result, run_ids)
+    async with (
+        orchestrator_beside(server, command.home, "") as person,
+        AsyncClient(person.server.address) as client,
+    ):
+        resumed, refused = [await AsyncChains(client).result(run_id) for run_id in run_ids]
 
     # Only `d` and `e` were cut off.
     counts = {name: count_in(file) for name, file in files.items()}
@@ -59,9 +64,8 @@ async def test_a_run_that_a_stopping_server_hands_back_goes_on(another, user, tm
     async with (
         another(shutdown_grace_seconds=0.01) as person,
         AsyncClient(person.server.address, user=user) as client,
-        AsyncChains(client).stream(text=chain.text) as stream,
     ):
-        run_id = (await anext(stream)).run_id
+        run_id = await start(client, chain)
         await has_counted(second)
     gate.touch()
     async with another() as person, AsyncClient(person.server.address, user=user) as client:

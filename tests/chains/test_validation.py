@@ -109,6 +109,42 @@ async def test_what_only_looks_like_a_mistake_is_accepted(run, chains):
     assert (await chains.run(text=text)).nodes["b"] == {"day": "2024-03-31", "c": "NO"}
 
 
+SAID = "a/b\t😀 \x7f\x85\u2028 \\ud83d"
+SAVED = json.loads(line(a=end(outputs={SAID: SAID})).text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + json.dumps(SAVED),
+        json.dumps(SAVED, ensure_ascii=False),
+        json.dumps(SAVED, separators=(",", "\n:")).replace("/", "\\/"),
+        "\t" + json.dumps(SAVED, indent="\t").replace("\n", "\r\n") + "\r\n\t",
+    ],
+    ids=["marked", "unescaped", "broken before colons", "tabs"],
+)
+async def test_json_is_read_however_it_was_saved(chains, text):
+    assert (await chains.run(text=text)).outputs == {SAID: SAID}
+
+
+async def test_yaml_indented_with_tabs_says_so(chains):
+    (problem,) = (await chains.validate("name: a\r\nnodes:\r\n\t- {id: s}\r\n")).problems
+    assert (problem.line, "not tabs" in problem.message) == (3, True)
+
+
+async def test_names_may_be_in_any_script(chains, client):
+    await chains.put("""
+    name: Дневной отчёт
+    nodes:
+      - {id: начало, type: start, inputs: {数量: {type: integer}}}
+      - {id: 1st.step, type: code, code: "{'n': nodes['начало']['数量'] + 1}"}
+      - {id: 加倍, type: code, language: javascript, code: "({n: 2 * nodes['1st.step'].n})"}
+      - {id: конец, type: end, message: "{{ nodes.加倍.n }} {{ input.数量 }}"}
+    edges: [{from: начало, to: 1st.step}, {from: 1st.step, to: 加倍}, {from: 加倍, to: конец}]
+    """)
+    assert (await client.ask('/run "Дневной отчёт" 数量=2')).reply == "6 2"
+
+
 async def test_the_graph_is_drawn_with_its_labels_as_text(chains):
     chain = graph(
         ("start", "ok", 'input["a"] < 1'), "ok end", ok=approval(is_async=True), end=end()

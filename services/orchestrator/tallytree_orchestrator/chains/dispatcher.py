@@ -2,7 +2,10 @@
 
 import asyncio
 from collections.abc import Collection
+from contextlib import nullcontext
 
+from tallytree_orchestrator.chains.format.nodes import CodeNode
+from tallytree_orchestrator.chains.interpreters import WORKERS_OF_ONE_USER
 from tallytree_orchestrator.chains.ledger import Try
 from tallytree_orchestrator.chains.records import Record
 from tallytree_orchestrator.chains.steps import StepKey, key_of
@@ -11,6 +14,8 @@ from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
 
 # Further async nodes wait. Waiting between iterations, or for a person, takes no place.
 _AT_ONCE = 16
+# Async code leaves a worker for conditions and for the node whose turn it is.
+_CODE_AT_ONCE = WORKERS_OF_ONE_USER - 1
 
 
 class Dispatcher:
@@ -22,7 +27,10 @@ class Dispatcher:
         self._announced = announced
         self._in_hand: set[asyncio.Task[Record]] = set()
         self._ended: asyncio.Queue[asyncio.Task[Record]] = asyncio.Queue()
+        # Those in hand that are waiting out an interval.
+        self._resting: set[asyncio.Task[Record]] = set()
         self._places = asyncio.Semaphore(_AT_ONCE)
+        self._code_places = asyncio.Semaphore(_CODE_AT_ONCE)
 
     @property
     def is_over(self) -> bool:
@@ -38,6 +46,10 @@ class Dispatcher:
                 task = asyncio.create_task(self._perform(due))
                 task.add_done_callback(self._ended.put_nowait)
                 self._in_hand.add(task)
+                if due.not_before and not due.asked:
+                    self._resting.add(task)
+        if self._resting and self._turn_is_a_persons():
+            self._put_down_resting()
         if undecided := self._ledger.schedule.undecided:
             return await self._work.decide(undecided)
         if not self._in_hand:
@@ -61,10 +73,24 @@ class Dispatcher:
         finally:
             self._work.announcer.release()
 
+    def _turn_is_a_persons(self) -> bool:
+        due = self._ledger.due.get(self._ledger.schedule.in_turn)
+        return bool(due and due.asked and not self._work.response_to(due))
+
+    def _put_down_resting(self) -> None:
+        """A run asks only once it has stopped. They stay due, so the response takes them up."""
+        while self._resting:
+            task = self._resting.pop()
+            self._in_hand.remove(task)
+            task.remove_done_callback(self._ended.put_nowait)
+            task.cancel()
+
     async def _perform(self, due: Try) -> Record:
         if (wait := due.not_before - now_micros()) > 0:
             await asyncio.sleep(wait / MICROS_PER_SECOND)
-        if not self._ledger.definition.nodes[due.node].is_async:
+        self._resting.discard(asyncio.current_task())
+        node = self._ledger.definition.nodes[due.node]
+        if not node.is_async:
             return await self._work.perform(due)
-        async with self._places:
+        async with self._code_places if isinstance(node, CodeNode) else nullcontext(), self._places:
             return await self._work.perform(due)

@@ -22,8 +22,8 @@ from tallytree_runtime.identity import current_principal
 
 VARIABLES = ("input", "nodes", "iteration", "memory", "now")
 
-# One user's endless loops must leave workers for everyone else.
-_WORKERS_OF_ONE_USER = WORKERS - 2
+# One user's endless loops must leave a worker for everyone else.
+WORKERS_OF_ONE_USER = WORKERS - 1
 
 
 @dataclass(frozen=True)
@@ -101,4 +101,4 @@ class Interpreters:
     def _share(self, sandbox: str) -> asyncio.Semaphore:
         user = current_principal()
         key = (sandbox, user.tenant, user.subject)
-        return self._shares.setdefault(key, asyncio.Semaphore(_WORKERS_OF_ONE_USER))
+        return self._shares.setdefault(key, asyncio.Semaphore(WORKERS_OF_ONE_USER))

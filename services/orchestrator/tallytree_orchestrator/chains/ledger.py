@@ -22,8 +22,9 @@ class Try:
     attempt: int = 1
     # Epoch microseconds.
     not_before: int = 0
-    # Set once it has asked for input.
+    # Its latest request for input, and how many it has made.
     asked: Record | None = None
+    requests: int = 0
 
     def step(self, status: pb.StepStatus.ValueType, started: int, ended: int = 0) -> pb.ChainStep:
         return pb.ChainStep(
@@ -50,6 +51,8 @@ class Ledger:
         # By node: the memory and the number of its latest iteration that succeeded.
         self.memories: dict[str, dict[str, Any]] = {}
         self.iterations: dict[str, int] = {}
+        # By node: what it kept when it last asked for input.
+        self.kept_on_asking: dict[str, dict[str, Any]] = {}
         self.failure: TallytreeError | None = None
         self._follow_schedule(0)
 
@@ -61,7 +64,8 @@ class Ledger:
         """Returns the steps that the record ends."""
         steps = []
         if record.kind == "asked":
-            self._make_due(replace(self.due[record.node], asked=record))
+            due, self.kept_on_asking[record.node] = self.due[record.node], record.kept
+            self._make_due(replace(due, asked=record, requests=due.requests + 1))
         elif record.kind == "ended":
             steps.append(self._end(self.due.pop(record.node), record))
         elif not record.error:

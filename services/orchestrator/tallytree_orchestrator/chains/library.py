@@ -119,7 +119,7 @@ def read_command(argument: str) -> pb.RunChainRequest:
 
 def as_command(name: str, inputs: Mapping[str, str]) -> str:
     pairs = (f"{key}={shlex.quote(value)}" for key, value in sorted(inputs.items()))
-    return " ".join(["/run", name, *pairs])
+    return " ".join(["/run", f'"{name}"' if len(name.split()) > 1 else name, *pairs])
 
 
 def _require_valid(reading: Reading) -> Reading:

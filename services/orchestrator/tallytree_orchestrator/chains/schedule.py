@@ -15,6 +15,8 @@ class Schedule:
         self.undecided: Edge | Node | None = None
         # Nodes, each with whether it starts or is skipped.
         self.moves: deque[tuple[str, bool]] = deque()
+        # The node that is running, of those that run one at a time.
+        self.in_turn = ""
         self._nodes, self._edges = definition.nodes, definition.edges
         self._outgoing: dict[str, list[int]] = defaultdict(list)
         for position, edge in enumerate(self._edges):
@@ -28,8 +30,6 @@ class Schedule:
         # Ready nodes, each after the position of the edge that made it so.
         self._in_line: list[tuple[int, str]] = []
         self._beside: list[tuple[int, str]] = []
-        # The node that is running, of those that run one at a time.
-        self._in_turn = ""
         self._queue(next(id_ for id_, node in self._nodes.items() if node.type == "start"), 0)
         self._advance()
 
@@ -48,8 +48,8 @@ class Schedule:
 
     def finish(self, node: str, *, vetoes: bool = False) -> None:
         """A veto skips the node's successors, even if another edge to them has fired."""
-        if node == self._in_turn:
-            self._in_turn = ""
+        if node == self.in_turn:
+            self.in_turn = ""
         for position in self._outgoing[node]:
             self._settling.append((position, not vetoes))
             if vetoes and (target := self._edges[position].target) not in self._closed:
@@ -72,7 +72,7 @@ class Schedule:
                 self._start(node)
 
     def _next_ready(self) -> Node | None:
-        while ready := self._beside or (not self._in_turn and self._in_line):
+        while ready := self._beside or (not self.in_turn and self._in_line):
             _, node = heapq.heappop(ready)
             self._queued.remove(node)
             if node not in self._closed:
@@ -101,7 +101,7 @@ class Schedule:
         self._closed.add(node.id)
         self.moves.append((node.id, True))
         if not node.is_async:
-            self._in_turn = node.id
+            self.in_turn = node.id
 
     def _skip(self, node: str) -> None:
         self._closed.add(node)

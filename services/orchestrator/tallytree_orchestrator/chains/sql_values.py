@@ -33,13 +33,13 @@ def bind(pieces: Sequence[str], values: Sequence[Json], dialect: str) -> str:
     import sqlglot
     from sqlglot import exp
 
-    if not values:
-        return pieces[0]
     try:
         tree = sqlglot.parse_one(_marked(pieces), dialect=dialect)
     except (sqlglot.errors.SqlglotError, RecursionError):
         raise InvalidArgument(
-            "SQL_REFUSED", f"Can't read the query as {dialect} SQL with values in those places."
+            "SQL_REFUSED",
+            f"Can't read the query as {dialect} SQL with values in those places. To give a value "
+            "a type, write CAST({{ value }} AS DATE).",
         ) from None
     # A mark that was parsed as a bare column stands where a value may.
     places = {column.name: column for column in tree.find_all(exp.Column) if not column.table}

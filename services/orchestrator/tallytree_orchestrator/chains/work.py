@@ -29,6 +29,7 @@ from tallytree_orchestrator.sandbox import Json
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.ids import derive_id
 from tallytree_runtime.interceptor import as_tallytree_error
+from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.telemetry.operations import Operation
 
 # Another try would ask again what was refused, or repeat what may have been done.
@@ -45,7 +46,7 @@ class Work:
 
     def response_to(self, due: Try) -> Mapping[str, Any]:
         """Empty until there is one."""
-        return response_to(self._input_id(due), self.context)
+        return response_to(self._input_id(due, due.requests), self.context)
 
     async def decide(self, undecided: Edge | Node) -> Record:
         started = now_micros()
@@ -74,7 +75,8 @@ class Work:
                 operation.note(self._place_of(due))
                 result = await self._call(node, due, scope)
             if isinstance(result, Asking):
-                result.pending.input_id, result.pending.node = self._input_id(due), node.id
+                result.pending.input_id = self._input_id(due, due.requests + 1)
+                result.pending.node = node.id
                 asked = {"pending": pack(result.pending), "kept": result.kept}
                 return self._record("asked", node.id, started, **asked)
             # The node has had its effect by now.
@@ -83,7 +85,7 @@ class Work:
                 raise output_too_large()
             result = replace(result, memory=scope.memory) if result.memory is None else result
             repeats = await self._loops_again(node, result, scope)
-        except LeaseLost:
+        except (LeaseLost, StoreDown):
             raise
         except Exception as failure:
             error = as_tallytree_error(failure)
@@ -102,9 +104,9 @@ class Work:
             derive_id(self.context.attempt.run.run_id, "node", node.id, due.iteration),
             due.attempt,
             self.ledger.kept,
+            self.ledger.kept_on_asking.get(node.id, {}),
+            self.response_to(due) if due.asked else {},
         )
-        if due.asked:
-            call = replace(call, kept=due.asked.kept, response=self.response_to(due))
         try:
             async with asyncio.timeout(node.timeout_ms and node.timeout_ms / 1000) as limit:
                 return await carry_out(node, call)
@@ -118,7 +120,9 @@ class Work:
     async def _loops_again(self, node: Node, result: Done, scope: Scope) -> bool:
         if node.loop is None or result.vetoes or scope.iteration == node.loop.max:
             return False
-        after = replace(scope, memory=result.memory or {}, output=result.output)
+        # More edges may have settled while the iteration ran.
+        after = self._scope(node.id, scope.iteration)
+        after = replace(after, memory=result.memory or {}, output=result.output)
         if node.loop.until and await self.interpreters.holds(node.loop.until, after):
             return False
         if scope.iteration >= (limit := self.context.settings.chain_loop_limit):
@@ -147,9 +151,10 @@ class Work:
             "tallytree.node.attempt": due.attempt,
         }
 
-    def _input_id(self, due: Try) -> str:
+    def _input_id(self, due: Try, request: int) -> str:
         run_id = self.context.attempt.run.run_id
-        return derive_id(run_id, "input", due.node, due.iteration, due.attempt)
+        later = [request] if request > 1 else []
+        return derive_id(run_id, "input", due.node, due.iteration, due.attempt, *later)
 
     def _record(self, kind: Any, node: str, started: int, **fields: Any) -> Record:
         leg = self.context.attempt.run.resumed_sequence

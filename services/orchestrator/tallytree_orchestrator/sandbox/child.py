@@ -16,6 +16,8 @@ from typing import Any
 _SAFE_INTEGER = 2**53 - 1
 _HEADROOM_MEGABYTES = 64
 _WHOLE_EXPRESSION = re.compile(r"\{\{((?:(?!\}\}|\{\{).)*)\}\}\s*", re.DOTALL)
+# With no room left even for the error, QuickJS throws null.
+_OUT_OF_MEMORY = re.compile(r"null|(Internal|Range|Syntax)Error: (out of memory|string too long).*")
 
 # A number would round an id over 2^53, so such integers cross as BigInt, in both directions.
 _PRELUDE = """(text, code, keep) => {
@@ -27,12 +29,16 @@ _PRELUDE = """(text, code, keep) => {
     globalThis._context = { isUpstreamFullyExecuted: () => settled };
   }
   const value = (0, eval)(code);
-  return stringify([value, keep ? globalThis[keep] : null], (_, v) => {
-    if (v instanceof Promise) throw new TypeError("the result is a promise; nothing awaits it");
-    if (v instanceof Map) return Object.fromEntries(v);
-    if (v instanceof Set) return [...v];
-    return typeof v === "bigint" ? { $bigint: String(v) } : v;
-  });
+  try {
+    return stringify([value, keep ? globalThis[keep] : null], (_, v) => {
+      if (v instanceof Promise) throw new TypeError("the result is a promise; nothing awaits it");
+      if (v instanceof Map) return Object.fromEntries(v);
+      if (v instanceof Set) return [...v];
+      return typeof v === "bigint" ? { $bigint: String(v) } : v;
+    });
+  } catch (error) {
+    throw String(error); // Without its stack, whose lines are not the user's.
+  }
 }"""
 
 
@@ -50,8 +56,7 @@ def run_javascript(request: dict[str, Any]) -> Any:
         text = context.eval(_PRELUDE)(given, request["code"], request["keep"])
     except quickjs.JSException as thrown:
         what, _, stack = str(thrown).partition("\n")
-        # With no room left even for the error, QuickJS throws null.
-        if "out of memory" in what or "string too long" in what or what == "null":
+        if _OUT_OF_MEMORY.fullmatch(what):
             raise MemoryError from None
         line = re.search(r"<input>:(\d+)", stack)
         raise Failure(f"line {line[1]}: {what}" if line else what) from None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, time
+from decimal import Decimal
 from typing import Protocol, TypeAlias
 
 from tallytree.errors import DeadlineExceeded, InvalidArgument, ResourceExhausted, TallytreeError
@@ -101,6 +102,8 @@ def as_json(value: object, most_characters: int) -> Json:
                 return item if item.isascii() else _HALF_CHARACTER.sub("\ufffd", item)
             case float():
                 return item if math.isfinite(item) else None
+            case Decimal():
+                return copy(str(item), depth) if item.is_finite() else None
             case date() | time():
                 return item.isoformat()
             case list() | tuple() | set() | frozenset():

@@ -76,7 +76,8 @@ class PythonSandbox:
         if isinstance(failure, MontyCrashedError):
             stopped = code_failed("it crashed its interpreter.")
             return self._limits.timed_out() if failure.timed_out else stopped
-        if isinstance(failure.exception(), TimeoutError):
+        # The code may raise a TimeoutError of its own.
+        if isinstance(failure.exception(), TimeoutError) and "limit exceeded" in str(failure):
             return self._limits.timed_out()
         if isinstance(failure.exception(), MemoryError):
             return self._limits.out_of_memory()

@@ -7,12 +7,12 @@ its cost is counted. Scalars follow YAML 1.2: `no`, `on` and `2024-03-31` are te
 import json
 import math
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import yaml
 
+from tallytree_orchestrator.chains.format.json_text import as_yaml
 from tallytree_orchestrator.chains.format.problems import Path, Place, Problems
 
 MOST_BYTES = 512 * 1024
@@ -23,7 +23,6 @@ MOST_EXPANDED = 2 * MOST_BYTES
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
-_ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\.", re.IGNORECASE)
 
 
 class Unreadable(Exception):
@@ -53,16 +52,19 @@ def read_document(text: str, problems: Problems) -> Any:
         raise Unreadable("TOO_LARGE", f"A chain's text may have {MOST_BYTES // 1024} KiB at most.")
     builder = _Builder(problems)
     try:
-        for event in yaml.parse(_as_yaml(text), _LOADER):
+        for event in yaml.parse(as_yaml(text), _LOADER):
             builder.take(event)
     except yaml.MarkedYAMLError as failure:
         # The scanner reads ahead, and may meet its own limit before the builder sees any value.
         if "nesting depth" in str(failure.problem):
             raise _too_deep(_place(failure.problem_mark)) from None
         why = f"This is not YAML or JSON: {failure.problem}."
-        if "{{" in text:
+        line, _ = place = _place(failure.problem_mark)
+        if re.match(r" *\t", "".join(text.split("\n")[line - 1 : line])):
+            why += " Indent YAML with spaces, not tabs."
+        elif "{{" in text:
             why += " Put quotes around text that holds {{ or a colon."
-        raise Unreadable("SYNTAX", why, _place(failure.problem_mark)) from None
+        raise Unreadable("SYNTAX", why, place) from None
     except yaml.YAMLError:
         raise Unreadable("SYNTAX", "The text holds a control character. Remove it.") from None
     return builder.root[0] if builder.root else None
@@ -159,19 +161,6 @@ def _plain(text: str) -> Any:
     if _NUMBER.fullmatch(text) and math.isfinite(float(text)):
         return json.loads(text)
     return text
-
-
-def _as_yaml(text: str) -> str:
-    """JSON writes an emoji as two escapes, which YAML refuses."""
-    if "\\u" in text:
-        with suppress(ValueError, RecursionError):
-            json.loads(text)
-            return _ESCAPE.sub(_joining_halves, text)
-    return text
-
-
-def _joining_halves(escape: re.Match[str]) -> str:
-    return escape[0] if len(escape[0]) == 2 else str(json.loads(f'"{escape[0]}"'))
 
 
 def _place(mark: Any) -> Place:

@@ -10,8 +10,8 @@ from tallytree_orchestrator.chains.format.problems import Path, Problems, did_yo
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 _PATTERNS = {
-    NODE_ID: "it should be up to 64 letters, digits, _ and -, and begin with a letter",
-    CHAIN_NAME: "it should be up to 64 characters, with no space, quote, slash or =",
+    NODE_ID: "it should be up to 64 characters, with no space, quote, slash, = or leading -",
+    CHAIN_NAME: "it should be up to 64 characters, with no quote, slash, = or leading -",
 }
 _WORDING = {
     "model_type": "it should be a mapping",

@@ -4,8 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-NODE_ID = r"^[A-Za-z_][A-Za-z0-9_-]{0,63}$"
-CHAIN_NAME = r"^[^\s/\\\"'=\x00-\x1f-][^\s/\\\"'=\x00-\x1f]{0,63}$"
+# Editors read these too, and to them \w is ASCII only. So they say what a name may not hold.
+_NEVER = r"/\\\"'=\x00-\x1f\x7f-\x9f"
+NODE_ID = rf"^[^\s{_NEVER}-][^\s{_NEVER}]{{0,63}}$"
+CHAIN_NAME = rf"^[^\s{_NEVER}-]([^{_NEVER}]{{0,62}}[^\s{_NEVER}])?$"
 LONGEST_SOURCE = 50_000
 _DAY_MS = 24 * 60 * 60 * 1000
 

@@ -1,10 +1,10 @@
 """The start, end, code and approval nodes."""
 
-from tallytree.errors import FailedPrecondition
 from tallytree_orchestrator.agent.steps.pausing import approval, describe_arguments
 from tallytree_orchestrator.approvals.decisions import Decision
 from tallytree_orchestrator.approvals.policy import CHAIN
 from tallytree_orchestrator.chains.format.nodes import ApprovalNode, CodeNode, EndNode, StartNode
+from tallytree_orchestrator.chains.nodes.consent import rejected
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call, Done
 from tallytree_orchestrator.language.phrasebook import lines
 from tallytree_orchestrator.sandbox.outcome import code_failed
@@ -37,7 +37,7 @@ async def approve(node: ApprovalNode, call: Call) -> Done | Asking:
     decision = Decision(**call.response)
     is_rejected = decision.verdict == "rejected"
     if is_rejected and node.if_rejected == "fail":
-        raise FailedPrecondition("REJECTED", f"It was rejected. {decision.reason}".strip())
+        raise rejected(decision)
     output = {
         "approved": not is_rejected,
         "reason": decision.reason,

@@ -29,9 +29,10 @@ class Call:
     attempt: int
     # What each finished node kept.
     kept_by: Mapping[str, Mapping[str, Any]]
-    # Once the node has asked: what it kept then, and the response.
-    kept: Mapping[str, Any] = field(default_factory=dict)
-    response: Mapping[str, Any] = field(default_factory=dict)
+    # What the node kept when it last asked, in this try or an earlier one.
+    kept: Mapping[str, Any]
+    # Empty unless this try has asked.
+    response: Mapping[str, Any]
 
     async def text(self, template: str) -> str:
         return await self.interpreters.text(template, self.scope)

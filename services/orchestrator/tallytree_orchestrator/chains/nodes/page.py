@@ -6,12 +6,17 @@ from typing import Any
 from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
+from tallytree_orchestrator.agent.proposals import checked_sql
 from tallytree_orchestrator.agent.steps.confirming import choose
 from tallytree_orchestrator.agent.steps.memory import facts_about
+from tallytree_orchestrator.agent.steps.pausing import describe_arguments
+from tallytree_orchestrator.approvals.policy import PLAN, SQL
 from tallytree_orchestrator.chains.format.nodes import PageNode
+from tallytree_orchestrator.chains.nodes.consent import ask_consent
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call, Done
 from tallytree_orchestrator.chains.nodes.query import fetch, table_of
 from tallytree_orchestrator.chains.packing import pack, unpack
+from tallytree_orchestrator.language.phrasebook import lines
 
 
 async def page(node: PageNode, call: Call) -> Done | Asking:
@@ -27,12 +32,17 @@ async def page(node: PageNode, call: Call) -> Done | Asking:
         if call.response:
             request = call.kept["request"]
             planned = unpack(call.kept["planned"], sqlgen_pb2.PlanResponse)
-            choose(planned, call.response["option"])
+            if "option" in call.response:
+                choose(planned, call.response["option"])
         else:
             request = await call.text(node.request or "")
             planned = await _plan(request, await call.source(node.source), call)
+        so_far = {"request": request, "planned": pack(planned)}
         if planned.HasField("clarification"):
-            return _ask_which(node, planned, {"request": request, "planned": pack(planned)})
+            return _ask_which(node, planned, so_far)
+        review = await _to_review(planned, call)
+        if review and (asking := ask_consent(review, planned.source_id, so_far, call)):
+            return asking
         shown = pb.Answer(planner=planned.proposal.planner)
         for component in planned.proposal.components:
             shown.results.append(await fetch(component, planned.source_id, node.max_rows, call))
@@ -79,6 +89,18 @@ def _ask_which(node: PageNode, planned: sqlgen_pb2.PlanResponse, kept: dict[str,
             "AMBIGUOUS_REQUEST", f"{text} Say which in the node's request: {'; '.join(options)}."
         )
     return Asking(pb.PendingInput(question=pb.Question(text=text, options=options)), kept)
+
+
+async def _to_review(planned: sqlgen_pb2.PlanResponse, call: Call) -> str:
+    """The plan, its SQL, both or nothing, as the policy has it."""
+    context, parts = call.context, []
+    if context.pauses(PLAN):
+        parts.append(context.phrase("approve_plan", title=planned.proposal.title))
+        parts += (f"  {c.title} ({c.chart}): {c.reading}" for c in planned.proposal.components)
+    if context.pauses(SQL):
+        statements = await checked_sql(planned, context.peers, context.turn)
+        parts += [context.phrase("approve_sql"), describe_arguments(statements)]
+    return lines(*parts)
 
 
 async def _save(text: str, planned: sqlgen_pb2.PlanResponse, shown: pb.Answer, call: Call) -> None:

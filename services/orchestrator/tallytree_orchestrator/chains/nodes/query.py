@@ -6,24 +6,31 @@ from tallytree.common.v1.common_pb2 import QueryResult
 from tallytree.errors import InvalidArgument, ResourceExhausted
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree.values import from_row, to_json
+from tallytree_orchestrator.agent.steps.pausing import describe_arguments
+from tallytree_orchestrator.approvals.policy import SQL
 from tallytree_orchestrator.chains.format.nodes import QueryNode
+from tallytree_orchestrator.chains.nodes.consent import ask_consent
 from tallytree_orchestrator.chains.nodes.interface import (
     MOST_OUTPUT_BYTES,
+    Asking,
     Call,
     Done,
     output_too_large,
 )
 from tallytree_orchestrator.chains.sql_values import bind, split_values
+from tallytree_orchestrator.language.phrasebook import lines
 
 
-async def query(node: QueryNode, call: Call) -> Done:
-    source = await call.source(node.source)
-    pieces, expressions = split_values(node.sql)
-    sql = node.sql
-    if expressions:
-        request = sqlgen_pb2.GetCatalogRequest(source=source, page_size=1)
-        dialect = (await call.context.peers.sqlgen.GetCatalog(request)).dialect
-        sql = bind(pieces, await call.values([*expressions]), dialect)
+async def query(node: QueryNode, call: Call) -> Done | Asking:
+    if call.response:
+        source, sql = call.kept["source"], call.kept["sql"]
+    else:
+        source = await call.source(node.source)
+        sql = await _with_values(node.sql, source, call)
+    if call.context.pauses(SQL):
+        description = lines(call.context.phrase("approve_sql"), describe_arguments({"sql": sql}))
+        if asking := ask_consent(description, source, {"source": source, "sql": sql}, call):
+            return asking
     component = sqlgen_pb2.Component(component_id="c1", chart="table", sql=sql)
     result = await fetch(component, source, node.max_rows, call)
     # Later nodes would add up a part of the rows as if it were all of them.
@@ -34,6 +41,15 @@ async def query(node: QueryNode, call: Call) -> Done:
             "raise the node's max_rows.",
         )
     return Done(table_of(result))
+
+
+async def _with_values(sql: str, source: str, call: Call) -> str:
+    pieces, expressions = split_values(sql)
+    if not expressions:
+        return sql
+    request = sqlgen_pb2.GetCatalogRequest(source=source, page_size=1)
+    dialect = (await call.context.peers.sqlgen.GetCatalog(request)).dialect
+    return bind(pieces, await call.values([*expressions]), dialect)
 
 
 async def fetch(

@@ -5,6 +5,7 @@ from typing import Any
 
 from tallytree_orchestrator.chains.format.parts import Node
 from tallytree_orchestrator.chains.nodes import basic, memory
+from tallytree_orchestrator.chains.nodes.consent import require_no_rejection
 from tallytree_orchestrator.chains.nodes.custom import custom
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call, Done
 from tallytree_orchestrator.chains.nodes.llm import llm
@@ -25,4 +26,5 @@ _BY_TYPE: dict[str, Callable[[Any, Call], Awaitable[Done | Asking]]] = {
 
 
 async def carry_out(node: Node, call: Call) -> Done | Asking:
+    require_no_rejection(call)
     return await _BY_TYPE.get(node.type, custom)(node, call)
