@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 from tallytree.errors import AlreadyExists, InvalidArgument
 from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.storage.ownership import owned_by, owner_columns
+from tallytree_runtime.storage.ownership import of_user, owner_columns, user_values
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Receipts:
     """The results of a service's recent writes. Its first migration creates the table."""
 
     def __init__(self, name: str, metadata: sa.MetaData) -> None:
-        self._table = sa.Table(
+        table = sa.Table(
             name,
             metadata,
             *owner_columns(),
@@ -61,13 +61,16 @@ class Receipts:
             sa.Column("result", sa.Text, nullable=False),
             sa.Column("created_at", sa.BigInteger, nullable=False, index=True),
         )
+        self._find = sa.select(table.c.fingerprint, table.c.result).where(
+            of_user(table), table.c.request_id == sa.bindparam("request_id")
+        )
+        self._expire = table.delete().where(table.c.created_at < sa.bindparam("before"))
+        self._insert = table.insert()
 
     def find(self, connection: sa.Connection, principal: Principal, key: RequestKey) -> Any:
         """The first result of this request, or None if it is new."""
-        table = self._table
-        first = connection.execute(
-            table.select().where(owned_by(table, principal), table.c.request_id == key.request_id)
-        ).one_or_none()
+        values = user_values(principal, request_id=key.request_id)
+        first = connection.execute(self._find, values).one_or_none()
         if first is None:
             return None
         key.require_same(first.fingerprint)
@@ -89,8 +92,8 @@ class Receipts:
             return work()
         result: T = self.find(connection, principal, key)
         if result is None:
-            result, table, now = work(), self._table, now_micros()
-            connection.execute(table.delete().where(table.c.created_at < now - _KEPT_MICROS))
+            result, now = work(), now_micros()
+            connection.execute(self._expire, {"before": now - _KEPT_MICROS})
             row = {"request_id": key.request_id, "fingerprint": key.fingerprint, "created_at": now}
-            connection.execute(table.insert(), principal.key | row | {"result": json.dumps(result)})
+            connection.execute(self._insert, principal.key | row | {"result": json.dumps(result)})
         return result
