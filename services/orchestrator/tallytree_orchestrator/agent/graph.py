@@ -13,13 +13,13 @@ from contextlib import nullcontext
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.graph import END, START, StateGraph
+from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import interrupt
+from langgraph.types import Command, interrupt
 
 from tallytree.errors import TallytreeError
 from tallytree_orchestrator.agent.chat import rounds
-from tallytree_orchestrator.agent.saver import Saver
+from tallytree_orchestrator.agent.saver import TurnSaver, attempt_in_hand
 from tallytree_orchestrator.agent.state import Context, Step, TurnState
 from tallytree_orchestrator.agent.steps.acting import act
 from tallytree_orchestrator.agent.steps.chatting import chat
@@ -36,6 +36,9 @@ from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.telemetry.operations import Operation
 
 _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
+# These may begin before the checkpoint ahead of them is stored: a crash then repeats the step
+# before them too, and nothing that they have done depends on its coming out the same.
+_NEED_NOT_WAIT = (recall, plan, preview, remember)
 
 
 async def wait(state: TurnState, context: Context) -> TurnState:
@@ -47,14 +50,11 @@ async def wait(state: TurnState, context: Context) -> TurnState:
 
 
 class AgentGraph:
-    def __init__(self, saver: Saver) -> None:
+    def __init__(self, saver: TurnSaver) -> None:
         graph = StateGraph(TurnState, context_schema=Context)
         steps = (command, recall, *_PAGE_STEPS, chat, act, pose, wait, record, remember)
         for step in steps:
             graph.add_node(step.__name__, _as_node(step))
-            graph.add_conditional_edges(
-                step.__name__, _decided, [END, *(s.__name__ for s in steps)]
-            )
         graph.add_conditional_edges(START, _decided, ["command", "recall"])
         self._graph = graph.compile(checkpointer=saver)
 
@@ -74,6 +74,7 @@ class AgentGraph:
             heard={},
             memory_down=False,
         )
+        attempt_in_hand.set(context.attempt)
         output = await self._graph.ainvoke(
             None if resuming else start,
             _thread(context.attempt.run.run_id),
@@ -93,12 +94,18 @@ async def _decided(state: TurnState) -> Step:
 
 
 def _as_node(step: Callable[[TurnState, Context], Awaitable[TurnState]]) -> Any:
-    async def node(state: TurnState, runtime: Runtime[Context]) -> TurnState:
-        runtime.context.phrase = Phrasebook(state["language"])
+    async def node(state: TurnState, runtime: Runtime[Context]) -> Command[str]:
+        if step not in _NEED_NOT_WAIT:
+            await runtime.context.attempt.flush()
+        update = await take(state, runtime.context)
+        return Command(update=update, goto=update["next"])
+
+    async def take(state: TurnState, context: Context) -> TurnState:
+        context.phrase = Phrasebook(state["language"])
         try:
             # `wait` pauses by raising, which is no failure.
             with nullcontext() if step is wait else Operation(f"step {step.__name__}"):
-                return await step(state, runtime.context)
+                return await step(state, context)
         except StoreDown:
             raise
         except TallytreeError as failure:

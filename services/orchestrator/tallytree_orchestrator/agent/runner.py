@@ -117,9 +117,9 @@ class Agent:
     async def _open_graph(self) -> AgentGraph:
         await asyncio.to_thread(importlib.import_module, "tallytree_orchestrator.agent.graph")
         from tallytree_orchestrator.agent.graph import AgentGraph
-        from tallytree_orchestrator.agent.saver import Saver
+        from tallytree_orchestrator.agent.saver import TurnSaver
 
-        return AgentGraph(Saver(self._database))
+        return AgentGraph(TurnSaver(self._database))
 
 
 async def _begin(context: Context) -> None:
@@ -127,7 +127,7 @@ async def _begin(context: Context) -> None:
     if not context.attempt.begun:
         await context.transcript.save_message()
         context.attempt.emit(context.transcript.snapshot())
-        context.attempt.send()
+        await context.attempt.flush()
 
 
 def _status(error: TallytreeError) -> str:

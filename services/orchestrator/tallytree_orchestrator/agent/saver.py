@@ -5,6 +5,7 @@ lost its run could still overwrite its successor's progress.
 """
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -19,9 +20,12 @@ from langgraph.checkpoint.base import (
 )
 
 from tallytree_orchestrator.runs import checkpoints
+from tallytree_orchestrator.runs.attempt import Attempt
 from tallytree_orchestrator.runs.leases import lease_in_hand
 from tallytree_runtime.identity import current_principal
 from tallytree_runtime.storage.database import Database
+
+attempt_in_hand: ContextVar[Attempt] = ContextVar("attempt_in_hand")
 
 
 class Saver(BaseCheckpointSaver[int]):
@@ -61,8 +65,7 @@ class Saver(BaseCheckpointSaver[int]):
             "parent_id": get_checkpoint_id(config),
             **self._encode([checkpoint, metadata]),
         }
-        held = lease_in_hand.get()
-        await self._database.write_for(held.principal, checkpoints.replace, held, row)
+        await self._keep(row)
         return _at(config, checkpoint["id"])
 
     async def aput_writes(
@@ -87,12 +90,30 @@ class Saver(BaseCheckpointSaver[int]):
         held = lease_in_hand.get()
         await self._database.write_for(held.principal, checkpoints.add_writes, held, rows)
 
+    async def _keep(self, checkpoint: checkpoints.Row) -> None:
+        held = lease_in_hand.get()
+        await self._database.write_for(held.principal, checkpoints.replace, held, checkpoint)
+
     def _encode(self, value: object) -> dict[str, str | bytes]:
         encoding, content = self.serde.dumps_typed(value)
         return {"encoding": encoding, "content": content}
 
     def _decode(self, row: Any) -> Any:
         return self.serde.loads_typed((row.encoding, row.content))
+
+
+class TurnSaver(Saver):
+    """For a graph that takes one step at a time. Its checkpoints are stored with its events."""
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        attempt = attempt_in_hand.get(None)
+        return None if attempt and attempt.is_first else await super().aget_tuple(config)
+
+    async def aput_writes(self, *_: Any, **__: Any) -> None:
+        """The checkpoint that follows at once holds what the one step wrote."""
+
+    async def _keep(self, checkpoint: checkpoints.Row) -> None:
+        attempt_in_hand.get().reach(checkpoint)
 
 
 def _namespace(config: RunnableConfig) -> str:

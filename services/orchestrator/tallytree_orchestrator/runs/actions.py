@@ -4,7 +4,9 @@ import sqlalchemy as sa
 
 from tallytree_orchestrator.runs import leases
 from tallytree_orchestrator.runs.model import Run
-from tallytree_orchestrator.runs.tables import actions, of_run
+from tallytree_orchestrator.runs.tables import actions, of_any_run, of_run, run_values
+
+_FORGET = actions.delete().where(of_any_run(actions))
 
 
 def begin(connection: sa.Connection, held: Run, action_id: str) -> tuple[bool, str | None]:
@@ -23,7 +25,7 @@ def finish(connection: sa.Connection, run: Run, action_id: str, result: str) -> 
 
 
 def forget(connection: sa.Connection, run: Run) -> None:
-    connection.execute(actions.delete().where(of_run(actions, run.principal, run.run_id)))
+    connection.execute(_FORGET, run_values(run.principal, run.run_id))
 
 
 def _one(run: Run, action_id: str) -> sa.ColumnElement[bool]:

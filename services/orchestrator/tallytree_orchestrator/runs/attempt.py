@@ -2,21 +2,26 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Protocol
+
+import sqlalchemy as sa
 
 from tallytree.errors import TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.runs import actions, event_log, inputs
+from tallytree_orchestrator.runs import actions, checkpoints, event_log, inputs
 from tallytree_orchestrator.runs.model import Input, Run, State
-from tallytree_orchestrator.runs.wakeups import Wakeups
+from tallytree_orchestrator.runs.wakeups import Stored, Wakeups
 from tallytree_runtime.clock import now_micros, to_timestamp
 from tallytree_runtime.storage.database import Database
 
-_BATCH_SECONDS = 0.03
+_BATCH_SECONDS = 0.05
+
+_AddEvents = Callable[[sa.Connection, Run, list[pb.RunEvent]], None]
 
 
 class Attempt:
-    """Collects a run's events and stores them in batches. Watchers read only what is stored."""
+    """Collects a run's events and stores them in batches. Watchers get only what is stored."""
 
     def __init__(self, run: Run, database: Database, wakeups: Wakeups) -> None:
         self.run = run
@@ -30,6 +35,7 @@ class Attempt:
         self._database = database
         self._wakeups = wakeups
         self._batch: list[pb.RunEvent] = []
+        self._checkpoint: checkpoints.Row | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._storing: asyncio.Task[None] | None = None
 
@@ -49,6 +55,12 @@ class Attempt:
         self.begun = True
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.send)
+
+    def reach(self, checkpoint: checkpoints.Row) -> None:
+        """Store this with the next batch: never before the events that led to it, nor after any
+        that follow it. `flush` before doing what must not be done from an earlier one.
+        """
+        self._checkpoint = checkpoint
 
     def stage(self, name: str, text: str) -> None:
         self.emit(pb.RunEvent(progress=pb.Progress(stage=name, text=text)))
@@ -97,7 +109,7 @@ class Attempt:
         self._storing.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     async def flush(self) -> None:
-        """Return once every event so far is stored. Raises what storing any of them raised."""
+        """Return once everything so far is stored. Raises what storing any of it raised."""
         self.send()
         await self._finish_storing()
 
@@ -106,11 +118,9 @@ class Attempt:
         await self._finish_storing()
         self.emit(event_log.closing_event(state, answer))
         self._stop_timer()
-        batch, self._batch = self._batch, []
-        await self._database.write_for(
-            self.run.principal, event_log.settle, self.run, batch, state, answer
-        )
-        self._wakeups.wake(self.run.run_id)
+        if state.ended:
+            self._checkpoint = None
+        await self._store(partial(event_log.settle, state=state, answer=answer), is_last=True)
 
     async def _finish_storing(self) -> None:
         if storing := self._storing:
@@ -124,10 +134,22 @@ class Attempt:
     async def _store_after(self, earlier: asyncio.Task[None] | None) -> None:
         if earlier:
             await earlier
-        batch, self._batch = self._batch, []
+        if self._batch or self._checkpoint:
+            await self._store(event_log.append)
+
+    async def _store(self, add: _AddEvents, *, is_last: bool = False) -> None:
+        batch, checkpoint = self._batch, self._checkpoint
+        self._batch, self._checkpoint = [], None
+
+        def work(connection: sa.Connection) -> None:
+            if checkpoint:
+                checkpoints.replace(connection, self.run, checkpoint)
+            if batch:
+                add(connection, self.run, batch)
+
+        await self._database.write_for(self.run.principal, work)
         if batch:
-            await self._database.write_for(self.run.principal, event_log.append, self.run, batch)
-            self._wakeups.wake(self.run.run_id)
+            self._wakeups.hand_on(self.run.run_id, Stored(batch, is_last))
 
     def _stop_timer(self) -> None:
         if self._timer:

@@ -7,28 +7,43 @@ import sqlalchemy as sa
 
 from tallytree_orchestrator.runs import leases
 from tallytree_orchestrator.runs.model import Run
-from tallytree_orchestrator.runs.tables import checkpoint_writes, checkpoints, of_run
+from tallytree_orchestrator.runs.tables import (
+    checkpoint_writes,
+    checkpoints,
+    of_any_run,
+    run_values,
+)
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.portable import insert_or_ignore, upsert
 
 Row = Mapping[str, Any]
+
+_LOAD = checkpoints.select().where(
+    of_any_run(checkpoints), checkpoints.c.namespace == sa.bindparam("namespace")
+)
+_ON_CHECKPOINT = sa.and_(
+    of_any_run(checkpoint_writes),
+    checkpoint_writes.c.namespace == sa.bindparam("namespace"),
+    checkpoint_writes.c.checkpoint_id == sa.bindparam("checkpoint_id"),
+)
+_LOAD_WRITES = (
+    checkpoint_writes.select()
+    .where(_ON_CHECKPOINT)
+    .order_by(*checkpoint_writes.c["task_path", "task_id", "position"])
+)
+_FORGET_WRITES = checkpoint_writes.delete().where(_ON_CHECKPOINT)
+_FORGET = [table.delete().where(of_any_run(table)) for table in (checkpoint_writes, checkpoints)]
 
 
 def load(
     connection: sa.Connection, principal: Principal, run_id: str, namespace: str
 ) -> tuple[sa.Row[Any], Sequence[sa.Row[Any]]] | None:
     """The checkpoint, and what tasks have written since."""
-    query = checkpoints.select().where(
-        of_run(checkpoints, principal, run_id), checkpoints.c.namespace == namespace
-    )
-    if (found := connection.execute(query).one_or_none()) is None:
+    values = run_values(principal, run_id, namespace=namespace)
+    if (found := connection.execute(_LOAD, values).one_or_none()) is None:
         return None
-    writes = (
-        checkpoint_writes.select()
-        .where(_writes_on(principal, run_id, namespace, found.checkpoint_id))
-        .order_by(*checkpoint_writes.c["task_path", "task_id", "position"])
-    )
-    return found, connection.execute(writes).all()
+    values["checkpoint_id"] = found.checkpoint_id
+    return found, connection.execute(_LOAD_WRITES, values).all()
 
 
 def replace(connection: sa.Connection, held: Run, checkpoint: Row) -> None:
@@ -36,8 +51,8 @@ def replace(connection: sa.Connection, held: Run, checkpoint: Row) -> None:
     leases.require_held(connection, held)
     upsert(connection, checkpoints, {**_key(held), **checkpoint})
     if parent := checkpoint["parent_id"]:
-        spent = _writes_on(held.principal, held.run_id, checkpoint["namespace"], parent)
-        connection.execute(checkpoint_writes.delete().where(spent))
+        spent = {"namespace": checkpoint["namespace"], "checkpoint_id": parent}
+        connection.execute(_FORGET_WRITES, run_values(held.principal, held.run_id, **spent))
 
 
 def add_writes(connection: sa.Connection, held: Run, writes: Sequence[Row]) -> None:
@@ -49,19 +64,9 @@ def add_writes(connection: sa.Connection, held: Run, writes: Sequence[Row]) -> N
 
 
 def forget(connection: sa.Connection, run: Run) -> None:
-    for table in (checkpoint_writes, checkpoints):
-        connection.execute(table.delete().where(of_run(table, run.principal, run.run_id)))
+    for statement in _FORGET:
+        connection.execute(statement, run_values(run.principal, run.run_id))
 
 
 def _key(run: Run) -> dict[str, str]:
     return {**run.principal.key, "run_id": run.run_id}
-
-
-def _writes_on(
-    principal: Principal, run_id: str, namespace: str, checkpoint_id: str
-) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        of_run(checkpoint_writes, principal, run_id),
-        checkpoint_writes.c.namespace == namespace,
-        checkpoint_writes.c.checkpoint_id == checkpoint_id,
-    )

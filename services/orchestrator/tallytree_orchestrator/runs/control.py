@@ -124,10 +124,18 @@ class Runs:
                 for event in batch:
                     yield event
                 sequence += len(batch)
-                if sequence >= run.last_sequence:
-                    if run.state.settled:
+                if sequence < run.last_sequence:
+                    continue
+                if run.state.settled:
+                    return
+                while stored := await changed(is_here=self._worker.holds(run)):
+                    if stored.events[0].sequence != sequence + 1:
+                        break
+                    for event in stored.events:
+                        yield event
+                    if stored.is_last:
                         return
-                    await changed()
+                    sequence += len(stored.events)
 
     async def wait(self, principal: Principal, run_id: str, until: Callable[[Run], bool]) -> Run:
         with self._wakeups.following(run_id) as changed:

@@ -8,7 +8,7 @@ from tallytree.errors import OutOfRange
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import actions, checkpoints, inputs, leases, store
 from tallytree_orchestrator.runs.model import Run, State
-from tallytree_orchestrator.runs.tables import events, of_run, runs
+from tallytree_orchestrator.runs.tables import events, of_any_run, of_run, run_values, runs
 from tallytree_orchestrator.runs.wakeups import CHANNEL
 from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.identity import Principal
@@ -22,6 +22,14 @@ _CLOSING_EVENT = {
     State.FAILED: "error",
     State.CANCELLED: "error",
 }
+_AFTER = (
+    sa.select(events.c.event)
+    .where(of_any_run(events), events.c.sequence > sa.bindparam("after"))
+    .order_by(events.c.sequence)
+)
+_NEXT = _AFTER.limit(_READ_EVENTS)
+_OF_KIND = _AFTER.where(events.c.kind == sa.bindparam("kind"))
+_INSERT = events.insert()
 
 
 def closing_event(state: State, answer: pb.Answer) -> pb.RunEvent:
@@ -30,19 +38,11 @@ def closing_event(state: State, answer: pb.Answer) -> pb.RunEvent:
     return event
 
 
-def append(connection: sa.Connection, held: Run, batch: Sequence[pb.RunEvent]) -> Run:
+def append(connection: sa.Connection, held: Run, batch: Sequence[pb.RunEvent]) -> None:
     """Number the events and store them, if the lease holds."""
-    run = leases.require(connection, held)
-    key = {**run.principal.key, "run_id": run.run_id}
-    rows = []
-    for sequence, event in enumerate(batch, run.last_sequence + 1):
-        event.run_id, event.sequence = run.run_id, sequence
-        content = {"kind": event.WhichOneof("kind"), "event": event.SerializeToString()}
-        rows.append({**key, "sequence": sequence, **content})
-    connection.execute(events.insert(), rows)
-    store.update(connection, run, last_sequence=run.last_sequence + len(batch))
-    notify(connection, CHANNEL, run.run_id)
-    return run
+    last_sequence = leases.require_held(connection, held)
+    _insert(connection, held, last_sequence, batch)
+    store.update(connection, held, last_sequence=last_sequence + len(batch))
 
 
 def settle(
@@ -53,14 +53,17 @@ def settle(
     answer: pb.Answer,
 ) -> None:
     """Store the last events together with the state that they announce, and give up the lease."""
-    run = append(connection, held, batch)
-    inputs.add(connection, run, answer)
+    run = leases.require(connection, held)
+    _insert(connection, run, run.last_sequence, batch)
+    if answer.pending_inputs:
+        inputs.add(connection, run, answer)
     if state.ended:
         actions.forget(connection, run)
         checkpoints.forget(connection, run)
     store.update(
         connection,
         run,
+        last_sequence=run.last_sequence + len(batch),
         state=state,
         answer=answer.SerializeToString(),
         settled_at=store_micros(connection),
@@ -78,8 +81,10 @@ def read_after(
         raise OutOfRange(
             "EVENTS_EXPIRED", "This run's events have expired. GetRun still has its answer."
         )
+    if sequence >= run.last_sequence:
+        return run, []
     batch, size = [], 0
-    with connection.scalars(_after(run, sequence).limit(_READ_EVENTS)) as stored:
+    with connection.scalars(_NEXT, run_values(principal, run_id, after=sequence)) as stored:
         for encoded in stored:
             batch.append(pb.RunEvent.FromString(encoded))
             size += len(encoded)
@@ -91,8 +96,8 @@ def read_after(
 def of_kind(
     connection: sa.Connection, run: Run, kind: str, after: int = 0
 ) -> Iterator[pb.RunEvent]:
-    query = _after(run, after).where(events.c.kind == kind)
-    return map(pb.RunEvent.FromString, connection.scalars(query))
+    values = run_values(run.principal, run.run_id, after=after, kind=kind)
+    return map(pb.RunEvent.FromString, connection.scalars(_OF_KIND, values))
 
 
 def reply_so_far(connection: sa.Connection, run: Run) -> str:
@@ -118,9 +123,12 @@ def expire(connection: sa.Connection, seen: Sequence[Run]) -> None:
             connection.execute(events.delete().where(of_run(events, run.principal, run.run_id)))
 
 
-def _after(run: Run, sequence: int) -> sa.Select[bytes]:
-    return (
-        sa.select(events.c.event)
-        .where(of_run(events, run.principal, run.run_id), events.c.sequence > sequence)
-        .order_by(events.c.sequence)
-    )
+def _insert(connection: sa.Connection, run: Run, after: int, batch: Sequence[pb.RunEvent]) -> None:
+    key = {**run.principal.key, "run_id": run.run_id}
+    rows = []
+    for sequence, event in enumerate(batch, after + 1):
+        event.run_id, event.sequence = run.run_id, sequence
+        content = {"kind": event.WhichOneof("kind"), "event": event.SerializeToString()}
+        rows.append({**key, "sequence": sequence, **content})
+    connection.execute(_INSERT, rows)
+    notify(connection, CHANNEL, run.run_id)

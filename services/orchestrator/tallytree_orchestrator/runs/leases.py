@@ -5,22 +5,26 @@ Leases go by the store's clock, so that replicas need not agree on the time.
 
 from collections.abc import Collection, Sequence
 from contextvars import ContextVar
+from dataclasses import replace
+from typing import Any
 
 import sqlalchemy as sa
 
 from tallytree_orchestrator.runs import store
 from tallytree_orchestrator.runs.model import LeaseLost, Run, State
-from tallytree_orchestrator.runs.tables import of_run, runs
+from tallytree_orchestrator.runs.tables import of_any_run, run_values, runs
 from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.storage.portable import store_micros
 
 # The run that the current task works on.
 lease_in_hand: ContextVar[Run] = ContextVar("lease_in_hand")
 
-_HELD = sa.select(runs.c.fence).where(
-    *(column == sa.bindparam(column.name) for column in (*runs.primary_key, runs.c.fence)),
-    runs.c.state == State.RUNNING,
+_STILL_HELD = sa.and_(
+    of_any_run(runs), runs.c.fence == sa.bindparam("of_fence"), runs.c.state == State.RUNNING
 )
+_LAST_SEQUENCE = sa.select(runs.c.last_sequence).where(_STILL_HELD)
+_CHANGE = runs.update().where(_STILL_HELD)
+_STANDING = sa.select(runs.c.run_id, runs.c.fence, runs.c.stop_reason).where(runs.c.due_at >= 0)
 
 
 def find_due(connection: sa.Connection, kinds: Collection[str], limit: int) -> list[Run]:
@@ -34,17 +38,15 @@ def take(connection: sa.Connection, seen: Run, seconds: float) -> Run | None:
     now = store_micros(connection)
     if run.due_at is None or run.due_at > now:
         return None
-    store.update(
-        connection,
-        run,
-        state=State.RUNNING,
-        answer=None,
-        settled_at=None,
-        fence=run.fence + 1,
-        lapses=run.lapses + (run.state is State.RUNNING),
-        due_at=_after(now, seconds),
-    )
-    return store.get(connection, run.principal, run.run_id)
+    changes: dict[str, Any] = {
+        "state": State.RUNNING,
+        "answer": None,
+        "fence": run.fence + 1,
+        "lapses": run.lapses + (run.state is State.RUNNING),
+        "due_at": _after(now, seconds),
+    }
+    store.update(connection, run, settled_at=None, **changes)
+    return replace(run, **changes)
 
 
 def require(connection: sa.Connection, held: Run) -> Run:
@@ -55,17 +57,18 @@ def require(connection: sa.Connection, held: Run) -> Run:
     return run
 
 
-def require_held(connection: sa.Connection, held: Run) -> None:
-    """`require`, without reading the run."""
-    key = held.principal.key | {"run_id": held.run_id, "fence": held.fence}
-    if connection.execute(_HELD, key).first() is None:
+def require_held(connection: sa.Connection, held: Run) -> int:
+    """`require`, reading nothing of the run but the number of its last event."""
+    last_sequence: int | None = connection.scalar(_LAST_SEQUENCE, _values(held))
+    if last_sequence is None:
         raise LeaseLost
+    return last_sequence
 
 
 def renew(connection: sa.Connection, leases: Sequence[Run], seconds: float) -> None:
     due_at = _after(store_micros(connection), seconds)
     for held in leases:
-        connection.execute(runs.update().where(_still(held)), {"due_at": due_at})
+        connection.execute(_CHANGE, _values(held, due_at=due_at))
 
 
 def confirm(connection: sa.Connection, held: Run, seconds: float) -> None:
@@ -75,13 +78,12 @@ def confirm(connection: sa.Connection, held: Run, seconds: float) -> None:
 
 
 def hand_back(connection: sa.Connection, held: Run) -> None:
-    connection.execute(runs.update().where(_still(held)), {"state": State.QUEUED, "due_at": 0})
+    connection.execute(_CHANGE, _values(held, state=State.QUEUED, due_at=0))
 
 
 def find_interrupted(connection: sa.Connection, leases: Sequence[Run]) -> list[tuple[Run, bool]]:
     """The leases whose runs should stop, each with whether it has been lost."""
-    query = sa.select(runs.c.run_id, runs.c.fence, runs.c.stop_reason)
-    standing = {row.run_id: row for row in connection.execute(query.where(runs.c.due_at >= 0))}
+    standing = {row.run_id: row for row in connection.execute(_STANDING)}
     return [
         (held, row.fence != held.fence)
         for held in leases
@@ -89,12 +91,8 @@ def find_interrupted(connection: sa.Connection, leases: Sequence[Run]) -> list[t
     ]
 
 
-def _still(held: Run) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        of_run(runs, held.principal, held.run_id),
-        runs.c.fence == held.fence,
-        runs.c.state == State.RUNNING,
-    )
+def _values(held: Run, **changes: Any) -> dict[str, Any]:
+    return run_values(held.principal, held.run_id, of_fence=held.fence, **changes)
 
 
 def _after(now: int, seconds: float) -> int:

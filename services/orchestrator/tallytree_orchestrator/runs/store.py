@@ -1,6 +1,7 @@
 """Reading and changing runs. Each function is part of its caller's transaction."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -8,26 +9,34 @@ import sqlalchemy as sa
 
 from tallytree.errors import NotFound, ResourceExhausted
 from tallytree_orchestrator.runs.model import NewRun, Run, State, StopReason
-from tallytree_orchestrator.runs.tables import of_run, runs
+from tallytree_orchestrator.runs.tables import of_any_run, run_values, runs
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.paging import Paged, Paging
-from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.ownership import of_user, owned_by, user_values
 from tallytree_runtime.storage.portable import store_micros
 from tallytree_runtime.telemetry.operations import current_traceparent
 
 _FIELDS = [field.name for field in fields(Run) if field.name in runs.c]
+_GET = runs.select().where(of_any_run(runs))
+_INSERT = runs.insert()
+_UPDATE = runs.update().where(of_any_run(runs))
+_COUNT_GOING = sa.select(sa.func.count()).where(of_user(runs), runs.c.due_at >= 0)
 
 
 def to_run(row: sa.Row[Any]) -> Run:
-    values = {name: getattr(row, name) for name in _FIELDS}
-    roles, attributes = json.loads(row.roles), map(tuple, json.loads(row.attributes))
+    return _from_columns(row._asdict())
+
+
+def _from_columns(row: Mapping[str, Any]) -> Run:
+    values = {name: row[name] for name in _FIELDS}
+    roles, attributes = json.loads(row["roles"]), map(tuple, json.loads(row["attributes"]))
     values.update(
-        principal=Principal(row.tenant, row.subject, frozenset(roles), frozenset(attributes)),
-        arguments=json.loads(row.arguments),
-        state=State(row.state),
-        stop_reason=row.stop_reason and StopReason(row.stop_reason),
+        principal=Principal(row["tenant"], row["subject"], frozenset(roles), frozenset(attributes)),
+        arguments=json.loads(row["arguments"]),
+        state=State(row["state"]),
+        stop_reason=row["stop_reason"] and StopReason(row["stop_reason"]),
     )
     return Run(**values)
 
@@ -53,15 +62,15 @@ def create(connection: sa.Connection, new: NewRun) -> Run:
         **dict.fromkeys(("last_sequence", "resumed_sequence", "expired_sequence"), 0),
         **dict.fromkeys(("fence", "lapses", "due_at"), 0),
         **dict.fromkeys(("created_at", "updated_at"), now),
+        **dict.fromkeys(("stop_reason", "answer")),
     }
-    connection.execute(runs.insert(), row)
-    return get(connection, new.principal, new.run_id)
+    connection.execute(_INSERT, row)
+    return _from_columns(row)
 
 
 def require_room(connection: sa.Connection, principal: Principal, limit: int) -> None:
     """A run that waits for its user takes no room."""
-    going = sa.select(sa.func.count()).where(owned_by(runs, principal), runs.c.due_at >= 0)
-    if connection.execute(going).scalar_one() >= limit:
+    if connection.execute(_COUNT_GOING, user_values(principal)).scalar_one() >= limit:
         raise ResourceExhausted(
             "TOO_MANY_RUNS",
             f"You have {limit} {'run' if limit == 1 else 'runs'} going, which is the limit. "
@@ -71,7 +80,7 @@ def require_room(connection: sa.Connection, principal: Principal, limit: int) ->
 
 
 def get(connection: sa.Connection, principal: Principal, run_id: str) -> Run:
-    row = connection.execute(runs.select().where(of_run(runs, principal, run_id))).one_or_none()
+    row = connection.execute(_GET, run_values(principal, run_id)).one_or_none()
     if row is None:
         raise NotFound(
             "RUN_NOT_FOUND", f"There is no run {run_id[:40]!r}. ListRuns gives the ids of yours."
@@ -80,8 +89,8 @@ def get(connection: sa.Connection, principal: Principal, run_id: str) -> Run:
 
 
 def update(connection: sa.Connection, run: Run, **values: Any) -> None:
-    change = runs.update().where(of_run(runs, run.principal, run.run_id))
-    connection.execute(change, values | {"updated_at": now_micros()})
+    values["updated_at"] = now_micros()
+    connection.execute(_UPDATE, run_values(run.principal, run.run_id, **values))
 
 
 def request_stop(

@@ -1,9 +1,11 @@
 """The orchestrator's tables. Times are epoch microseconds, and binary columns hold protobuf."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.storage.ownership import owned_by, owner_columns
+from tallytree_runtime.storage.ownership import of_user, owned_by, owner_columns, user_values
 from tallytree_runtime.storage.receipts import Receipts
 
 metadata = sa.MetaData()
@@ -20,6 +22,15 @@ def _belongs_to_run() -> sa.ForeignKeyConstraint:
 
 def of_run(table: sa.Table, principal: Principal, run_id: str) -> sa.ColumnElement[bool]:
     return sa.and_(owned_by(table, principal), table.c.run_id == run_id)
+
+
+def of_any_run(table: sa.Table) -> sa.ColumnElement[bool]:
+    """`of_run`, for a statement that is built once and run with `run_values`."""
+    return sa.and_(of_user(table), table.c.run_id == sa.bindparam("of_run"))
+
+
+def run_values(principal: Principal, run_id: str, **others: Any) -> dict[str, Any]:
+    return user_values(principal, of_run=run_id, **others)
 
 
 runs = sa.Table(

@@ -2,23 +2,44 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Protocol
 
 from tallytree.errors import TallytreeError, Unavailable
+from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.database import Database
 
 # Carries the id of each run that has new events, from replica to replica.
 CHANNEL = "tallytree_runs"
 POLL_SECONDS = 0.25
-_POLL_SECONDS_WHILE_LISTENING = 2
+_SLOW_POLL_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Events that this process has just committed."""
+
+    events: Sequence[pb.RunEvent]
+    # Whether the run settled with them.
+    is_last: bool
+
+
+class _Wait(Protocol):
+    async def __call__(self, *, is_here: bool = False) -> Stored | None:
+        """Return when the run is worth reading again, with its newest events if they are at hand.
+
+        A run that `is_here` sends word of every change, and so is seldom polled for.
+        """
 
 
 class Wakeups:
     def __init__(self) -> None:
         self._followers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self._failures: dict[asyncio.Event, TallytreeError] = {}
+        self._newest: dict[asyncio.Event, Stored] = {}
         self._closed = False
         self._poll_seconds = POLL_SECONDS
 
@@ -27,7 +48,7 @@ class Wakeups:
 
         def heard(run_id: str | None) -> None:
             # Only word that does arrive shows that it can: a connection pooler may swallow it.
-            self._poll_seconds = _POLL_SECONDS_WHILE_LISTENING if run_id else POLL_SECONDS
+            self._poll_seconds = _SLOW_POLL_SECONDS if run_id else POLL_SECONDS
             for changed in [run_id] if run_id else self._followers:
                 self.wake(changed)
 
@@ -35,6 +56,12 @@ class Wakeups:
 
     def wake(self, run_id: str) -> None:
         for follower in self._followers.get(run_id, ()):
+            follower.set()
+
+    def hand_on(self, run_id: str, stored: Stored) -> None:
+        """Spare followers a read. Only the newest batch is kept, so a slow one holds no more."""
+        for follower in self._followers.get(run_id, ()):
+            self._newest[follower] = stored
             follower.set()
 
     def fail(self, run_id: str, cause: TallytreeError) -> None:
@@ -57,11 +84,10 @@ class Wakeups:
             self.wake(run_id)
 
     @contextmanager
-    def following(self, run_id: str) -> Iterator[Callable[[], Awaitable[None]]]:
-        """Gives a function that returns when the run is worth reading again."""
+    def following(self, run_id: str) -> Iterator[_Wait]:
         changed = asyncio.Event()
 
-        async def wait() -> None:
+        async def wait(*, is_here: bool = False) -> Stored | None:
             if failure := self._failures.get(changed):
                 raise failure
             if self._closed and not changed.is_set():
@@ -72,15 +98,17 @@ class Wakeups:
                     run_id=run_id,
                 )
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._poll_seconds):
+                async with asyncio.timeout(_SLOW_POLL_SECONDS if is_here else self._poll_seconds):
                     await changed.wait()
             changed.clear()
+            return self._newest.pop(changed, None)
 
         self._followers[run_id].add(changed)
         try:
             yield wait
         finally:
             self._failures.pop(changed, None)
+            self._newest.pop(changed, None)
             self._followers[run_id].remove(changed)
             if not self._followers[run_id]:
                 del self._followers[run_id]

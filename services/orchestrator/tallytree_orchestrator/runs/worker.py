@@ -65,9 +65,12 @@ class Worker:
         self._jobs[key] = job
         job.task.add_done_callback(lambda _: self._jobs.pop(key))
 
+    def holds(self, run: Run) -> bool:
+        return (run.run_id, run.fence) in self._jobs
+
     async def take_up(self, run: Run) -> None:
         """Work on the run if it is due. A lease of our own that lapsed is simply renewed."""
-        if self.draining or run.due_at is None or (run.run_id, run.fence) in self._jobs:
+        if self.draining or run.due_at is None or self.holds(run):
             return
 
         async def take() -> None:

@@ -43,7 +43,6 @@ async def chat(state: TurnState, context: Context) -> TurnState:
     entries = entries_for(history, prompt.room)
     messages = await asyncio.to_thread(prompt.messages, entries, earlier)
     latest = await _stream(model, messages, prompt.tools, attempt)
-    await attempt.flush()
     used = [*state.get("used_memory_ids", ()), *prompt.memory_ids]
     # The model may repeat anything that it was shown.
     grounds = history.grounds_of(entries) | Grounds.of([Node("", "", state.get("grounds", {}))])

@@ -55,8 +55,6 @@ async def preview(state: TurnState, context: Context) -> TurnState:
         for task in ahead.values():
             task.cancel()
         await asyncio.gather(*ahead.values(), return_exceptions=True)
-    # The rows are in the events alone, so they must be stored before this step counts as done.
-    await context.attempt.flush()
     return {"next": "build", "page": page.SerializeToString(), "cut_at": cut_at}
 
 
@@ -103,7 +101,6 @@ async def build(state: TurnState, context: Context) -> TurnState:
     )
     for result, artifact in zip(built.results, page.artifacts, strict=True):
         result.artifact_id = artifact.artifact_id
-    await context.attempt.flush()
     update = TurnState(page=built.SerializeToString())
     if rounds.is_calling(state):
         return update | rounds.returning(state, {"shown_to_user": built.reply})
