@@ -198,3 +198,47 @@ async def test_a_rule_that_is_set_while_the_data_is_not_shared_holds_when_it_is(
         await set_layer(server, LAYER, "company")
     async with hosted(tmp_path / "home", "sqlgen", data=(str(company),)) as server:
         assert await number(user(server, "ann", region="north"), TOTAL) == 70
+
+
+async def test_a_limit_never_rests_on_a_join_that_the_data_can_take_away(tmp_path):
+    script = """
+        CREATE TABLE sales (id INTEGER PRIMARY KEY, region TEXT);
+        CREATE TABLE items (sale_id INT, quantity INT);
+        INSERT INTO sales VALUES (1, 'north'), (2, 'south');
+        INSERT INTO items VALUES (1, 3), (1, 4), (2, 50)"""
+    data = make_database(tmp_path / "loose.sqlite", script)
+    rule = "sales: {rows: [{where: region = 'north'}]}"
+    join = "joins: [{columns: sale_id, to: sales, to_columns: id}]"
+    data.with_suffix(".tallytree.yaml").write_text(tables(rule))
+    async with hosted(tmp_path / "home", "sqlgen", data=(str(data),)) as server:
+        bob = user(server, "bob")
+        for is_inferred in (True, False):
+            catalog = await bob.GetCatalog(pb.GetCatalogRequest(query="items"))
+            assert bool(catalog.tables[0].relationships) == is_inferred
+            assert await number(bob, UNITS) is None
+            with fails_with(InvalidArgument, "INVALID_SEMANTIC_LAYER") as mistake:
+                await set_layer(server, tables(rule))
+            assert join in mistake.value.message
+            with closing(sqlite3.connect(data)) as database, database:
+                database.execute("INSERT INTO items VALUES (7, 100), (8, 100), (9, 100)")
+            async for _ in bob.RefreshSource(pb.RefreshSourceRequest()):
+                pass
+        for settled, units in (
+            (join, 7),
+            (join.replace("}", ", remove: true}"), 657),
+            ("inherit_rows: false", 657),
+        ):
+            await set_layer(server, tables(f"{rule}, items: {{{settled}}}"))
+            assert await number(bob, UNITS) == units
+
+
+async def test_a_refresh_does_not_name_a_hidden_tables_file(tmp_path):
+    folder = tmp_path / "data"
+    folder.mkdir()
+    for name in ("items", "salaries"):
+        (folder / f"{name}.csv").write_text("pay\n1\n")
+    async with hosted(tmp_path / "home", "sqlgen", data=(str(folder),)) as server:
+        await set_layer(server, tables("salaries: {visible_to: {roles: finance}}"))
+        updates = [u async for u in user(server, "bob").RefreshSource(pb.RefreshSourceRequest())]
+    assert updates[0].HasField("progress")
+    assert_keeps_secrets(updates)

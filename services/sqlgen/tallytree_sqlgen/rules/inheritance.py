@@ -18,6 +18,13 @@ def with_inherited(own: Mapping[str, m.Predicate], rules: Rules) -> dict[str, m.
         if link.table not in rules.independent and link.table != link.target:
             parents.setdefault(link.table, []).append(link)
     distances = _distances(own, parents)
+    while closed := {
+        link.table: NO_ROWS
+        for link in rules.loose
+        if link.target in distances and own.get(link.table) != NO_ROWS
+    }:
+        own = {**own, **closed}
+        distances = _distances(own, parents)
 
     def followed(table: str) -> Iterator[Relationship]:
         for link in parents.get(table, ()):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tallytree_runtime.identity import Principal
-from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.catalog.model import Catalog, Relationship
 from tallytree_sqlgen.plans.model import Constant, Predicate
 
 
@@ -47,6 +47,8 @@ class Rules:
     rows: Mapping[str, tuple[RowRule, ...]]
     # The tables that do not take on the limits of those that they refer to.
     independent: frozenset[str]
+    # Undeclared joins that a limit may have to pass down. Their tables are closed instead.
+    loose: tuple[Relationship, ...]
     tables: Mapping[str, Audience]
     # By table and column.
     columns: Mapping[tuple[str, str], Audience]

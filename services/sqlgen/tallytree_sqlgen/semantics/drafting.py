@@ -82,13 +82,16 @@ def _about(column: Column) -> str:
     return f"{column.role}, {column.type}" + (", unique" if column.unique else "")
 
 
-def _join(link: Relationship) -> str:
-    ends = (
+def join_ends(link: Relationship) -> str:
+    return (
         f"columns: {_names(link.columns)}, to: {_name(link.target)}, "
         f"to_columns: {_names(link.target_columns)}"
     )
+
+
+def _join(link: Relationship) -> str:
     origin = 'inferred: if it is wrong, add "remove: true"' if link.inferred else "declared"
-    return f"      # - {{{ends}}}  # {origin}"
+    return f"      # - {{{join_ends(link)}}}  # {origin}"
 
 
 def _names(names: tuple[str, ...]) -> str:

@@ -6,10 +6,12 @@ from functools import lru_cache
 from sqlglot import exp
 
 from tallytree.errors import InvalidArgument
-from tallytree_sqlgen.catalog.model import Catalog, Table
+from tallytree_sqlgen.catalog.model import Catalog, Relationship, Table
+from tallytree_sqlgen.rules.loose_joins import loose_joins
 from tallytree_sqlgen.rules.model import Audience, RowRule, Rules
 from tallytree_sqlgen.semantics.conditions import condition
 from tallytree_sqlgen.semantics.document import Entry, read_document
+from tallytree_sqlgen.semantics.drafting import join_ends
 from tallytree_sqlgen.semantics.hiding import hide
 from tallytree_sqlgen.semantics.scope import Scope
 from tallytree_sqlgen.semantics.tables import Settings
@@ -38,7 +40,22 @@ def read_rules(whole: Catalog, visible: Catalog, layer: Mapping[str, Settings]) 
         for name, settings in layer.items()
         if settings["inherit_rows"].is_given and not settings["inherit_rows"].flag()
     )
-    return Rules(whole, rows, independent, tables, columns) if rows or tables or columns else None
+    if not (rows or tables or columns):
+        return None
+    loose = _loose(whole, rows, independent, layer)
+    return Rules(whole, rows, independent, loose, tables, columns)
+
+
+def loose_join_advice(rules: Rules) -> str:
+    """Empty if there is none."""
+    if not rules.loose:
+        return ""
+    link, others = rules.loose[0], sorted({link.table for link in rules.loose[1:]})
+    return (
+        f'A row rule passes from "{link.target}" to "{link.table}" only over a declared join. '
+        f'Write under "{link.table}": joins: [{{{join_ends(link)}}}]. If that is no join, add '
+        '"remove: true" to it. To leave the table open, write "inherit_rows: false".'
+    ) + (f" Then do the same for {', '.join(others[:10])}." if others else "")
 
 
 @lru_cache(maxsize=32)
@@ -54,6 +71,23 @@ def states_rules(text: str) -> bool:
     except InvalidArgument:
         return True
     return False
+
+
+def _loose(
+    whole: Catalog,
+    rows: Mapping[str, tuple[RowRule, ...]],
+    independent: frozenset[str],
+    layer: Mapping[str, Settings],
+) -> tuple[Relationship, ...]:
+    limited = (name for name, own in rows.items() if RowRule(Audience(), None) not in own)
+    heirs = {t.name for t in whole.tables if not t.is_view or t.name in rows} - independent
+    settled = {
+        (name, column)
+        for name, settings in layer.items()
+        for join in settings["joins"].items()
+        for column in join.mapping()["columns"].texts()
+    }
+    return loose_joins(whole, limited, heirs, settled)
 
 
 def _row_rule(entry: Entry, table: Table, whole: Catalog) -> RowRule:

@@ -4,24 +4,32 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+import structlog
+
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.semantics.document import MOST_BYTES
 from tallytree_sqlgen.semantics.layer import Layer, read_layer
+from tallytree_sqlgen.semantics.rules import loose_join_advice
 from tallytree_sqlgen.sources.model import Source
 
-MAX_LAYER_BYTES = 3_000_000
+log = structlog.get_logger()
+
+
+def check_layer(catalog: Catalog, text: str) -> None:
+    """For a layer that is being set. In one that is in force, a loose join only closes a table."""
+    rules = read_layer(catalog, text).rules
+    if advice := rules and loose_join_advice(rules):
+        raise InvalidArgument("INVALID_SEMANTIC_LAYER", advice)
 
 
 @lru_cache(maxsize=32)
 def layered(catalog: Catalog, text: str) -> Layer:
     """The same object each time, since the planners keep what they derive beside its catalog."""
-    if len(text.encode()) > MAX_LAYER_BYTES:
-        raise InvalidArgument(
-            "INVALID_SEMANTIC_LAYER",
-            f"The semantic layer is over {MAX_LAYER_BYTES // 10**6} MB. Leave out what it does "
-            "not change.",
-        )
-    return read_layer(catalog, text)
+    layer = read_layer(catalog, text)
+    if advice := layer.rules and loose_join_advice(layer.rules):
+        log.warning("a table is closed to restricted users", why=advice)
+    return layer
 
 
 def layer_in_force(source: Source, catalog: Catalog, text: str, file: Path | None) -> Layer:
@@ -43,7 +51,7 @@ def layer_file(source: Source) -> Path | None:
 
 def read_layer_file(source: Source, file: Path) -> str:
     try:
-        if not file.is_file() or file.stat().st_size > MAX_LAYER_BYTES:
+        if not file.is_file() or file.stat().st_size > MOST_BYTES:
             raise _unusable(source, file, "It is too large, or no ordinary file.")
         return file.read_text("utf-8-sig")
     except OSError as error:
