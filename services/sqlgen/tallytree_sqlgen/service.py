@@ -46,7 +46,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         database = await stack.enter_async_context(open_database(settings, "sqlgen", MIGRATIONS))
         audit = AuditLog(database, settings.audit_retention_days)
         stack.push_async_callback(audit.close)
-        access, files = Access(Locations(settings)), LocalFiles(settings.home, database)
+        access, files = Access(Locations(settings)), LocalFiles(settings, database)
         opener = Opener(database, access, copies, files, catalogs, viewers)
         sources = Sources(database, access, opener, Vault(settings))
         if settings.source_key:

@@ -1,8 +1,12 @@
 """Files that users send."""
 
+import io
 import sqlite3
+import sys
+import zipfile
 from contextlib import closing
 
+import duckdb
 import pytest
 
 from tallytree.errors import (
@@ -134,3 +138,59 @@ async def test_of_a_sqlite_file_only_the_tables_are_kept(ann, tmp_path):
         database.execute("ALTER TABLE sales ADD big AS (zeroblob(amount * 100))")
     with fails_with(InvalidArgument, "NOT_A_DATABASE"):
         await upload(ann, "other.db", path.read_bytes())
+
+
+def repeating_workbook(cells):
+    """One long text, which each cell of a column refers to."""
+    office = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{name}="{office}:{name}:1.0"' for name in ("office", "table", "text"))
+    row = (
+        f'<table:table-row table:number-rows-repeated="{cells}">'
+        f'<table:table-cell office:value-type="string"><text:p>{"x" * 30_000}</text:p>'
+        "</table:table-cell></table:table-row>"
+    )
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="notes">{row}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return content.getvalue()
+
+
+def repeating_parquet(path, rows):
+    long_text = "(SELECT string_agg(md5(i::VARCHAR)) FROM range(1000) t(i))"
+    duckdb.connect().execute(f"COPY (SELECT {long_text} AS note FROM range({rows})) TO '{path}'")
+    return path.read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems don't enforce these limits")
+async def test_a_small_file_cannot_unpack_without_bound(home, tmp_path):
+    async with hosted(home, "sqlgen", max_upload_megabytes=1) as server:
+        ann = server.caller("ann").sqlgen
+        for name, content in (
+            ("a.ods", repeating_workbook(500_000)),
+            ("a.parquet", repeating_parquet(tmp_path / "a.parquet", 1000)),
+        ):
+            with fails_with(ResourceExhausted, "UPLOAD_TOO_LARGE", f"{name} unpacks"):
+                await upload(ann, name, content)
+        assert list((home / "imports" / "uploads").iterdir()) == []
+        await upload(ann, "b.parquet", repeating_parquet(tmp_path / "b.parquet", 3))
+        assert rows_of(await preview(ann, "SELECT count(*) FROM b", source="b")) == [(3,)]
+
+
+@only_on_sqlite
+async def test_what_a_crash_left_of_an_upload_is_swept_up(home):
+    async with hosted(home, "sqlgen") as server:
+        for name in ("abandoned", "arriving", "finished"):
+            await upload(server.caller("ann").sqlgen, f"{name}.csv", SALES)
+    with closing(sqlite3.connect(home / "sqlgen.sqlite")) as store, store:
+        store.execute("UPDATE sqlgen_uploads SET source_id = NULL WHERE file_name < 'f'")
+        store.execute("UPDATE sqlgen_uploads SET created_at = 0 WHERE file_name != 'arriving.csv'")
+    async with hosted(home, "sqlgen"):
+        assert sorted(path.stem for path in home.rglob("*.csv")) == ["arriving", "finished"]
+    with closing(sqlite3.connect(home / "sqlgen.sqlite")) as store:
+        assert store.execute("SELECT count(*) FROM sqlgen_upload_chunks").fetchall() == [(2,)]

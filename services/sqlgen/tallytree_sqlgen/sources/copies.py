@@ -25,6 +25,7 @@ from tallytree_sqlgen.sources.model import SetupKey
 
 # Gets a file's name and the fraction of the whole import, in the importing thread.
 Progress = Callable[[str, float], None]
+Importer = Callable[[Path, Path, FileOptions, Progress], tuple[str, ...]]
 
 _IMPORTS_AT_ONCE = 2
 # Raise it when the same files come to be imported differently, and old copies are made anew.
@@ -50,9 +51,10 @@ class Copies:
         progress: Progress | None = None,
         *,
         anew: bool = False,
+        importer: Importer = import_files,
     ) -> Path:
         """A DuckDB file of what `location` holds now. Cancelling keeps the old one as it was."""
-        copy = _Copy(folder, location, options)
+        copy = _Copy(folder, location, options, importer)
         if not anew and await asyncio.to_thread(copy.is_current):
             return copy.data
         cancelled = threading.Event()
@@ -91,7 +93,10 @@ class Copies:
 
 
 class _Copy:
-    def __init__(self, folder: Path, location: Path, options: FileOptions) -> None:
+    def __init__(
+        self, folder: Path, location: Path, options: FileOptions, importer: Importer
+    ) -> None:
+        self._importer = importer
         self._folder = folder
         self._location = location
         self._options = options
@@ -120,7 +125,7 @@ class _Copy:
         scratch.mkdir()
         try:
             stamp = self._stamp()
-            notes = import_files(self._location, scratch / _DATA, self._options, progress)
+            notes = self._importer(self._location, scratch / _DATA, self._options, progress)
             if self._stamp() != stamp:
                 raise Unavailable(
                     "DATA_BUSY",

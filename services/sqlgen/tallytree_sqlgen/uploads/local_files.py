@@ -5,6 +5,7 @@ import errno
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -12,17 +13,20 @@ from weakref import WeakValueDictionary
 from tallytree.errors import ResourceExhausted, TallytreeError, Unavailable
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
+from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.database import Database
 from tallytree_sqlgen.sources.locations import IMPORTS_FOLDER
 from tallytree_sqlgen.sources.model import Upload
 from tallytree_sqlgen.uploads import store
+from tallytree_sqlgen.uploads.confinement import import_confined
 
 _CHUNK_BYTES = 2**20
 
 
 class LocalFiles:
-    def __init__(self, home: Path, database: Database) -> None:
-        self._root = home / IMPORTS_FOLDER / "uploads"
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.importer = partial(import_confined, settings.max_upload_megabytes)
+        self._root = settings.home / IMPORTS_FOLDER / "uploads"
         self._database = database
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -87,9 +91,9 @@ class LocalFiles:
     async def _copy_from_store(self, principal: Principal, upload: Upload) -> None:
         path = self.make_room(upload)
         # Another process may share the home.
-        partial = self.folder(upload) / f"{new_id()}.part"
+        draft = self.folder(upload) / f"{new_id()}.part"
         try:
-            with partial.open("wb") as file:
+            with draft.open("wb") as file:
                 for position in count():
                     chunk = await self._database.read(store.read_chunk, principal, upload, position)
                     if chunk is None:
@@ -99,6 +103,6 @@ class LocalFiles:
                     raise Unavailable(
                         "DATA_BUSY", f"{upload.file_name} was just replaced or removed. Try again."
                     )
-            partial.replace(path)
+            draft.replace(path)
         finally:
-            partial.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)

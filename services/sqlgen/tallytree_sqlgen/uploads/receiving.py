@@ -94,9 +94,7 @@ class Uploads:
         self, principal: Principal, source: Source, upload: Upload, delivery: Delivery
     ) -> None:
         path = self.files.path(upload)
-        notes = await asyncio.to_thread(
-            screen, path, self.settings.max_upload_megabytes * _MEGABYTE
-        )
+        notes = await asyncio.to_thread(screen, path)
         upload = replace(upload, size_bytes=path.stat().st_size, notes=notes)
         source = replace(source, upload=upload)
         await self.database.write_for(principal, self._reserve, principal, source, upload)

@@ -2,17 +2,14 @@
 
 import re
 import sqlite3
-import zipfile
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 
-from tallytree.errors import InvalidArgument, ResourceExhausted
+from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.importing.listing import ENDINGS
 
 _SQLITE_ENDINGS = (".sqlite", ".sqlite3", ".db")
 _LONGEST_STEM_BYTES = 200
-# How many times the limit on a file a workbook may unpack to.
-_MOST_UNPACKED = 10
 _GENERATED_ON_READING = 2
 
 
@@ -35,21 +32,9 @@ def kind_by_name(file_name: str) -> str:
     return "sqlite" if PurePosixPath(file_name).suffix.lower() in _SQLITE_ENDINGS else "files"
 
 
-def screen(path: Path, limit_bytes: int) -> tuple[str, ...]:
+def screen(path: Path) -> tuple[str, ...]:
     """Blocks, may change the file, and returns notes for the user."""
-    if kind_by_name(path.name) == "sqlite":
-        return _keep_only_tables(path)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return ()
-    if unpacked > _MOST_UNPACKED * limit_bytes:
-        raise ResourceExhausted(
-            "UPLOAD_TOO_LARGE",
-            f"{path.name} unpacks to {unpacked // 2**20:,} MB, which is too much. Split it.",
-        )
-    return ()
+    return _keep_only_tables(path) if kind_by_name(path.name) == "sqlite" else ()
 
 
 def _keep_only_tables(path: Path) -> tuple[str, ...]:
