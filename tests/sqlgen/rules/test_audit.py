@@ -3,15 +3,24 @@
 import asyncio
 from contextlib import suppress
 
-from tallytree.errors import InvalidArgument, PermissionDenied, TallytreeError
+from tallytree.errors import InvalidArgument, PermissionDenied, TallytreeError, Unavailable
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
+from tallytree_runtime.identity import Principal
+from tallytree_runtime.settings import Settings
+from tallytree_runtime.storage.database import open_database
+from tallytree_sqlgen.audit.attempts import Attempts
+from tallytree_sqlgen.audit.log import AuditLog
+from tallytree_sqlgen.tables import MIGRATIONS
 from tests.sqlgen.rules.company import metadata_of, user
 from tests.sqlgen.service.calls import build, component, dates, preview, query_page
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
+from tests.support.stores import only_on_sqlite
 
 CITIES = "SELECT city FROM sales"
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
+REFUSE_ENTRIES = """
+CREATE TRIGGER broken BEFORE INSERT ON sqlgen_audit_entries BEGIN SELECT raise(ABORT, 'no'); END"""
 
 
 async def entries(stub, **fields):
@@ -87,3 +96,28 @@ async def test_entries_outlive_the_server_but_not_their_retention(tmp_path, comp
     for days, count in ((1, 1), (1e-11, 0)):
         async with hosted(tmp_path / "home", "sqlgen", audit_retention_days=days) as server:
             assert len(await entries(user(server, "ann"))) == count
+
+
+@only_on_sqlite
+async def test_queries_stop_while_the_log_cannot_be_written_and_no_entry_is_lost(tmp_path):
+    ann = Principal("default", "ann")
+    async with open_database(
+        Settings(_env_file=None, home=tmp_path), "sqlgen", MIGRATIONS
+    ) as store:
+        await store.write(lambda connection: connection.exec_driver_sql(REFUSE_ENTRIES))
+        log = AuditLog(store, retention_days=1)
+        attempts, count = Attempts(sources=None, runner=None, log=log), 0
+        with fails_with(Unavailable, "AUDIT_UNAVAILABLE"):
+            while count < 10_000:
+                with suppress(InvalidArgument), attempts.start(ann, "preview"):
+                    raise InvalidArgument("SQL_REFUSED", "No.")
+                count += 1
+        await log.close()
+        with fails_with(Unavailable, "AUDIT_UNAVAILABLE"):
+            log.require_room()
+
+        await store.write(lambda connection: connection.exec_driver_sql("DROP TRIGGER broken"))
+        await log.close()
+        log.require_room()
+        kept = "SELECT count(*) FROM sqlgen_audit_entries"
+        assert await store.read(lambda c: c.exec_driver_sql(kept).scalar()) == count == 5000

@@ -5,8 +5,8 @@ import json
 from tallytree.errors import AlreadyExists, InvalidArgument, NotFound, PermissionDenied
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_sqlgen.plans import model as m
-from tests.sqlgen.rules.company import assert_keeps_secrets, user
-from tests.sqlgen.service.calls import add, build, component, query_page, rows_of
+from tests.sqlgen.rules.company import assert_keeps_secrets, set_layer, user
+from tests.sqlgen.service.calls import add, build, component, preview, query_page, rows_of
 from tests.support.errors import fails_with
 from tests.support.shop import make_database
 
@@ -105,3 +105,23 @@ async def test_sharing_a_page_does_not_share_its_source(ann, sam, company):
     assert await listed(ann) == []
     await add(ann, other)
     assert rows_of(await query_page(ann, page)) == [(3,)]
+
+
+async def test_shown_sql_holds_no_rule_so_an_edit_of_it_is_right_for_every_viewer(server, ann):
+    await set_layer(
+        server,
+        """version: 1
+tables:
+  sales:
+    rows: [{roles: finance, where: true}, {where: margin < 4 and city != 'Palermo'}]
+    columns: {margin: {visible_to: {roles: finance}}}""",
+    )
+    (shown,) = await preview(ann, BY_CITY)
+    page = await share(
+        ann, await build(ann, f"SELECT sum(sales) FROM ({shown.result.sql}) t"), everyone=True
+    )
+    assert rows_of(await query_page(ann, page)) == [(3,)]
+    (whole,) = await query_page(user(server, "fay", "finance"), page)
+    assert (rows_of([whole]), whole.result.restricted) == ([(7,)], False)
+    audited = await ann.ListAuditEntries(pb.ListAuditEntriesRequest())
+    assert_keeps_secrets(shown.result.sql, page, await build(ann, BY_CITY), audited)

@@ -196,7 +196,9 @@ class QueryResult(_message.Message):
     releases may add types; show an unknown one as a table.
     """
     sql: _builtins.str
-    """Runnable as shown, with its values written in. What ran had them bound as parameters."""
+    """Runnable as shown, with its values written in. What ran had them bound as parameters.
+    A row rule is not written in: a first line of comment says that one applied.
+    """
     truncated: _builtins.bool
     """The query has more rows than were returned."""
     restricted: _builtins.bool

@@ -1952,9 +1952,14 @@ class QueryPageRequest(_message.Message):
     VALUES_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     MAX_ROWS_FIELD_NUMBER: _builtins.int
+    AS_OWNER_FIELD_NUMBER: _builtins.int
     page_id: _builtins.str
     max_rows: _builtins.int
     """As in PreviewRequest."""
+    as_owner: _builtins.bool
+    """With sign-in off, where a caller may give any name anyway: runs a page that is not the caller's
+    as the user who built it. Ignored for a caller who has signed in.
+    """
     @_builtins.property
     def queries(self) -> _containers.RepeatedCompositeFieldContainer[Global___ArtifactQuery]:
         """Empty means every artifact, in the page's order."""
@@ -1975,10 +1980,11 @@ class QueryPageRequest(_message.Message):
         values: _abc.Mapping[_builtins.str, Global___FilterValue] | None = ...,
         clock: _common_pb2.Clock | None = ...,
         max_rows: _builtins.int = ...,
+        as_owner: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "max_rows", b"max_rows", "page_id", b"page_id", "queries", b"queries", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_owner", b"as_owner", "clock", b"clock", "max_rows", b"max_rows", "page_id", b"page_id", "queries", b"queries", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2219,8 +2225,8 @@ class AuditEntry(_message.Message):
     route: _builtins.str
     """"preview", "build", "page" or "filter_options". More may be added."""
     sql: _builtins.str
-    """What ran, with its values and row rules written in. For a refused query, the SQL or the plan's
-    JSON as it was given, if there was one. Cut at 20,000 characters.
+    """What ran, as in `QueryResult.sql`. For a refused query, the SQL or the plan's JSON as it was
+    given, if there was one. Cut at 100,000 characters.
     """
     outcome: Global___AuditOutcome.ValueType
     reason: _builtins.str

@@ -44,7 +44,7 @@ def draft_page(
             artifact_id=derive_id("artifact", page_id, component.component_id),
             component=component,
             shown_sql=query.shown_sql,
-            parameters=query.parameters,
+            parameters=query.shown_parameters,
             filter_targets={
                 offered.filter_id: offered.targets[component.component_id]
                 for offered in filters

@@ -29,6 +29,17 @@ def find_sharer(connection: sa.Connection, principal: Principal, page_id: str) -
     return Principal(principal.tenant, subject) if subject else None
 
 
+def find_owner(connection: sa.Connection, principal: Principal, page_id: str) -> Principal:
+    """Users may choose their pages' ids, so the caller comes first, and then the oldest page."""
+    owners = sa.select(pages.c.subject).where(
+        pages.c.tenant == principal.tenant, pages.c.page_id == page_id
+    )
+    if connection.execute(owners.where(pages.c.subject == principal.subject)).first():
+        return principal
+    subject = connection.execute(owners.order_by(pages.c.created_at).limit(1)).scalar()
+    return Principal(principal.tenant, subject) if subject else principal
+
+
 def read_sharing(
     connection: sa.Connection, owner: Principal, page_ids: list[str]
 ) -> dict[str, Sharing]:

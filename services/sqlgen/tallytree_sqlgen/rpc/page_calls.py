@@ -9,7 +9,7 @@ from tallytree.common.v1.common_pb2 import Clock
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import to_value
 from tallytree_runtime.clock import resolve_clock
-from tallytree_runtime.identity import current_principal
+from tallytree_runtime.identity import current_caller, current_principal
 from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.settings import Settings
@@ -99,7 +99,10 @@ class PageCalls:
             now=self._now(request.clock),
             max_rows=request.max_rows,
         )
-        with self._attempts.start(current_principal(), "page", request.page_id) as attempt:
+        principal = current_principal()
+        if request.as_owner and current_caller().credential == "none":
+            principal = await self._pages.owner_of(principal, request.page_id)
+        with self._attempts.start(principal, "page", request.page_id) as attempt:
             async with aclosing(self._live.query(attempt, request.page_id, asked)) as answers:
                 async for answered in answers:
                     async for response in answered_parts(answered):

@@ -17,6 +17,8 @@ from tallytree_sqlgen.plans.model import Plan
 
 # A database moves no condition of the outer query into a subquery that has a limit.
 _FENCE = 2**62
+# How the names of a rule's parameters start.
+RULE_PARAMETER = "rule"
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def restrict_rows(tree: exp.Expr, catalog: Catalog, *, is_written: bool) -> Rest
     parameters: dict[str, object] = {}
     selects = {}
     for number, table in enumerate(tables.values(), start=1):
-        select = _visible_rows(table, limits, f"r{number}_", parameters)
+        select = _visible_rows(table, limits, f"{RULE_PARAMETER}{number}_", parameters)
         for read in select.find_all(exp.Table):
             # The rule would read the query's own rows under that name, and obey them.
             if step := steps.get(read.name.casefold()):
