@@ -61,6 +61,7 @@ async def test_only_the_providers_own_current_tokens_pass(tmp_path, provider):
         "in the future": [provider.token(nbf=time.time() + 3600)],
         "claim": [provider.token(**{name: None}) for name in ("exp", "aud", "sub")],
         "don't fit": [provider.token("x" * 200), provider.token("a\nb")],
+        "own users": [provider.token("local"), provider.token("local:nightly")],
         "public-key": [
             jwt.encode(claims, "shared" * 9, "HS256", headers),
             jwt.encode(claims, None, "none", headers),

@@ -19,6 +19,8 @@ _KEY_TYPES = {
     "EdDSA": "OKP",
 }
 _CLOCK_SKEW_SECONDS = 60
+# No token can pass for the holder of an API key whose user's name starts so.
+_KEYS_ONLY = "local:"
 _LAST_SECOND = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 _FAULTS: dict[type[Exception], str] = {
     jwt.InvalidAudienceError: "it was issued for another application",
@@ -74,6 +76,8 @@ class OidcTokens:
 
 def _principal(claims: Mapping[str, Any], settings: Settings) -> Principal:
     user = _only(claims, settings.oidc_user_claim)
+    if user == settings.default_user or user.startswith(_KEYS_ONLY):
+        raise _invalid(f"the name {user[:40]!r} is kept for this server's own users")
     if settings.oidc_user_claim == "email" and claims.get("email_verified") in (False, "false"):
         raise _invalid("its email address is not verified")
     tenant_claim = settings.oidc_tenant_claim
