@@ -6,7 +6,6 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
 from tallytree_gateway.backends import Services
-from tallytree_gateway.page_owners import PageOwners
 from tallytree_gateway.sign_in.setup import SignIn
 from tallytree_runtime.settings import Settings
 
@@ -33,11 +32,6 @@ async def _sign_in(request: Request) -> SignIn:
     return sign_in
 
 
-async def _owners(request: Request) -> PageOwners:
-    return PageOwners(request.app.state.settings.home)
-
-
 Configuration = Annotated[Settings, Depends(_settings)]
 Caller = Annotated[Services, Depends(_caller)]
 SigningIn = Annotated[SignIn, Depends(_sign_in)]
-Owners = Annotated[PageOwners, Depends(_owners)]

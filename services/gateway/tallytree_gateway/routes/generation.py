@@ -1,6 +1,5 @@
 """Messages from existing front ends: answered whole, or as a stream that can be resumed."""
 
-import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Annotated, Any, cast
@@ -12,9 +11,8 @@ from tallytree.errors import TallytreeError, Unavailable
 from tallytree.graphstore.v1.graphstore_pb2 import GetGraphRequest, Graph
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_gateway.backends import Services
-from tallytree_gateway.dependencies import Caller, Configuration, Owners
+from tallytree_gateway.dependencies import Caller, Configuration
 from tallytree_gateway.exact_json import ExactJsonRoute
-from tallytree_gateway.page_owners import PageOwners
 from tallytree_gateway.shapes.answers import GenerationResponse, data_of, outcome_of
 from tallytree_gateway.shapes.asking import GenerationRequest
 from tallytree_gateway.shapes.common import Asker, Shape
@@ -52,13 +50,12 @@ class CancelResponse(Shape):
 
 @router.post("/invoke", summary="Send a message, and wait for the answer")
 async def invoke(
-    body: GenerationRequest, caller: Caller, settings: Configuration, owners: Owners
+    body: GenerationRequest, caller: Caller, settings: Configuration
 ) -> GenerationResponse:
     """A run that starts and then fails is answered with 200, and says why in `data.errors`."""
     caller, thread_id = caller.named(body.user), body.thread_id or new_id()
     run = (await caller.orchestrator.Invoke(body.to_proto(thread_id, settings.time_zone))).run
     answer, message_count = read_answer(run.run_id, run.answer, {}), None
-    await owners.note(answer.page_id, caller)
     with suppress(TallytreeError):
         message_count = (await _graph(caller, run.conversation_id)).node_count
     return GenerationResponse(
@@ -84,7 +81,6 @@ async def stream(
     body: GenerationRequest,
     caller: Caller,
     settings: Configuration,
-    owners: Owners,
     last_event_id: Annotated[
         str | None, Header(description="The last `id:` received, to resume after it.")
     ] = None,
@@ -102,7 +98,7 @@ async def stream(
         thread_id = body.thread_id or new_id()
         events = caller.orchestrator.Ask(body.to_proto(thread_id, settings.time_zone), timeout=None)
     framer = Framer(body.request_id, body.session_id or thread_id, thread_id, place)
-    frames = _frames(cast(_Events, events), framer, caller, owners)
+    frames = _frames(cast(_Events, events), framer)
     return EventStream(frames, settings.http_keep_alive_seconds, framer.broken)
 
 
@@ -116,13 +112,9 @@ async def cancel(body: CancelRequest, caller: Caller) -> CancelResponse:
     return CancelResponse(run_id=run.run_id, state=state)
 
 
-async def _frames(
-    events: _Events, framer: Framer, caller: Services, owners: PageOwners
-) -> AsyncGenerator[bytes, None]:
+async def _frames(events: _Events, framer: Framer) -> AsyncGenerator[bytes, None]:
     async with aclosing(events):
         async for event in events:
-            if page_json := event.data_content.page_schema_json:
-                await owners.note(json.loads(page_json)["pageId"], caller)
             if not framer.place or event.sequence > framer.place.sequence:
                 yield framer.frame(event)
             # A replay would go on past a pause that has since been answered.

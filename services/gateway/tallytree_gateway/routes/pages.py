@@ -12,7 +12,7 @@ from tallytree.metadata import USER_KEY
 from tallytree.page_runs import join_parts
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_gateway.backends import Services
-from tallytree_gateway.dependencies import Caller, Configuration, Owners
+from tallytree_gateway.dependencies import Caller, Configuration
 from tallytree_gateway.errors import Failure, headers_of, status_of
 from tallytree_gateway.exact_json import ExactJsonRoute
 from tallytree_gateway.shapes.common import Asker, MaxRows, RequestTime, Rows, Shape, clock_of
@@ -79,15 +79,15 @@ async def query_page(
     response: Response,
     caller: Caller,
     settings: Configuration,
-    owners: Owners,
 ) -> PageQueryResponse:
     """Runs on today's data. Only a component that was written as SQL needs a model."""
     user = body.extra_params.user_id if body.extra_params else None
-    if not (user or caller.token or USER_KEY in request.headers):
-        user = await owners.find(body.page_id)
+    # A front end may name its user when it asks for a page, and no one when it queries it.
+    names_no_one = not (user or caller.token or USER_KEY in request.headers)
     results: dict[str, ArtifactResult] = {}
     try:
         for call in _calls(body, settings.time_zone):
+            call.as_owner = names_no_one
             results |= await _run(caller.named(user), call)
     except TallytreeError as error:
         is_refusal = isinstance(error, InvalidArgument | NotFound | FailedPrecondition)
