@@ -9,6 +9,7 @@ from tallytree_runtime.ids import new_id
 from tests.chains.building import PLUGIN
 from tests.orchestrator.conftest import PARCELS
 from tests.orchestrator.people import Person, orchestrator_beside
+from tests.sqlgen.rules import company
 from tests.support.hosting import hosted
 from tests.support.scripted_model import ScriptedModel
 from tests.support.shop import make_database
@@ -26,8 +27,9 @@ def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     make_database(folder / "shop.sqlite")
     make_database(folder / "parcels.sqlite", PARCELS)
+    make_database(folder / "ruled.sqlite", company.SCHEMA)
     write_sample_data(folder / "demo.sqlite", date(2024, 6, 30))
-    return {name: folder / f"{name}.sqlite" for name in ("shop", "parcels", "demo")}
+    return {name: folder / f"{name}.sqlite" for name in ("shop", "parcels", "ruled", "demo")}
 
 
 @pytest.fixture(scope="package")

@@ -50,6 +50,7 @@ def test_each_dialect_reads_a_value_back_as_one_literal(dialect):
         (query("SELECT * FROM {{ 'orders' }}"), "INVALID_QUERY_VALUE"),
         (query("SELECT id, total FROM orders ORDER BY {{ 'total' }}"), "INVALID_QUERY_VALUE"),
         (query("SELECT id FROM orders WHERE id = {{ [1, 2] }}"), "INVALID_QUERY_VALUE"),
+        (query("SELECT INTERVAL {{ 2 }}"), "INVALID_QUERY_VALUE"),
         (query("DELETE FROM orders WHERE id = {{ 1 }}"), "SQL_REFUSED"),
         (query("SELECT id FROM orders", max_rows=3), "TOO_MANY_ROWS"),
         (page("orders by city", source="parcels", if_ambiguous="fail"), "AMBIGUOUS_REQUEST"),

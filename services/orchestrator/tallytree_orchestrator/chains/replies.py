@@ -24,6 +24,7 @@ async def waiting_answer(ledger: Ledger, context: Context) -> pb.Answer:
     answer.reply = paragraphs(_notes(ledger), request_for(posed, context.phrase))
     answer.pending_inputs.extend(asked)
     answer.node_id = await context.transcript.save_inputs(posed, "", _about(ledger), anew=True)
+    _announce_saved(answer, context)
     return answer
 
 
@@ -37,6 +38,7 @@ async def final_answer(ledger: Ledger, context: Context) -> pb.Answer:
     answer.MergeFrom(_with_page([page for page in _pages(ledger) if page.page_id][-1:], context))
     data = {"chain": ledger.definition.name, "chain_revision": context.attempt.run.chain_revision}
     answer.node_id = await context.transcript.save_reply(answer, _about(ledger), "assistant", data)
+    _announce_saved(answer, context)
     return answer
 
 
@@ -52,14 +54,19 @@ def _with_page(pages: list[pb.Answer], context: Context) -> pb.Answer:
         for number, part in enumerate(rows.split(result)):
             context.show(pb.DataContent(preview_result=part, replace=not number))
     if answer.page_id:
-        artifact_ids = [result.artifact_id for result in answer.results]
-        saved = pb.SavedPage(page_id=answer.page_id, artifact_ids=artifact_ids)
         context.show(pb.DataContent(page_schema_json=answer.page_json, replace=True))
-        context.show(pb.DataContent(save_result=saved, replace=True))
     bare = list(map(rows.without_rows, answer.results))
     return pb.Answer(
         page_id=answer.page_id, page_json=answer.page_json, planner=answer.planner, results=bare
     )
+
+
+def _announce_saved(answer: pb.Answer, context: Context) -> None:
+    """Only once the conversation holds the reply."""
+    if answer.page_id:
+        artifact_ids = [result.artifact_id for result in answer.results]
+        saved = pb.SavedPage(page_id=answer.page_id, artifact_ids=artifact_ids)
+        context.show(pb.DataContent(save_result=saved, replace=True))
 
 
 def _notes(ledger: Ledger) -> str:

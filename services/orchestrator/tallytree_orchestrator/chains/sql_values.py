@@ -56,8 +56,11 @@ def bind(pieces: Sequence[str], values: Sequence[Json], dialect: str) -> str:
 def _spell(value: Json, place: exp.Expr, dialect: str) -> str:
     from sqlglot import exp
 
-    if isinstance(place.parent, exp.Interval) and type(value) is not int:
-        raise _misplaced("The {{ value }} of an INTERVAL must be a whole number.")
+    if isinstance(place.parent, exp.Interval):
+        # Without a unit, PostgreSQL would count seconds.
+        if type(value) is not int or not place.parent.unit:
+            raise _misplaced("An INTERVAL takes a whole number and a unit: INTERVAL {{ n }} DAY.")
+        return f"'{value}'"
     if not (isinstance(place.parent, exp.In) and place.arg_key in ("expressions", "field")):
         return _literal(value, dialect)
     items = value if isinstance(value, list) else [value]

@@ -124,7 +124,7 @@ def _describe(proposal: sqlgen_pb2.Proposal, shown: pb.Answer) -> dict[str, Any]
         | {"truncated": result.truncated}
         for part, result in zip(proposal.components, shown.results, strict=True)
     ]
-    first = {key: components[0][key] for key in ("columns", "rows", "truncated")}
+    first = {key: components[0][key] for key in ("columns", "rows", "truncated", "restricted")}
     return {"title": proposal.title, **first, "components": components}
 
 

@@ -71,4 +71,4 @@ def table_of(result: QueryResult) -> dict[str, Any]:
     if len(set(columns)) < len(columns):
         raise InvalidArgument("DUPLICATE_COLUMN", "Two columns share a name. Rename one with AS.")
     rows = [dict(zip(columns, map(to_json, from_row(row)), strict=True)) for row in result.rows]
-    return {"sql": result.sql, "columns": columns, "rows": rows}
+    return {"sql": result.sql, "columns": columns, "rows": rows, "restricted": result.restricted}
