@@ -72,6 +72,9 @@ async def test_a_page_is_private_until_it_is_shared_and_stays_its_owners(server,
         return [p.page_id for p in await listed(stub)] == [page.page_id]
 
     assert not await sees(ann)
+    as_owner = pb.QueryPageRequest(page_id=page.page_id, as_owner=True)
+    with fails_with(NotFound, "PAGE_NOT_FOUND"):
+        assert not [part async for part in ann.QueryPage(as_owner)]
     await share(sam, page, users=["ann"])
     assert (await sees(ann), await sees(bob)) == (True, False)
     assert (await listed(sam))[0].sharing.users == (await get(sam, page)).sharing.users == ["ann"]
