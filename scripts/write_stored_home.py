@@ -109,8 +109,8 @@ def read_back(client: Client) -> list[dict[str, Any]]:
     nodes = []
     for graph in call("graphstore", graphstore.ListGraphsRequest()).graphs:
         nodes += call("graphstore", graphstore.GetGraphRequest(graph_id=graph.graph_id)).nodes
-    attached = re.findall(r'"attachment_id": ?"(\w+)"', "".join(n.data_json for n in nodes))
-    for attachment_id in sorted(set(attached)):
+    attached = {each for n in nodes for each in json.loads(n.data_json).get("attachment_ids", ())}
+    for attachment_id in sorted(attached):
         call("orchestrator", orchestrator.GetAttachmentRequest(attachment_id=attachment_id))
     call("memory", memory.ListMemoriesRequest(include_superseded=True))
     for run in call("orchestrator", orchestrator.ListRunsRequest()).runs:

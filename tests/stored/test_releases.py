@@ -50,6 +50,7 @@ async def test_opens_whole(release, form, tmp_path):
     ):
         for call in contents["calls"]:
             assert_holds(await replay(client, call), call["replies"], call["method"])
+        assert {"GetAttachment", "GetGraph", "GetPage"} <= {c["method"] for c in contents["calls"]}
         await requery_the_page(client, contents["ids"]["page"])
         await search_memory(client)
         await answer_the_waiting_runs(client, contents["ids"])
