@@ -167,3 +167,23 @@ async def test_an_approval_that_graphstore_missed_is_given_no_node(tmp_path, sho
 
     assert kinds(events) == ["context_snapshot", "error"]
     assert (events[0].context_snapshot.message_node_id, events[1].error.node_id) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "last", ["{id: last, type: end}", "{id: last, type: approval, message: OK}"]
+)
+async def test_a_chain_that_loses_graphstore_reports_nothing_as_saved(tmp_path, shop, model, last):
+    chain = f"""
+    name: report
+    nodes: [{{id: start, type: start}}, {{id: made, type: page, request: {UNSURE}}}, {last}]
+    edges: [{{from: start, to: made}}, {{from: made, to: last}}]
+    """
+    async with losing_graphstore(tmp_path, shop, model) as site:
+        rpc = site.services.caller().orchestrator
+        events = [event async for event in rpc.RunChain(pb.RunChainRequest(text=chain))]
+
+    assert (events[-1].error.problem.reason, events[-1].error.node_id) == (
+        "SERVICE_UNAVAILABLE",
+        "",
+    )
+    assert not any(event.data_content.HasField("save_result") for event in events)
