@@ -23,7 +23,6 @@ AWKWARD = "nul\0 \uffff\ufffe 𝒳 line\nbreak\u2028 '\"\\ %s "
 FILES = {
     "workspaces/ann-1/notes/三月.md": b"notes",
     "workspaces/ann-1/..odd.lock.txt": b"",
-    "page-owners/0123": b"ann",
     "prompts/chat.txt": b"Be brief.",
     "skills/tax/SKILL.md": b"---",
     "themes/sales.yaml": b"title: Sales",
