@@ -83,6 +83,18 @@ async def test_a_search_can_keep_to_one_kind(memory):
     assert sorted(await recall(memory, WHICH_DISH)) == [said, DISH]
 
 
+async def test_a_search_says_which_kinds_its_caller_holds(memory, stranger):
+    async def kinds_held(stub):
+        request = pb.SearchMemoriesRequest(query=WHICH_DISH, kind=pb.MEMORY_KIND_EXAMPLE)
+        return list((await stub.SearchMemories(request)).kinds_held)
+
+    await add(memory, DISH)
+    assert await kinds_held(memory) == [pb.MEMORY_KIND_FACT]
+    await add(memory, turn("Ann: soup."))
+    assert await kinds_held(memory) == [pb.MEMORY_KIND_FACT, pb.MEMORY_KIND_TURN]
+    assert await kinds_held(stranger) == []
+
+
 async def test_the_end_of_a_long_memory_or_query_counts(memory, stranger):
     # The two languages share no word, so only the model can link them.
     recipes = "Carbonara is my favourite dish, and I cook it every week. " * 16

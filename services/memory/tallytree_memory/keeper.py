@@ -11,14 +11,13 @@ from tallytree_memory.learning.learner import Learner
 from tallytree_memory.memories import (
     MAX_TEXT_LENGTH,
     Draft,
-    Kind,
     Memory,
     Selection,
     require_length,
     require_memory_id,
     require_text,
 )
-from tallytree_memory.search import Match, Search
+from tallytree_memory.search import Found, Search
 from tallytree_memory.store import reading, writing
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
@@ -87,8 +86,8 @@ class Keeper:
 
     async def index(self, owner: Principal) -> AsyncIterator[tuple[int, int]]:
         """How many of the missing memories are embedded, and of how many."""
-        revision = await self._database.read(reading.searchable_revision, owner, tuple(Kind))
-        if revision is None:
+        revision, kinds_held = await self._database.read(reading.holdings, owner)
+        if not kinds_held:
             return
         steps: asyncio.Queue[tuple[int, int] | None] = asyncio.Queue()
 
@@ -106,9 +105,7 @@ class Keeper:
         finally:
             work.cancel()
 
-    async def search(
-        self, owner: Principal, query: str, selection: Selection, top_k: int
-    ) -> list[Match]:
+    async def search(self, owner: Principal, query: str, selection: Selection, top_k: int) -> Found:
         require_text(query, "The query", self._max_message_length)
         if not 0 <= top_k <= MAX_TOP_K:
             raise InvalidArgument(

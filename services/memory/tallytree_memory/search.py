@@ -43,29 +43,34 @@ class Match:
     score: float
 
 
+@dataclass(frozen=True)
+class Found:
+    matches: list[Match]
+    # The kinds that the owner has any memory of.
+    kinds_held: list[Kind]
+
+
 class Search:
     def __init__(self, database: Database, model: EmbeddingModel, indexer: Indexer) -> None:
         self._database = database
         self._model = model
         self._indexer = indexer
 
-    async def find(
-        self, owner: Principal, query: str, selection: Selection, limit: int
-    ) -> list[Match]:
+    async def find(self, owner: Principal, query: str, selection: Selection, limit: int) -> Found:
         kinds = (selection.kind,) if selection.kind else (Kind.FACT, Kind.TURN)
-        revision = await self._database.read(reading.searchable_revision, owner, kinds)
-        if revision is None:
-            return []
+        revision, held = await self._database.read(reading.holdings, owner)
+        if set(kinds).isdisjoint(held):
+            return Found([], held)
         scores = await self._indexer.retrying(
             lambda: self._score(owner, revision, query, selection, kinds, limit + _SPARE_CANDIDATES)
         )
         if not scores:
-            return []
+            return Found([], held)
         # SQL has the last word, so what was forgotten a moment ago is not returned.
         best = nlargest(limit * 2, scores, key=scores.__getitem__)
         found = await self._database.read(reading.by_entry, owner, best)
         matches = (Match(memory, scores[memory.entry_id]) for memory in found)
-        return nlargest(limit, matches, key=lambda match: (match.score, match.memory.position))
+        return Found(nlargest(limit, matches, key=lambda m: (m.score, m.memory.position)), held)
 
     async def _score(
         self,

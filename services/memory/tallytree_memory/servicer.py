@@ -86,11 +86,14 @@ class MemoryServicer(pb_grpc.MemoryServiceServicer):
     async def SearchMemories(
         self, request: pb.SearchMemoriesRequest, context: Context
     ) -> pb.SearchMemoriesResponse:
-        matches = await self._keeper.search(
+        found = await self._keeper.search(
             current_principal(), request.query, _to_selection(request), request.top_k
         )
         return pb.SearchMemoriesResponse(
-            matches=(pb.ScoredMemory(memory=_to_proto(m.memory), score=m.score) for m in matches)
+            matches=(
+                pb.ScoredMemory(memory=_to_proto(m.memory), score=m.score) for m in found.matches
+            ),
+            kinds_held=(_KIND_TO_PROTO[kind] for kind in found.kinds_held),
         )
 
     async def GetMemory(

@@ -41,7 +41,7 @@ memories = sa.Table(
     sa.Index("memory_items_entry", "tenant", "subject", "entry_id", unique=True),
     sa.Index("memory_items_fingerprint", "tenant", "subject", "fingerprint", unique=True),
     sa.Index("memory_items_topic", "tenant", "subject", "topic"),
-    sa.Index("memory_items_successor", "tenant", "subject", "superseded_by"),
+    sa.Index("memory_items_successor", "tenant", "subject", "superseded_by", "kind"),
 )
 
 # Messages that the language model has yet to read, so that an exit loses none.

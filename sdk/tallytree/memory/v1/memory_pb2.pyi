@@ -296,16 +296,24 @@ class SearchMemoriesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCHES_FIELD_NUMBER: _builtins.int
+    KINDS_HELD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScoredMemory]: ...
+    @_builtins.property
+    def kinds_held(self) -> _containers.RepeatedScalarFieldContainer[Global___MemoryKind.ValueType]:
+        """The kinds that the caller has any memory of, whatever was asked for. A search for another kind
+        would find nothing.
+        """
+
     def __init__(
         self,
         *,
         matches: _abc.Iterable[Global___ScoredMemory] | None = ...,
+        kinds_held: _abc.Iterable[Global___MemoryKind.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds_held", b"kinds_held", "matches", b"matches"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,6 +1,5 @@
 """The terms that keyword search compares: stems of words, and pairs of Chinese characters."""
 
-import asyncio
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from tallytree_memory.language.languages import Language, language_of, languages, plain
+from tallytree_memory.language.pacing import read_through
 
 # A run of Chinese characters, or a word or number in any other script.
 _TOKEN = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
@@ -36,8 +36,7 @@ def when_said(time: str, text: str) -> str:
 
 
 async def terms_of_each(texts: Sequence[str]) -> list[list[str]]:
-    """Stemming is slow enough to keep off the event loop."""
-    return await asyncio.to_thread(lambda: list(map(terms_of, texts)))
+    return await read_through(texts, lambda: list(map(terms_of, texts)))
 
 
 @lru_cache(maxsize=50_000)

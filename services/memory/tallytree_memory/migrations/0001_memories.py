@@ -46,7 +46,7 @@ def upgrade() -> None:
         op.create_index(name, "memory_items", ["tenant", "subject", column], unique=True)
     op.create_index("memory_items_topic", "memory_items", ["tenant", "subject", "topic"])
     op.create_index(
-        "memory_items_successor", "memory_items", ["tenant", "subject", "superseded_by"]
+        "memory_items_successor", "memory_items", ["tenant", "subject", "superseded_by", "kind"]
     )
     op.create_table(
         "memory_unread",

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import fields
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,11 +13,15 @@ from tallytree_memory.memories import Kind, Memory, Selection
 from tallytree_memory.tables import forgotten, memories, owners
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
-from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.ownership import of_user, owned_by, user_values
 from tallytree_runtime.storage.portable import STREAMED
 
 _MEMORY = sa.select(*(memories.c[field.name] for field in fields(Memory)))
 _IDS_PER_QUERY = 500
+_IS_CURRENT = sa.and_(of_user(memories), memories.c.superseded_by.is_(None))
+_HOLDINGS = sa.select(
+    owners.c.revision, *(sa.exists().where(_IS_CURRENT, memories.c.kind == kind) for kind in Kind)
+).where(of_user(owners))
 
 
 def get(connection: sa.Connection, owner: Principal, memory_id: str) -> Memory:
@@ -99,15 +103,10 @@ def entry_ids(connection: sa.Connection, owner: Principal) -> set[str]:
     return set(connection.scalars(sa.select(memories.c.entry_id).where(_current(owner))))
 
 
-def searchable_revision(
-    connection: sa.Connection, owner: Principal, kinds: Collection[Kind]
-) -> int | None:
-    """The owner's revision, or None if they have no memory of these kinds."""
-    has_any = sa.exists().where(_current(owner), memories.c.kind.in_(kinds))
-    found: int | None = connection.scalar(
-        sa.select(owners.c.revision).where(owned_by(owners, owner), has_any)
-    )
-    return found
+def holdings(connection: sa.Connection, owner: Principal) -> tuple[int, list[Kind]]:
+    """The owner's revision, and the kinds that they have any current memory of."""
+    number, *has_any = connection.execute(_HOLDINGS, user_values(owner)).first() or (0,)
+    return number, list(compress(Kind, has_any))
 
 
 def revision(connection: sa.Connection, owner: Principal) -> int:

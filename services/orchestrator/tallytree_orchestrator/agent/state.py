@@ -62,6 +62,8 @@ class TurnState(TypedDict, total=False):
     recalled: dict[str, str]
     # The same for lines of meetings, each as its speaker and its quotation.
     heard: dict[str, list[str]]
+    # False if memory said that it holds no approved page, so none is looked for.
+    has_examples: bool
     # What else the reply may quote, as history/grounds.py writes it.
     grounds: dict[str, Any]
     memory_down: bool

@@ -7,12 +7,7 @@ from dataclasses import dataclass
 
 from google.protobuf import json_format
 
-from tallytree.memory.v1.memory_pb2 import (
-    MEMORY_KIND_EXAMPLE,
-    AddMemoriesRequest,
-    ListMemoriesRequest,
-    Memory,
-)
+from tallytree.memory.v1.memory_pb2 import MEMORY_KIND_EXAMPLE, AddMemoriesRequest, Memory
 from tallytree.sqlgen.v1.sqlgen_pb2 import Example, PlanResponse, Proposal
 from tallytree_orchestrator.agent.sources import default_source
 from tallytree_orchestrator.agent.state import Context
@@ -33,8 +28,6 @@ class Found:
 async def find(context: Context, text: str, source_id: str, facts: Collection[str]) -> list[Found]:
     """Leaves out a plan that came of a fact which has been corrected or forgotten since."""
     equipment, found = context.equipment, []
-    if not await _exist(context):
-        return []
     source_id = source_id or await default_source(context.peers)
     for memory in await lookup.search(
         equipment, text, MEMORY_KIND_EXAMPLE, top_k=_OFFERED, source_id=source_id
@@ -48,13 +41,6 @@ async def find(context: Context, text: str, source_id: str, facts: Collection[st
                 example = Example(memory_id=memory.memory_id, text=memory.text, proposal=proposal)
                 found.append(Found(example, fact_ids))
     return found
-
-
-async def _exist(context: Context) -> bool:
-    equipment = context.equipment
-    request = ListMemoriesRequest(kind=MEMORY_KIND_EXAMPLE, page_size=1)
-    page = await equipment.peers.memory.ListMemories(request, timeout=lookup.patiently(equipment))
-    return bool(page.memories)
 
 
 async def keep(context: Context, text: str, planned: PlanResponse, fact_ids: list[str]) -> None:

@@ -34,8 +34,13 @@ async def search(
     request = memory_pb2.SearchMemoriesRequest(
         query=query, kind=kind, top_k=top_k, metadata_filter_json=json.dumps(where) if where else ""
     )
-    found = await equipment.peers.memory.SearchMemories(request, timeout=patiently(equipment))
-    return [match.memory for match in found.matches]
+    return [match.memory for match in (await answer_to(request, equipment)).matches]
+
+
+async def answer_to(
+    request: memory_pb2.SearchMemoriesRequest, equipment: Equipment
+) -> memory_pb2.SearchMemoriesResponse:
+    return await equipment.peers.memory.SearchMemories(request, timeout=patiently(equipment))
 
 
 async def listed(

@@ -1,12 +1,10 @@
 """The steps that recall and remember. A turn goes on without memory, and says so."""
 
-import asyncio
-
 import structlog
 
 from tallytree.errors import TallytreeError
 from tallytree.memory.v1 import memory_pb2
-from tallytree.memory.v1.memory_pb2 import MEMORY_KIND_FACT, MEMORY_KIND_TURN
+from tallytree.memory.v1.memory_pb2 import MEMORY_KIND_EXAMPLE, MEMORY_KIND_FACT, MEMORY_KIND_TURN
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.chat import rounds
@@ -58,9 +56,7 @@ async def recall(state: TurnState, context: Context) -> TurnState:
         if not found["request"]:
             return found | replying(answered(""))
         with context.saying_if_slow("recall", "slow_recall"):
-            found["recalled"], found["heard"] = await asyncio.gather(
-                facts_about(found["request"], equipment), heard_about(found["request"], equipment)
-            )
+            found |= await _look_up(found["request"], equipment)
     except TallytreeError as failure:
         log.warning("memory is down", reason=failure.reason)
         if not found["request"]:
@@ -72,6 +68,19 @@ async def recall(state: TurnState, context: Context) -> TurnState:
         source_id = context.turn.source_id or await default_source(context.peers)
         return found | {"next": "chat", "source_id": source_id, "suggestions": []}
     return found
+
+
+async def _look_up(query: str, equipment: Equipment) -> TurnState:
+    """Most users have facts alone, and the search for those says whether there is more."""
+    if intent.asks_for_all_facts(query):
+        return TurnState(recalled=await facts_about(query, equipment), heard={})
+    request = memory_pb2.SearchMemoriesRequest(query=query, kind=MEMORY_KIND_FACT)
+    found = await lookup.answer_to(request, equipment)
+    return TurnState(
+        recalled={match.memory.memory_id: match.memory.text for match in found.matches},
+        heard=await heard_about(query, equipment) if MEMORY_KIND_TURN in found.kinds_held else {},
+        has_examples=MEMORY_KIND_EXAMPLE in found.kinds_held,
+    )
 
 
 def _acknowledging(stored: memory_pb2.RememberResponse) -> TurnState:
@@ -154,7 +163,8 @@ async def plan_request(
 ) -> tuple[sqlgen_pb2.PlanRequest, list[examples.Found]]:
     """A request with what memory holds for it: facts and examples, and never lines of dialog."""
     facts, found = state["recalled"], []
-    if not context.turn.skip_memory and not state["memory_down"]:
+    has_memory = not context.turn.skip_memory and not state["memory_down"]
+    if has_memory and state.get("has_examples", True):
         try:
             found = await examples.find(context, text, source_id, facts)
         except TallytreeError as failure:
