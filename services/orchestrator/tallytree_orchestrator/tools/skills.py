@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import structlog
@@ -55,11 +56,15 @@ def find_skills(settings: Settings) -> dict[str, Skill]:
 
 
 def _describe(path: Path) -> Skill:
-    fields = yaml.load(_split(path)[0], yaml.BaseLoader)
-    match fields:
+    match _fields(_split(path)[0]):
         case {"name": str(name), "description": str(text)} if _NAME.fullmatch(name) and text:
             return Skill(name, " ".join(text.split())[:_DESCRIPTION_CHARACTERS], path.parent)
     raise ValueError("its front matter needs a name (letters, digits, - and _) and a description")
+
+
+@lru_cache(maxsize=256)
+def _fields(front_matter: str) -> object:
+    return yaml.load(front_matter, yaml.BaseLoader)
 
 
 def _split(path: Path) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from tallytree import tools as public
@@ -18,6 +19,8 @@ from tallytree_runtime.settings import Settings
 _MESSAGE_OVERHEAD_TOKENS = 6
 _LEAST_RESULT_TOKENS = 20
 _SHORTENED_CHARACTERS = 120
+# For text that every turn repeats. Users' own words are not kept here.
+_tokens_of_fixed = lru_cache(maxsize=256)(estimate_tokens)
 
 Item = TypeVar("Item")
 
@@ -153,7 +156,7 @@ def _as_json(value: object) -> str:
 
 
 def _tool_tokens(tool: Tool) -> int:
-    return estimate_tokens(_as_json({"type": "function", "function": asdict(tool)}))
+    return _tokens_of_fixed(_as_json({"type": "function", "function": vars(tool)}))
 
 
 def _tokens(*messages: Message) -> int:

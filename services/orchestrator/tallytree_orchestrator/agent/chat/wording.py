@@ -1,11 +1,14 @@
 """The prompt files, as the operator may have replaced them."""
 
+import json
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from importlib import resources
 from string import Template
 from typing import Any
 
 import yaml
+from pydantic import BaseModel
 
 from tallytree import tools as public
 from tallytree.errors import FailedPrecondition
@@ -26,13 +29,13 @@ def describe_tools(
     settings: Settings, names: Sequence[str], custom: Mapping[str, public.Tool[Any]]
 ) -> list[Tool]:
     """The operator's file need hold only the tools that it describes differently."""
-    texts = _read(_TOOLS.read_text(encoding="utf-8"))
+    texts = dict(_read(_TOOLS.read_text(encoding="utf-8")))
     for name, own in _read(load_prompt(settings, _TOOLS)).items():
         texts[name] = texts.get(name, {}) | own
     described = []
     for name in names:
         tool, text = custom.get(name), texts.get(name, {})
-        schema = (tool.arguments if tool else BUILT_IN[name]).model_json_schema()
+        schema = json.loads(_schema_of(tool.arguments if tool else BUILT_IN[name]))
         schema.pop("title", None)
         for argument, field in schema.setdefault("properties", {}).items():
             field.pop("title", None)
@@ -45,7 +48,13 @@ def describe_tools(
     return described
 
 
-def _read(source: str) -> dict[str, dict[str, str]]:
+@cache
+def _schema_of(arguments: type[BaseModel]) -> str:
+    return json.dumps(arguments.model_json_schema())
+
+
+@lru_cache(maxsize=4)
+def _read(source: str) -> Mapping[str, dict[str, str]]:
     try:
         entries = yaml.load(source, yaml.BaseLoader) or {}
         return {name: {k: v.strip() for k, v in text.items()} for name, text in entries.items()}
