@@ -2,10 +2,25 @@
 
 import logging
 import sys
+from contextlib import suppress
 
 import structlog
 
 from tallytree_runtime.settings import Settings
+
+
+class _Lines:
+    """Writes to standard error. A line that a full disk refuses is dropped, and fails no call."""
+
+    def write(self, line: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(line + "\n")
+            sys.stderr.flush()
+
+    debug = info = warning = error = critical = write
+
+
+_LINES = _Lines()
 
 
 def configure_logging(settings: Settings, default_level: str) -> None:
@@ -28,7 +43,7 @@ def configure_logging(settings: Settings, default_level: str) -> None:
     structlog.configure(
         processors=[*shared, renderer],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+        logger_factory=lambda *_: _LINES,
     )
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(
