@@ -503,7 +503,9 @@ class Approval(_message.Message):
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     ARGUMENTS_JSON_FIELD_NUMBER: _builtins.int
     action: _builtins.str
-    """"plan", "sql", "chain" for a chain's approval node, or the name of a tool, such as "write_file"."""
+    """"plan", "sql", the name of a tool, such as "write_file", or "chain" for whatever a chain asks
+    to have approved.
+    """
     description: _builtins.str
     """What would happen, for people."""
     arguments_json: _builtins.str
