@@ -46,10 +46,12 @@ class User:
         if not (await self._client.ask("what do you know about me?")).used_memory_ids:
             raise SystemExit("Memory is not working, so a turn would seem quicker than it is.")
 
-    async def ask(self, conversation_id: str = "") -> str:
+    async def ask(self, conversation_id: str = "", *, skip_memory: bool = False) -> str:
         """Get the next page in this conversation, or in a new one. Returns the conversation."""
         question, began = next(self._questions), Cost.so_far()
-        async with self._client.stream(question, conversation_id=conversation_id, now=TODAY) as run:
+        async with self._client.stream(
+            question, conversation_id=conversation_id, now=TODAY, skip_memory=skip_memory
+        ) as run:
             await anext(run)
             self.first_events.append(Cost.so_far() - began)
             answer = await run.answer()

@@ -15,6 +15,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 NAMES = ("turn", "filter_change", "long_conversation", "history", "streams", "large_page")
+# Run only when they are named.
+LONG_NAMES = ("soak",)
 
 
 def run_one(name: str, quick: bool) -> bool:
@@ -27,11 +29,12 @@ def run_one(name: str, quick: bool) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    known = (*NAMES, *LONG_NAMES)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
     parser.add_argument("--quick", action="store_true", help="fewer rounds and less data")
     args = parser.parse_args()
-    if unknown := set(args.names) - set(NAMES):
-        parser.error(f"{min(unknown)} is not one of {', '.join(NAMES)}")
+    if unknown := set(args.names) - set(known):
+        parser.error(f"{min(unknown)} is not one of {', '.join(known)}")
     met = []
     for name in args.names or NAMES:
         # A process each, so that none inherits another's heap, caches or threads.
