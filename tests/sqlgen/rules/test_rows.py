@@ -71,7 +71,7 @@ async def test_every_table_reference_is_filtered(served):
         assert ordered(rows_of(parts)) == ordered(rows_of(expected)), sql
         assert parts[0].result.restricted
         assert not expected[0].result.restricted
-        assert parts[0].result.sql.startswith("-- Restricted:")
+        assert parts[0].result.sql.splitlines()[-1].startswith("/* Restricted:")
 
 
 async def test_hidden_columns_tables_and_views_are_out_of_reach(served):

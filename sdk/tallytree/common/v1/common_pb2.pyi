@@ -197,7 +197,7 @@ class QueryResult(_message.Message):
     """
     sql: _builtins.str
     """Runnable as shown, with its values written in. What ran had them bound as parameters.
-    A row rule is not written in: a first line of comment says that one applied.
+    A row rule is not written in: a comment at the end says that one applied.
     """
     truncated: _builtins.bool
     """The query has more rows than were returned."""

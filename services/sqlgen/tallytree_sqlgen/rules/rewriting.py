@@ -29,6 +29,11 @@ class Restriction:
     # Says to the reader that the answer is restricted.
     note: str
 
+    @property
+    def comment(self) -> str:
+        """The note as SQL. A table's name can't end it."""
+        return f"/* {self.note.replace('*', '')} */"
+
 
 def restrict_rows(tree: exp.Expr, catalog: Catalog, *, is_written: bool) -> Restriction | None:
     """Changes `tree`, which has passed the guard. None if it reads no restricted table."""

@@ -47,8 +47,7 @@ def _limit(rules: tuple[RowRule, ...], principal: Principal) -> m.Predicate | No
 
 def _filled_in(where: m.Predicate, principal: Principal) -> m.Predicate | None:
     """None if the user lacks an attribute. The whole rule then gives nothing, even under a not."""
-    compared = (node.right for node in walk(where) if isinstance(node, m.Compare))
-    claims = {claim: _values(claim, principal) for claim in compared if isinstance(claim, Claim)}
+    claims = {node: _values(node, principal) for node in walk(where) if isinstance(node, Claim)}
     if not all(claims.values()):
         return None
     return substitute(m.All(of=(where,)), lambda node: _compared(node, claims)).of[0]

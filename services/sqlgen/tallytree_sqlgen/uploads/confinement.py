@@ -47,7 +47,10 @@ def import_confined(
     )
     task = json.dumps([str(location), str(target), asdict(options), asdict(allowance)])
     command = [sys.executable, "-P", "-m", __name__, task]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as child:
+    # In a session of its own, so that Ctrl-C is the server's to handle.
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
+    ) as child:
         assert child.stdout
         try:
             for line in child.stdout:
