@@ -28,7 +28,9 @@ async def query(node: QueryNode, call: Call) -> Done | Asking:
         source = await call.source(node.source)
         sql = await _with_values(node.sql, source, call)
     if call.context.pauses(SQL):
-        description = lines(call.context.phrase("approve_sql"), describe_arguments({"sql": sql}))
+        description = lines(
+            call.context.phrase("approve_sql"), describe_arguments({"sql": sql.strip()})
+        )
         if asking := ask_consent(description, source, {"source": source, "sql": sql}, call):
             return asking
     component = sqlgen_pb2.Component(component_id="c1", chart="table", sql=sql)
