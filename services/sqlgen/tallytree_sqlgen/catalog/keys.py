@@ -31,7 +31,7 @@ class _Place:
 
     @property
     def words(self) -> tuple[str, ...]:
-        return singular_words(self.column.name)
+        return singular_words(self.column.name.removeprefix(self.table.prefix))
 
     @property
     def table_name(self) -> str:

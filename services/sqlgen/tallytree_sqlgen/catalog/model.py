@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.catalog.naming import shared_prefix
 from tallytree_sqlgen.plans.model import (
     Aggregate,
     Arithmetic,
@@ -76,6 +77,11 @@ class Table:
     # The database has columns that the semantic layer has left out of `columns`.
     hides_columns: bool = False
     is_view: bool = False
+
+    @cached_property
+    def prefix(self) -> str:
+        """What every column's name opens with, and nobody says."""
+        return shared_prefix(self.name, [column.name for column in self.columns])
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

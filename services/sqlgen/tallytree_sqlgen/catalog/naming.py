@@ -1,6 +1,8 @@
 """Reads the words in a table's or a column's name."""
 
+import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 Words = tuple[str, ...]
@@ -28,6 +30,18 @@ def name_words(identifier: str) -> Words:
 def singular_words(identifier: str) -> Words:
     """For comparing names, not for showing: "order_statuses" and "OrderStatus" give the same."""
     return tuple(map(_singular, name_words(identifier)))
+
+
+def shared_prefix(table: str, columns: Sequence[str]) -> str:
+    """The table's initials, if they open every column's name: "o_" in o_date, o_total and so on."""
+    found = re.match(r"[A-Za-z]{1,3}_", columns[0]) if len(columns) > 2 else None
+    if not found or found[0][0].lower() != table[:1].lower():
+        return ""
+    prefix = found[0]
+    is_shared = all(name.startswith(prefix) and name_words(name)[1:] for name in columns)
+    # In a table of cars, car_id and car_name read well as they are.
+    is_word = singular_words(prefix)[0] in singular_words(table)
+    return prefix if is_shared and not is_word else ""
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any, Protocol
 
 from tallytree_sqlgen.catalog.model import ColumnType, Relationship, TimeStorage
+from tallytree_sqlgen.catalog.naming import shared_prefix
 
 Cell = int | float | str | bytes
 
@@ -41,6 +43,10 @@ class TableProfile:
     row_count: int
     primary_key: tuple[str, ...] = ()
     is_view: bool = False
+
+    @cached_property
+    def prefix(self) -> str:
+        return shared_prefix(self.name, [column.name for column in self.columns])
 
 
 class Inspector(Protocol):

@@ -50,7 +50,11 @@ _LAST_NAMES = ("lastname", "familyname", "surname", "lname", "фамилия")
 
 
 def label_columns(table: TableProfile) -> tuple[str, ...]:
-    texts = {"".join(name_words(c.name)): c for c in table.columns if c.type == "text"}
+    texts = {
+        "".join(name_words(column.name.removeprefix(table.prefix))): column
+        for column in table.columns
+        if column.type == "text"
+    }
 
     def first_of(names: tuple[str, ...]) -> tuple[str, ...]:
         return next(((texts[name].name,) for name in names if name in texts), ())

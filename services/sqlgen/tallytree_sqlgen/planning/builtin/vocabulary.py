@@ -70,7 +70,8 @@ class Vocabulary:
             for word in language.people:
                 self.names.add("table", rows.costing(Cost.SYNONYM), (word,), whole=True)
         for column in table.columns:
-            target = Target(table.name, language.words_of(column.name), column.name)
+            name = language.words_of(column.name.removeprefix(table.prefix))
+            target = Target(table.name, name, column.name)
             self._add_column(column, target, own)
             self.values.add(column, target, column.name in labels)
             aliases = language.name_phrases * (labels == (column.name,))
@@ -106,7 +107,8 @@ class Vocabulary:
     def _add_role(self, link: Relationship, catalog: Catalog) -> None:
         """A key such as manager_id names the row that it points to."""
         language = self._language
-        words = self._unglued(language.words_of(link.columns[0]))
+        name = link.columns[0].removeprefix(catalog.table(link.table).prefix)
+        words = self._unglued(language.words_of(name))
         role = words[:-1] if words[-1:] and words[-1] in language.name_parts["keys"] else words
         target = language.spelling(language.words_of(link.target))
         if len(link.columns) > 1 or not role or language.spelling(role) in target:

@@ -12,6 +12,7 @@ from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.routes import Route, routes_to
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers
 from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import is_to_one
 
 T = TypeVar("T")
 
@@ -75,8 +76,15 @@ class Scope:
         priced = [
             (self._price(r, noun), r) for r in routes_to(self.catalog, self.source, noun.target)
         ]
-        least = min((cost for cost, _ in priced), default=0)
-        return [route for cost, route in priced if cost < least + Cost.LEAD]
+        if not priced:
+            return []
+        least, best = min(priced, key=lambda pair: pair[0])
+        is_open = not (noun.way or self.way)
+        return [
+            route
+            for cost, route in priced
+            if cost < least + Cost.LEAD or (is_open and self._is_rival(route, best))
+        ]
 
     def route(self, noun: Mention) -> Route:
         routes = self.routes(noun)
@@ -106,6 +114,12 @@ class Scope:
 
     def column(self, field: m.Field) -> Column:
         return self.catalog.destination(self.source, field.path).column(field.column)
+
+    def _is_rival(self, longer: Route, best: Route) -> bool:
+        """A line has its supplier's nation and its customer's. Being nearer makes neither meant."""
+        own = set(best.tables) - set(longer.tables)
+        hops = {hop.relationship for hop in best.path if hop not in longer.path}
+        return bool(own) and is_to_one(best.path + longer.path) and not (own | hops) & self.named
 
     def _price(self, route: Route, noun: Mention) -> float:
         if not route.path:
