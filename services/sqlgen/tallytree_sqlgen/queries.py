@@ -1,10 +1,10 @@
 """The one way to get a query that may run."""
 
 import json
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
-from decimal import Decimal
+from datetime import UTC, datetime
 
 import pydantic
 from sqlglot import exp
@@ -17,9 +17,11 @@ from tallytree_sqlgen.guard.fan_out import refuse_fan_out
 from tallytree_sqlgen.guard.gate import admit, check_tree, write_sql
 from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
 from tallytree_sqlgen.guard.refusal import too_deep
+from tallytree_sqlgen.guard.shapes import admit_compiled
 from tallytree_sqlgen.guard.stars import spell_out_columns
 from tallytree_sqlgen.plans.model import Plan
-from tallytree_sqlgen.rules.rewriting import Restriction, restrict_rows
+from tallytree_sqlgen.recent import Recent
+from tallytree_sqlgen.rules.rewriting import RULE_PARAMETER, restrict_rows
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Query:
     # With named parameters in the driver's own style. Always pass them, even if there are none.
     sql: str
     parameters: Mapping[str, object]
-    # With the values written in, so that it runs as shown in the database's own shell.
+    # With the values written in, so that it runs as shown in the database's own shell. It has no
+    # row rule: a rule may name what is hidden, and an edit would keep it for every later viewer.
     shown_sql: str
     # What a reader of the result should know, such as that its groups overlap.
     notes: tuple[str, ...] = ()
@@ -35,8 +38,14 @@ class Query:
     columns: tuple[str, ...] = ()
     # If a row rule applied, the one of `notes` that says so.
     restriction: str = ""
-    # Of written SQL: as shown, but without row rules. For a model to change; it never runs.
-    unrestricted_sql: str = ""
+
+    @property
+    def shown_parameters(self) -> dict[str, object]:
+        return {k: v for k, v in self.parameters.items() if not k.startswith(RULE_PARAMETER)}
+
+
+# A turn plans, previews and saves each query, all by one clock. The budget is in characters.
+_PREPARED = Recent[Query](budget=1_000_000)
 
 
 def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
@@ -48,7 +57,13 @@ def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
     try:
         if isinstance(query, str):
             return _prepare_sql(query, catalog, now)
-        return _prepare_plan(query, catalog, now)
+        # A row rule goes by the server's date.
+        text, clocks = _text_of(query), (now, now.tzinfo, datetime.now(UTC).date())
+        key = weakref.ref(catalog), text, clocks
+        if prepared := _PREPARED.find(key):
+            return prepared
+        prepared = _prepare_plan(query, catalog, now)
+        return _PREPARED.keep(key, prepared, len(text) + 2 * len(prepared.sql))
     except RecursionError:
         raise too_deep() from None
 
@@ -82,16 +97,21 @@ def _place(location: tuple[int | str, ...], plan_json: str) -> str:
     return place.removeprefix(".")
 
 
+def _text_of(plan: Plan) -> str:
+    """Tells apart plans that compare equal, as one with 1 and one with true do."""
+    try:
+        return plan.model_dump_json()
+    except ValueError:  # Broken Unicode, which the compiler refuses in its own words.
+        return repr(plan)
+
+
 def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
     compiled = compile_plan(plan, catalog, now)
     tree, parameters = compiled.tree, dict[str, object](compiled.parameters)
-    sql = admit(tree, parameters, catalog).sql
-    restriction = restrict_rows(tree, catalog, is_written=False)
-    if restriction:
-        parameters |= restriction.parameters
-        sql = admit(tree, parameters, restriction.whole).sql
-    shown_sql, columns = _with_values(tree, parameters, catalog), tuple(tree.named_selects)
-    return _noting(restriction, Query(sql, parameters, shown_sql, compiled.notes, columns))
+    admitted = admit_compiled(tree, parameters, catalog)
+    shown_sql, columns = admitted.with_values(parameters, catalog), tuple(tree.named_selects)
+    query = Query(admitted.sql, parameters, shown_sql, compiled.notes, columns)
+    return _under_rules(query, tree, catalog, is_written=False)
 
 
 def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:
@@ -114,25 +134,20 @@ def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:
         # With no database to rehearse on, at least read the text as it was written out.
         check_tree(parse_select(shown_sql, catalog, is_ours=True), {}, catalog)
     notes = tuple(note for note, applies in rewrites.items() if applies)
-    query = Query(admit(tree, {}, catalog).sql, {}, shown_sql, notes, unrestricted_sql=shown_sql)
-    if restriction := restrict_rows(tree, catalog, is_written=True):
-        parameters = restriction.parameters
-        sql = admit(tree, parameters, restriction.whole).sql
-        shown_sql = _with_values(tree, parameters, catalog)
-        query = replace(query, sql=sql, parameters=parameters, shown_sql=shown_sql)
-    return _noting(restriction, query)
+    query = Query(admit(tree, {}, catalog).sql, {}, shown_sql, notes)
+    return _under_rules(query, tree, catalog, is_written=True)
 
 
-def _with_values(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> str:
-    """The SQL to show. The tree is of no use afterwards."""
-    for placeholder in list(tree.find_all(exp.Placeholder)):
-        value = parameters[placeholder.name]
-        is_exact = isinstance(value, Decimal)
-        placeholder.replace(exp.Literal.number(f"{value:f}") if is_exact else exp.convert(value))
-    return write_sql(tree, catalog)
-
-
-def _noting(restriction: Restriction | None, query: Query) -> Query:
+def _under_rules(query: Query, tree: exp.Expr, catalog: Catalog, *, is_written: bool) -> Query:
+    restriction = restrict_rows(tree, catalog, is_written=is_written)
     if restriction is None:
         return query
-    return replace(query, notes=(*query.notes, restriction.note), restriction=restriction.note)
+    parameters, note = {**query.parameters, **restriction.parameters}, restriction.note
+    return replace(
+        query,
+        sql=(admit if is_written else admit_compiled)(tree, parameters, restriction.whole).sql,
+        parameters=parameters,
+        shown_sql=f"{query.shown_sql}\n{restriction.comment}",
+        notes=(*query.notes, note),
+        restriction=note,
+    )

@@ -10,6 +10,7 @@ from datetime import datetime
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.settings import Settings
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.planning.outcomes import Component, Decision, Example, Fact, Proposal, Request
 from tallytree_sqlgen.planning.planner import Planner
@@ -66,7 +67,7 @@ class Questions:
             facts=tuple(question.facts),
             examples=tuple(question.examples),
         )
-        previous = question.rejected or await self._page(principal, question, source)
+        previous = question.rejected or await self._page(principal, question, source, catalog)
         if previous and (components := await asyncio.to_thread(_runnable, previous, request)):
             request = replace(
                 request,
@@ -88,13 +89,14 @@ class Questions:
         return source, await asyncio.to_thread(suggest_questions, request, wanted)
 
     async def _page(
-        self, principal: Principal, question: Question, source: Source
+        self, principal: Principal, question: Question, source: Source, catalog: Catalog
     ) -> Proposal | None:
         if not question.previous_page_id:
             return None
-        page = await self._pages.get(principal, question.previous_page_id, question.now)
-        if page.source_id != source.source_id:
+        stored = await self._pages.stored(principal, question.previous_page_id)
+        if stored.source_id != source.source_id:
             return None
+        page = await self._pages.as_seen(principal, stored, catalog, question.now)
         components = tuple(artifact.component for artifact in page.artifacts)
         return Proposal(page.title, components, "", json.loads(page.page_json)["language"])
 

@@ -115,3 +115,19 @@ def test_duckdb_reaches_no_other_file(one_row, tmp_path):
         with fails_with(InvalidArgument, "SQL_REFUSED"):
             one_row("duckdb").run(query(sql))
     assert [path.name for path in tmp_path.iterdir()] == ["other.csv"]
+
+
+def test_queries_that_share_a_duckdb_are_each_confined_and_leave_the_file_free(databases):
+    database = databases.create("duckdb", "CREATE TABLE t (x INTEGER); INSERT INTO t VALUES (1)")
+    engine = database.engine.together(2)
+    assert engine == database.engine
+    for expected in (1, 2):
+        with engine.connect(60) as first, engine.connect(60) as second:
+            for session in (first, second):
+                settings = "current_setting('TimeZone'), current_setting('max_execution_time')"
+                assert session.rows(f"SELECT x, {settings} FROM t") == [(expected, "UTC", 60_000)]
+                with fails_with(InvalidArgument, "SQL_REFUSED"):
+                    session.rows(f"FROM read_text('{__file__}')")
+                with fails_with(InvalidArgument, "QUERY_FAILED"):
+                    session.rows("SET max_execution_time = 0")
+        database.execute("UPDATE t SET x = x + 1")

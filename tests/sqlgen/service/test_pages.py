@@ -211,3 +211,12 @@ async def test_the_reading_of_sql_says_what_the_guard_noticed(ann):
 
     assert saved["reading"].startswith("Edited. Division here keeps fractions")
     assert abroad.reading.removeprefix(saved["reading"]).startswith(" Days and hours are in UTC")
+
+
+async def test_a_page_that_takes_a_deleted_ones_id_runs_its_own_queries(ann, shop):
+    page_id = "5" * 32
+    for sql in (TAGS, "SELECT max(total) FROM orders"):
+        page = await build(ann, sql, page_id=page_id)
+        (answer,) = await query_page(ann, page)
+        assert rows_of([answer]) == reference_rows(shop, sql)
+        await ann.DeletePage(pb.DeletePageRequest(page_id=page_id))

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tallytree.errors import TallytreeError
 from tallytree_runtime.clock import now_micros
@@ -18,10 +18,11 @@ from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.queries import Query
-from tallytree_sqlgen.sources.model import Source
+from tallytree_sqlgen.sources.model import Located, Source
 from tallytree_sqlgen.sources.registry import Sources
 
-_LONGEST_TEXT = 20_000
+# Twice what written SQL may have, since it grows when it is written out.
+_LONGEST_TEXT = 100_000
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,17 @@ class Attempt:
         self._began = time.perf_counter()
         self._has_run = False
 
-    async def open(self, named: str) -> tuple[Source, Catalog]:
+    async def open(self, named: str | Located) -> tuple[Source, Catalog]:
         sources = self._parts.sources
-        self._source = await sources.get(self.principal, named)
-        self._source, catalog = await sources.open(self.principal, self._source)
+        located = await sources.locate(self.principal, named) if isinstance(named, str) else named
+        self._source = located.source
+        self._source, catalog = await sources.open(self.principal, located)
         return self._source, catalog
+
+    def expect(self, queries: int) -> None:
+        """From here on, up to so many run at a time."""
+        if self._source and self._source.engine:
+            self._source = replace(self._source, engine=self._source.engine.together(queries))
 
     async def run(self, query: Query, max_rows: int) -> Rows:
         assert self._source, "a source is opened first"

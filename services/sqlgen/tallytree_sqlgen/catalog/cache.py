@@ -3,7 +3,6 @@
 import asyncio
 import threading
 import time
-from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 from tallytree_sqlgen.catalog.model import Catalog
@@ -25,6 +24,15 @@ class _Entry:
         self._resting_until = 0.0
         self._expires = 0.0
         self._refreshes = {0}
+        self.used_at = time.monotonic()
+
+    def unchanged(self, refreshed_at: int) -> Catalog | None:
+        # Read first, since a rebuild in another thread notes its refresh last.
+        is_seen, built = refreshed_at in self._refreshes, self._built
+        if is_seen and built and time.monotonic() < self._expires:
+            self.used_at = time.monotonic()
+            return built[0] if built[1] == self._engine.stamp() else None
+        return None
 
     def current(self, refreshed_at: int) -> Catalog:
         stamp, anew = self._engine.stamp(), refreshed_at not in self._refreshes
@@ -53,7 +61,7 @@ class Catalogs:
     def __init__(self, capacity: int = 32, least_rest_seconds: float = 2.0) -> None:
         self._capacity = capacity
         self._least_rest = least_rest_seconds
-        self._entries: OrderedDict[Engine, _Entry] = OrderedDict()
+        self._entries: dict[Engine, _Entry] = {}
         self._threads = ThreadPoolExecutor(_THREADS, "catalog")
         self._stop = threading.Event()
         self._tasks: set[asyncio.Task[Catalog]] = set()
@@ -66,6 +74,11 @@ class Catalogs:
         task.add_done_callback(self._forget)
         return await asyncio.shield(task)
 
+    def unchanged(self, engine: Engine, *, refreshed_at: int) -> Catalog | None:
+        """Blocks, but builds nothing. None if `get` might have to."""
+        entry = self._entries.get(engine)
+        return entry.unchanged(refreshed_at) if entry else None
+
     async def close(self) -> None:
         self._stop.set()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -73,7 +86,7 @@ class Catalogs:
 
     async def _current(self, engine: Engine, refreshed_at: int) -> Catalog:
         entry = self._entries.setdefault(engine, _Entry(engine, self._least_rest, self._stop))
-        self._entries.move_to_end(engine)
+        entry.used_at = time.monotonic()
         try:
             async with entry.lock:
                 work = self._threads.submit(entry.current, refreshed_at)
@@ -82,7 +95,7 @@ class Catalogs:
             self._entries.pop(engine, None)
             raise
         while len(self._entries) > self._capacity:
-            self._entries.popitem(last=False)
+            del self._entries[min(self._entries, key=lambda key: self._entries[key].used_at)]
         return catalog
 
     def _forget(self, task: asyncio.Task[Catalog]) -> None:

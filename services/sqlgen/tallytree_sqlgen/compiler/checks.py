@@ -1,5 +1,6 @@
 """Refuses a plan that has no meaning, in words that say how to mend it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -22,6 +23,7 @@ from tallytree_sqlgen.plans.model import (
 from tallytree_sqlgen.plans.paths import walk
 
 _MOST_NODES = 5000
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def check_size_and_text(plan: Plan, context: Context) -> None:
@@ -29,7 +31,7 @@ def check_size_and_text(plan: Plan, context: Context) -> None:
         if count > _MOST_NODES:
             raise invalid(f"The plan has more than {_MOST_NODES} parts. Ask for less at once.")
         for text in vars(node).values():
-            if isinstance(text, str) and any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
+            if isinstance(text, str) and _UNSTORABLE.search(text):
                 raise invalid("The plan holds a null character or broken Unicode. Remove it.")
 
 

@@ -46,5 +46,8 @@ class Engine(Hashable, Protocol):
     def inspect(self, stop: Event) -> AbstractContextManager[Inspector]:
         """Setting `stop` from another thread makes the reading fail soon."""
 
+    def together(self, queries: int) -> "Engine":
+        """For one caller who runs up to so many at a time, which may then share some work."""
+
     def run(self, query: Query, max_rows: int, seconds: float) -> Run:
         """The caller stops it after `seconds`. A server also does, in case the caller has died."""

@@ -20,8 +20,9 @@ def component_title(
     component: Component, saved: Plan, changes: Sequence[Applied], language: str
 ) -> str:
     """The saved title, unless it may name a condition that has been replaced."""
-    unscoped = title_for(saved.model_copy(update={"where": None}), language)
-    if component.title in ("", unscoped) or not any(change.before for change in changes):
+    if not component.title or not any(change.before for change in changes):
+        return component.title
+    if component.title == title_for(saved.model_copy(update={"where": None}), language):
         return component.title
     return title_for(changes[-1].plan, language)
 

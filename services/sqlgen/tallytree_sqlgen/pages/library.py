@@ -21,6 +21,7 @@ from tallytree_sqlgen.pages.drafting import draft_page
 from tallytree_sqlgen.pages.model import Page, Sharing
 from tallytree_sqlgen.pages.viewing import page_for_viewer
 from tallytree_sqlgen.planning.outcomes import Proposal
+from tallytree_sqlgen.sources.model import Located
 from tallytree_sqlgen.sources.registry import Sources
 from tallytree_sqlgen.tables import receipts
 
@@ -65,6 +66,10 @@ class Pages:
         sharing = await self._database.read(shares.read_sharing, principal, [page_id])
         return replace(page, sharing=sharing.get(page_id, Sharing()))
 
+    async def owner_of(self, principal: Principal, page_id: str) -> Principal:
+        """The caller, if the page is theirs or no one's."""
+        return await self._database.read(shares.find_owner, principal, page_id)
+
     async def stored(self, principal: Principal, page_id: str) -> Page:
         """It may be another user's, so it must pass through `as_seen` before any of it is shown."""
         page = await self._database.read(_own_or_shared, principal, page_id)
@@ -74,6 +79,20 @@ class Pages:
             except NotFound:
                 raise _not_found(page_id) from None
         return page
+
+    async def with_source(self, principal: Principal, page_id: str) -> tuple[Page, Located]:
+        """Like `stored`, for a page that is to run."""
+
+        def read(connection: sa.Connection) -> tuple[Page, Located]:
+            page = _own_or_shared(connection, principal, page_id)
+            try:
+                return page, self._sources.locate_in(connection, principal, page.source_id)
+            except NotFound:
+                if page.owner == principal.subject:
+                    raise
+                raise _not_found(page_id) from None
+
+        return await self._database.read(read)
 
     async def as_seen(
         self, principal: Principal, page: Page, catalog: Catalog, now: datetime

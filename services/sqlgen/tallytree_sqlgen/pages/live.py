@@ -66,15 +66,16 @@ class LivePages:
         """The queries run together, and are given in order. Closing this stops the rest."""
         page, catalog = await self._open(attempt, page_id, asked.now)
         attempt.asked = {artifact.artifact_id: artifact.component for artifact in page.artifacts}
-        language = language_of(page.page_json)
         title, prepared = await asyncio.to_thread(
             prepare_page, page, asked.wanted, asked.values, catalog, asked.now
         )
-        async with _started(
-            self._rewrite(one, catalog, asked.now, language) for one in prepared
-        ) as tasks:
-            prepared = [await task for task in tasks]
+        if any(one.conditions for one in prepared):
+            language = language_of(page.page_json)
+            rewrites = (self._rewrite(one, catalog, asked.now, language) for one in prepared)
+            async with _started(rewrites) as tasks:
+                prepared = [await task for task in tasks]
         turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
+        attempt.expect(min(len(prepared), _QUERIES_AT_ONCE))
 
         async def run(one: Requery) -> Answered:
             async with turns:
@@ -113,8 +114,8 @@ class LivePages:
         return options.page_of_options(rows, paging, with_null=with_null)
 
     async def _open(self, attempt: Attempt, page_id: str, now: datetime) -> tuple[Page, Catalog]:
-        stored = await self.pages.stored(attempt.principal, page_id)
-        _, catalog = await attempt.open(stored.source_id)
+        stored, source = await self.pages.with_source(attempt.principal, page_id)
+        _, catalog = await attempt.open(source)
         return await self.pages.as_seen(attempt.principal, stored, catalog, now), catalog
 
     async def _rewrite(
@@ -125,12 +126,12 @@ class LivePages:
         artifact, sentences = one.artifact, [sentence for sentence, _ in one.conditions]
         try:
             sql = await self.planner.rewrite_sql(
-                catalog, now, artifact.request_text, one.query.unrestricted_sql, sentences
+                catalog, now, artifact.request_text, one.query.shown_sql, sentences
             )
             query = await asyncio.to_thread(prepare, sql, catalog, now)
         except TallytreeError as failure:
             raise cannot_filter(artifact, failure.message) from None
-        written = query.unrestricted_sql.replace("''", "'").replace("\\\\", "\\")
+        written = query.shown_sql.replace("''", "'").replace("\\\\", "\\")
         if not all(text in written for _, needed in one.conditions for text in needed):
             raise cannot_filter(artifact, "The model left the value out of its SQL. Try again.")
         kept = (note for note in query.notes if note in (instants.NOTE, query.restriction))

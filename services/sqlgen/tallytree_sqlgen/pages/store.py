@@ -18,32 +18,44 @@ from tallytree_sqlgen.pages.model import Artifact, Page, Sharing
 from tallytree_sqlgen.pages.shares import read_sharing, shared_with
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.queries import parse_plan
+from tallytree_sqlgen.recent import Recent
 from tallytree_sqlgen.tables import artifacts, pages
 
 _FIELDS = ("page_id", "source_id", "title", "page_json", "created_at")
 _PAGES = sa.select(*(pages.c[name] for name in _FIELDS), pages.c.subject.label("owner"))
+_KEY = ("tenant", "subject", "page_id")
+_PAGE = _PAGES.where(*(pages.c[name] == sa.bindparam(name) for name in _KEY))
+_ARTIFACTS = (
+    artifacts.select()
+    .where(*(artifacts.c[name] == sa.bindparam(name) for name in _KEY))
+    .order_by(artifacts.c.position)
+)
+_INSERT_PAGE, _INSERT_ARTIFACTS = pages.insert(), artifacts.insert()
+# A page's artifacts never change, and one that takes a deleted page's id has another time. The
+# budget is in characters.
+_READ = Recent[Page](budget=2_000_000)
 
 
 def insert_page(connection: sa.Connection, principal: Principal, page: Page) -> None:
-    connection.execute(pages.insert(), principal.key | {f: getattr(page, f) for f in _FIELDS})
+    connection.execute(_INSERT_PAGE, principal.key | {f: getattr(page, f) for f in _FIELDS})
     rows = [
         {**principal.key, "page_id": page.page_id, "position": position, **_row(artifact)}
         for position, artifact in enumerate(page.artifacts)
     ]
-    connection.execute(artifacts.insert(), rows)
+    connection.execute(_INSERT_ARTIFACTS, rows)
 
 
 def find_page(connection: sa.Connection, principal: Principal, page_id: str) -> Page | None:
-    query = _PAGES.where(owned_by(pages, principal), pages.c.page_id == page_id)
-    page = connection.execute(query).mappings().one_or_none()
+    key = principal.key | {"page_id": page_id}
+    page = connection.execute(_PAGE, key).one_or_none()
     if page is None:
         return None
-    rows = connection.execute(
-        artifacts.select()
-        .where(owned_by(artifacts, principal), artifacts.c.page_id == page_id)
-        .order_by(artifacts.c.position)
-    )
-    return Page(**page, artifacts=tuple(map(_artifact, rows)))
+    version = principal.tenant, *page
+    if known := _READ.find(version):
+        return known
+    rows = connection.execute(_ARTIFACTS, key).all()
+    size = sum(len(cell) for row in (page, *rows) for cell in row if isinstance(cell, str))
+    return _READ.keep(version, Page(**page._asdict(), artifacts=tuple(map(_artifact, rows))), size)
 
 
 def delete_page(connection: sa.Connection, principal: Principal, page_id: str) -> bool:

@@ -1,6 +1,8 @@
 """Arithmetic on relationship paths, and walks over a plan's nodes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from operator import is_not
 from typing import Any, TypeVar
 
 from tallytree_sqlgen.plans.model import (
@@ -36,24 +38,28 @@ def is_to_one(path: Path) -> bool:
 
 def walk(node: Node) -> Iterator[Node]:
     """This node and every one inside it, outermost first. Other plans are not entered."""
-    yield node
-    for value in vars(node).values():
-        for child in value if isinstance(value, tuple) else (value,):
-            if isinstance(child, Node) and not isinstance(child, Plan):
-                yield from walk(child)
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        for value in reversed(node.__dict__.values()):
+            if _is_part(type(value)):
+                pending.append(value)
+            elif type(value) is tuple and value and _is_part(type(value[0])):
+                pending += reversed(value)
 
 
 def substitute(node: N, change: Callable[[Node], Node | None]) -> N:
-    """A copy with each node inside for which `change` gives another replaced by that."""
-
-    def copy(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(copy, value))
-        if isinstance(value, Node) and not isinstance(value, Plan):
-            return change(value) or substitute(value, change)
-        return value
-
-    return node.model_copy(update={name: copy(value) for name, value in vars(node).items()})
+    """`node`, with each node inside for which `change` gives another replaced by that."""
+    changed: dict[str, object] = {}
+    for name, value in node.__dict__.items():
+        if _is_part(type(value)):
+            if (new := change(value) or substitute(value, change)) is not value:
+                changed[name] = new
+        elif type(value) is tuple and value and _is_part(type(value[0])):
+            parts = tuple(change(part) or substitute(part, change) for part in value)
+            if any(map(is_not, parts, value)):
+                changed[name] = parts
+    return node.model_copy(update=changed) if changed else node
 
 
 def map_paths(node: N, change: Callable[[Path], Path]) -> N:
@@ -87,3 +93,9 @@ def all_of(tests: Sequence[Predicate]) -> Predicate | None:
     if len(tests) > 1:
         return All(of=tuple(tests))
     return tests[0] if tests else None
+
+
+@cache
+def _is_part(kind: type) -> bool:
+    """Walks are much of the work of compiling, and isinstance is slow for models."""
+    return issubclass(kind, Node) and not issubclass(kind, Plan)

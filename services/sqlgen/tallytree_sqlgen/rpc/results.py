@@ -11,6 +11,8 @@ from tallytree_sqlgen.execution.rows import MAX_ROW_BYTES, Rows, row_bytes
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.queries import Query
 
+# So few take about a millisecond, which does not pay for a thread.
+_FEW_CELLS = 400
 # A column's type, by the types of its values. SQLite may store 2.0 as 2, so a mix is real.
 _COLUMN_TYPES: dict[frozenset[type], pb.ValueType.ValueType] = {
     frozenset({int}): pb.VALUE_TYPE_INTEGER,
@@ -38,6 +40,10 @@ async def result_parts(
         truncated=rows.truncated,
     )
     parts = _fill(first, rows)
+    if len(rows.rows) * len(rows.columns) <= _FEW_CELLS:
+        for small in parts:
+            yield small
+        return
     while (part := await asyncio.to_thread(next, parts, None)) is not None:
         yield part
 

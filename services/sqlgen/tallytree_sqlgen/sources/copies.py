@@ -77,6 +77,11 @@ class Copies:
                 raise
         return copy.data
 
+    def unchanged(self, folder: Path, location: Path, options: FileOptions) -> Path | None:
+        """Blocks, but imports nothing. None if `current` would have to."""
+        copy = _Copy(folder, location, options, import_files)
+        return copy.data if copy.is_current() else None
+
     def notes(self, folder: Path) -> tuple[str, ...]:
         return tuple(_read_record(folder).get("notes", ()))
 

@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree_runtime.ids import derive_id, is_id
@@ -78,6 +79,11 @@ class Setup:
     file_options: FileOptions = field(default_factory=FileOptions)
     semantic_layer: str = ""
     refreshed_at: int = 0
+
+
+class Located(NamedTuple):
+    source: Source
+    setup: Setup
 
 
 def source_id_for(place: Place, chosen_name: str = "") -> str:

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tallytree.errors import FailedPrecondition, InvalidArgument, PermissionDenied
+from tallytree.errors import FailedPrecondition, InvalidArgument, PermissionDenied, TallytreeError
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.database import Database
 from tallytree_sqlgen.catalog.cache import Catalogs
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.engines.choice import file_engine, kind_of, server_engine
 from tallytree_sqlgen.engines.engine import Engine
+from tallytree_sqlgen.importing.importer import import_files
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.rules.catalogs import ViewerCatalogs
 from tallytree_sqlgen.semantics.layer import Layer
@@ -21,6 +22,7 @@ from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.access import Access
 from tallytree_sqlgen.sources.copies import Copies, Progress
 from tallytree_sqlgen.sources.layers import layer_file, layer_in_force, read_layer_file
+from tallytree_sqlgen.sources.locations import Place
 from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
 from tallytree_sqlgen.uploads.local_files import LocalFiles
 
@@ -36,16 +38,12 @@ class Opener:
     catalogs: Catalogs
     viewers: ViewerCatalogs
 
-    async def open(self, principal: Principal, source: Source) -> tuple[Source, Catalog]:
+    async def open(
+        self, principal: Principal, source: Source, setup: Setup
+    ) -> tuple[Source, Catalog]:
         """The catalog has only what the caller may see."""
-        setup = await self._setup(principal, source)
-        source, catalog = await self._read(principal, source, setup)
-
-        def apply_layer() -> Layer:
-            return layer_in_force(source, catalog, *self._layer_text(principal, source, setup))
-
-        async with self._discreetly(principal, source):
-            layer = await asyncio.to_thread(apply_layer)
+        ready = await asyncio.to_thread(self._unchanged, principal, source, setup)
+        source, layer = ready or await self._brought_up_to_date(principal, source, setup)
         if layer.rules is None:
             return source, layer.catalog
         return source, await self.viewers.get(principal, source, layer.catalog, layer.rules)
@@ -113,6 +111,41 @@ class Opener:
         folder = self.uploads.folder(source.upload) if source.upload else own
         await asyncio.shield(self.copies.discard(folder))
 
+    def _unchanged(
+        self, principal: Principal, source: Source, setup: Setup
+    ) -> tuple[Source, Layer] | None:
+        """Blocks. Every check of a local file in one go, since each step costs a change of thread.
+
+        None if anything must be read again or is amiss, which `_brought_up_to_date` then explains.
+        """
+        with suppress(TallytreeError):
+            place: Place | None = None if source.upload else source.place
+            if not isinstance(place, Path) or self.access.check(principal, source):
+                return None
+            if source.kind == "files":
+                folder = self._folder(principal, source)
+                place = self.copies.unchanged(folder, place, setup.file_options)
+            engine = file_engine(source.kind, place) if place else None
+            if engine and (
+                catalog := self.catalogs.unchanged(engine, refreshed_at=setup.refreshed_at)
+            ):
+                layer = self._apply_layer(principal, source, setup, catalog)
+                return replace(source, engine=engine), layer
+        return None
+
+    async def _brought_up_to_date(
+        self, principal: Principal, source: Source, setup: Setup
+    ) -> tuple[Source, Layer]:
+        source, catalog = await self._read(principal, source, setup)
+        async with self._discreetly(principal, source):
+            layer = await asyncio.to_thread(self._apply_layer, principal, source, setup, catalog)
+        return source, layer
+
+    def _apply_layer(
+        self, principal: Principal, source: Source, setup: Setup, catalog: Catalog
+    ) -> Layer:
+        return layer_in_force(source, catalog, *self._layer_text(principal, source, setup))
+
     async def _read(
         self,
         principal: Principal,
@@ -133,8 +166,13 @@ class Opener:
                 place = await self.uploads.fetch(principal, upload) if upload else place
                 if source.kind == "files":
                     wanted = self._folder(principal, source), place, setup.file_options
+                    importer = self.uploads.importer if upload else import_files
+                    if progress and await self._is_bound(principal, source):
+                        progress = _nameless(progress, source)
                     async with self._discreetly(principal, source):
-                        place = await self.copies.current(*wanted, progress, anew=anew)
+                        place = await self.copies.current(
+                            *wanted, progress, anew=anew, importer=importer
+                        )
                 engine = await asyncio.to_thread(file_engine, source.kind, place)
             catalog = await self.catalogs.get(engine, refreshed_at=setup.refreshed_at)
         return replace(source, engine=engine), catalog
@@ -191,3 +229,8 @@ class Opener:
         if file.is_symlink():
             self.access.check_file(principal, source, file)
         return read_layer_file(source, file), file
+
+
+def _nameless(progress: Progress, source: Source) -> Progress:
+    """A file's name may be that of a hidden table."""
+    return lambda _, fraction: progress(source.name, fraction)

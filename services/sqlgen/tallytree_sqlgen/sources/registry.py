@@ -21,9 +21,9 @@ from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.access import Access
 from tallytree_sqlgen.sources.adding import Addition, new_source, source_to_add
 from tallytree_sqlgen.sources.copies import Progress
-from tallytree_sqlgen.sources.layers import layered
+from tallytree_sqlgen.sources.layers import check_layer
 from tallytree_sqlgen.sources.locations import configured_place, location_of, place_of
-from tallytree_sqlgen.sources.model import Source, check_name
+from tallytree_sqlgen.sources.model import Located, Source, check_name
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.vault import Vault
 from tallytree_sqlgen.tables import receipts
@@ -136,24 +136,16 @@ class Sources:
         await self._database.erase_deleted()
 
     async def get(self, principal: Principal, named: str) -> Source:
-        shared = self._access.shared_with(principal)
-        if not named:
-            if not shared:
-                raise FailedPrecondition(
-                    "NO_SOURCE",
-                    "There is no data to ask about yet. Name a file or a database with --data.",
-                )
-            return shared[0]
-        own = await self._database.read(self._own, principal, named)
-        for source in self._access.visible(principal, own):
-            if named in (source.source_id, source.name):
-                return source
-        # What looks like a URL may hold a password.
-        shown = "of that name" if re.search(":/|@|=", named) else repr(named[:140])
-        raise NotFound(
-            "SOURCE_NOT_FOUND",
-            f"There is no source {shown}. Check the name, or connect its data with --data.",
-        )
+        return await self._database.read(self._find, principal, named)
+
+    async def locate(self, principal: Principal, named: str) -> Located:
+        """The store is read at each call, so a change through another replica is seen at once."""
+        return await self._database.read(self.locate_in, principal, named)
+
+    def locate_in(self, connection: sa.Connection, principal: Principal, named: str) -> Located:
+        source = self._find(connection, principal, named)
+        key = self._access.setup_key(principal, source)
+        return Located(source, store.read_setup(connection, key))
 
     async def describe(self, principal: Principal, named: str) -> Source:
         return await self._opener.with_notes(principal, await self.get(principal, named))
@@ -169,10 +161,10 @@ class Sources:
         rest = [await self._opener.with_notes(principal, source) for source in rest]
         return paging.cut(rest, lambda source: (source.name,), _weight)
 
-    async def open(self, principal: Principal, named: str | Source) -> tuple[Source, Catalog]:
+    async def open(self, principal: Principal, named: str | Located) -> tuple[Source, Catalog]:
         """A source that the caller may still read, and the present catalog of what they see."""
-        source = await self.get(principal, named) if isinstance(named, str) else named
-        return await self._opener.open(principal, source)
+        located = await self.locate(principal, named) if isinstance(named, str) else named
+        return await self._opener.open(principal, *located)
 
     async def layer(self, principal: Principal, named: str) -> tuple[str, bool]:
         """The semantic layer, even one that no longer fits, and whether it is only a draft."""
@@ -193,7 +185,7 @@ class Sources:
         text = text if text.strip() else ""
         if text:
             _, catalog = await self._opener.read(principal, source)
-            await asyncio.to_thread(layered, catalog, text)
+            await asyncio.to_thread(check_layer, catalog, text)
 
         def save(connection: sa.Connection) -> str:
             setup = self._access.setup_key(principal, source)
@@ -203,6 +195,25 @@ class Sources:
             return source.source_id
 
         await self._database.write(lambda c: receipts.once(c, principal, key, lambda: save(c)))
+
+    def _find(self, connection: sa.Connection, principal: Principal, named: str) -> Source:
+        shared = self._access.shared_with(principal)
+        if not named:
+            if not shared:
+                raise FailedPrecondition(
+                    "NO_SOURCE",
+                    "There is no data to ask about yet. Name a file or a database with --data.",
+                )
+            return shared[0]
+        for source in self._access.visible(principal, self._own(connection, principal, named)):
+            if named in (source.source_id, source.name):
+                return source
+        # What looks like a URL may hold a password.
+        shown = "of that name" if re.search(":/|@|=", named) else repr(named[:140])
+        raise NotFound(
+            "SOURCE_NOT_FOUND",
+            f"There is no source {shown}. Check the name, or connect its data with --data.",
+        )
 
     def _own(
         self, connection: sa.Connection, principal: Principal, named: str = ""

@@ -21,12 +21,21 @@ _WITH_UPLOADS = sa.select(*(sources.c[name] for name in _FIELDS), *UPLOAD_COLUMN
 )
 
 
+# Building a statement takes longer than running it, and every call runs these.
+_OWN = _WITH_UPLOADS.where(
+    sources.c.tenant == sa.bindparam("tenant"), sources.c.subject == sa.bindparam("subject")
+).order_by(sources.c.created_at)
+_NAMED = _OWN.where(
+    (sources.c.source_id == sa.bindparam("named")) | (sources.c.name == sa.bindparam("named"))
+)
+_SETUP = source_setups.select().where(
+    *(key == sa.bindparam(key.name) for key in source_setups.primary_key)
+)
+
+
 def own_sources(connection: sa.Connection, principal: Principal, named: str = "") -> list[Source]:
     """All of them, oldest first, or those with `named` as their id or name."""
-    query = _WITH_UPLOADS.where(owned_by(sources, principal))
-    if named:
-        query = query.where((sources.c.source_id == named) | (sources.c.name == named))
-    rows = connection.execute(query.order_by(sources.c.created_at))
+    rows = connection.execute(_NAMED if named else _OWN, principal.key | {"named": named})
     return [Source(**dict(zip(_FIELDS, row, strict=False)), upload=upload_of(row)) for row in rows]
 
 
@@ -65,7 +74,7 @@ def renew_urls(connection: sa.Connection, renewed: Callable[[str], str]) -> bool
 
 
 def read_setup(connection: sa.Connection, key: SetupKey) -> Setup:
-    row = connection.execute(source_setups.select().where(_setup(key))).one_or_none()
+    row = connection.execute(_SETUP, vars(key)).one_or_none()
     if row is None:
         return Setup()
     options = FileOptions(**json.loads(row.file_options_json))

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
+from typing import Self
 
 from tallytree_sqlgen.engines.engine import Stamp
 from tallytree_sqlgen.engines.files import stamp_of
@@ -33,6 +34,9 @@ class SqliteFile:
     def inspect(self, stop: Event) -> Iterator[SqliteInspector]:
         with file_errors(self.path), closing(connect_read_only(self.path)) as connection:
             yield SqliteInspector(connection, stop)
+
+    def together(self, queries: int) -> Self:
+        return self
 
     def run(self, query: Query, max_rows: int, seconds: float) -> SqliteRun:
         return SqliteRun(self.path, query, max_rows)

@@ -1,20 +1,18 @@
 """A DuckDB file as an engine. It is open only while a statement runs, and nothing else can be."""
 
-import os
 import re
-import tempfile
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
 import duckdb
 
-from tallytree.errors import TallytreeError
 from tallytree_sqlgen.engines import failures, files
 from tallytree_sqlgen.engines.engine import Stamp
+from tallytree_sqlgen.engines.typed.duckdb_instance import Instance
 from tallytree_sqlgen.engines.typed.engine import TypedEngine
 from tallytree_sqlgen.engines.typed.layouts import (
     ColumnLayout,
@@ -26,10 +24,6 @@ from tallytree_sqlgen.engines.typed.layouts import (
 from tallytree_sqlgen.engines.typed.session import ROWS_PER_FETCH, AnyRow, Result, Session
 from tallytree_sqlgen.queries import Query
 
-# Beyond this a query sorts and groups on disk.
-_MEMORY_LIMIT = "512MB"
-_THREADS = min(4, os.cpu_count() or 1)
-_RESERVED_NAMES = ("memory", "main", "system", "temp", "information_schema", "pg_catalog")
 _TYPES: dict[str, TypeMeaning] = {
     r"BOOLEAN": ("boolean", None),
     r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER": ("integer", None),
@@ -60,6 +54,7 @@ _KEYS = f"""
 @dataclass(frozen=True)
 class DuckdbFile(TypedEngine):
     path: Path
+    shared: Instance | None = field(default=None, compare=False)
 
     @property
     def location(self) -> str:
@@ -68,22 +63,13 @@ class DuckdbFile(TypedEngine):
     def stamp(self) -> Stamp:
         return files.stamp_of(self.path, ".wal")
 
+    def together(self, queries: int) -> Self:
+        return replace(self, shared=Instance(self.path, queries))
+
     @contextmanager
     def connect(self, seconds: float) -> Iterator[Session]:
-        files.check_file(self.path)
-        with tempfile.TemporaryDirectory(prefix="tallytree-") as spill:
-            settings: dict[str, str | bool | int | float | list[str]] = {
-                "autoinstall_known_extensions": False,
-                "autoload_known_extensions": False,
-                "memory_limit": _MEMORY_LIMIT,
-                "threads": _THREADS,
-                "temp_directory": spill,
-            }
-            # Connections to a path share one instance, which would outlive a replaced file.
-            with closing(duckdb.connect(":memory:", config=settings)) as connection:
-                session = _DuckdbSession(connection, self.path, seconds)
-                session.lock_down()
-                yield session
+        with (self.shared or Instance(self.path, 1)).connection(seconds) as connection:
+            yield _DuckdbSession(connection, self.path, seconds)
 
 
 class _DuckdbSession(Session):
@@ -94,18 +80,6 @@ class _DuckdbSession(Session):
         self._connection = connection
         self._path = path
         self._seconds = seconds
-
-    def lock_down(self) -> None:
-        # Its views may call it by its file's name.
-        stem = self._path.name.lstrip(".").partition(".")[0]
-        name = self.quote(stem if stem and stem.lower() not in _RESERVED_NAMES else f"{stem}_db")
-        self._attach(name)
-        self._connection.execute(
-            f"USE {name}.main; DETACH memory;"
-            "SET TimeZone = 'UTC'; SET enable_progress_bar = false;"
-            f"SET max_execution_time = {max(1, round(self._seconds * 1000))};"
-            "SET enable_external_access = false; SET lock_configuration = true"
-        )
 
     def layouts(self) -> Layouts:
         tables = {
@@ -149,30 +123,6 @@ class _DuckdbSession(Session):
 
     def first_bytes(self, value: str, count: int) -> str:
         return f"array_slice({value}, 1, {count})"
-
-    def _attach(self, name: str) -> None:
-        path = str(self._path).replace("'", "''")
-        deadline = time.monotonic() + files.LOCK_WAIT_SECONDS
-        while True:
-            try:
-                self._connection.execute(f"ATTACH '{path}' AS {name} (TYPE duckdb, READ_ONLY)")
-                return
-            except duckdb.Error as error:
-                why = str(error).replace(str(self._path), "")
-            if not re.search("set lock|file handle conflict|another process", why):
-                raise self._unreadable(why)
-            if time.monotonic() > deadline:
-                raise files.locked(self._path)
-            time.sleep(0.1)
-
-    def _unreadable(self, why: str) -> TallytreeError:
-        if "version" in why:
-            return files.unusable(self._path, "another version of DuckDB wrote it. Export it anew.")
-        if "not a valid DuckDB" in why:
-            return files.unusable(self._path, "it is no longer a DuckDB database. Refresh it.")
-        if "Permission denied" in why or "encrypted" in why:
-            return files.unusable(self._path, "it is protected. Check that the server may read it.")
-        return files.damaged(self._path)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from threading import Event
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from tallytree_sqlgen.engines.engine import Stamp
 from tallytree_sqlgen.engines.typed.cells import to_cell
@@ -37,6 +37,9 @@ class TypedEngine(ABC):
     def inspect(self, stop: Event) -> Iterator[TypedInspector]:
         with self.connect(self.statement_seconds) as session, session.stopped_by(stop):
             yield TypedInspector(session, stop)
+
+    def together(self, queries: int) -> Self:
+        return self
 
     def run(self, query: Query, max_rows: int, seconds: float) -> "TypedRun":
         return TypedRun(self, query, max_rows, seconds)

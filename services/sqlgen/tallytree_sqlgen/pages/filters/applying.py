@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.pages.filters.replacing import Replaced, Statement, replace_condition
@@ -25,11 +24,12 @@ class Applied:
 
 def row_plans(plan: m.Plan) -> list[m.Plan]:
     """The plans inside this one that read a table. The first has the rows that it is about."""
-    steps = _steps(plan)
+    plans = _all_plans(plan)
+    steps = _steps(plans)
     main = plan
     for _ in steps:
         main = steps.get(main.source, main)
-    return [main, *(p for p in _all_plans(plan) if p is not main and p.source not in steps)]
+    return [main, *(p for p in plans if p is not main and p.source not in steps)]
 
 
 def apply_value(
@@ -60,9 +60,11 @@ def apply_value(
     def change(original: m.Plan, rebuilt: m.Plan) -> m.Plan:
         if id(original) not in chosen:
             return rebuilt
-        field = find_field(rebuilt, target, catalog)
-        assert field is not None
-        replaced = replace(rebuilt, field, tests[id(original)])
+        replaced = changes[id(original)]
+        if rebuilt is not original:
+            field = find_field(rebuilt, target, catalog)
+            assert field is not None
+            replaced = replace(rebuilt, field, tests[id(original)])
         if column.role != "time":
             return replaced.plan
         return _move_shifts(replaced, value if isinstance(value, m.Dates) else m.Dates(), today)
@@ -99,8 +101,9 @@ def _gist(statement: Statement) -> frozenset[m.Node]:
 
 def _check_steps(plan: m.Plan, main: m.Plan, target: Target) -> None:
     """A later step may test the field under another name, where no value would replace it."""
-    steps = _steps(plan)
-    readers = [one for one in _all_plans(plan) if one.source in steps]
+    plans = _all_plans(plan)
+    steps = _steps(plans)
+    readers = [one for one in plans if one.source in steps]
     names = _outputs_of(main, {target.column})
     for _ in readers:
         names = names.union(*(_outputs_of(reader, names) for reader in readers))
@@ -148,8 +151,8 @@ def _is_just_before(shift: m.Shift, period: m.Period, today: date) -> bool:
     return last is not None and last + timedelta(days=1) == resolve(period, today).start
 
 
-def _steps(plan: m.Plan) -> dict[str, m.Plan]:
-    return {step.name: step.plan for one in _all_plans(plan) for step in one.steps}
+def _steps(plans: list[m.Plan]) -> dict[str, m.Plan]:
+    return {step.name: step.plan for one in plans for step in one.steps}
 
 
 def _all_plans(plan: m.Plan) -> list[m.Plan]:
@@ -162,13 +165,12 @@ def _inner_plans(node: m.Node) -> Iterator[m.Plan]:
             yield from _all_plans(part.plan)
 
 
-def _rebuild(node: Any, change: Callable[[m.Plan, m.Plan], m.Plan]) -> Any:
-    """A copy in which each plan, innermost first, has become `change(as it was, as it is)`."""
-    if isinstance(node, tuple):
-        return tuple(_rebuild(part, change) for part in node)
-    if not isinstance(node, m.Node):
-        return node
-    copy: Any = node.model_copy(
-        update={name: _rebuild(v, change) for name, v in vars(node).items()}
-    )
-    return change(node, copy) if isinstance(node, m.Plan) else copy
+def _rebuild(plan: m.Plan, change: Callable[[m.Plan, m.Plan], m.Plan]) -> m.Plan:
+    """Each plan, innermost first, has become `change(as it was, as it is)`."""
+
+    def inside(node: m.Node) -> m.Node | None:
+        if not isinstance(node, m.Step | m.Scalar | m.Among):
+            return None
+        return substitute(node, inside).model_copy(update={"plan": _rebuild(node.plan, change)})
+
+    return change(plan, substitute(plan, inside))
