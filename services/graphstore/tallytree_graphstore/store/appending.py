@@ -2,8 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
 import sqlalchemy as sa
 
@@ -16,20 +15,15 @@ from tallytree_graphstore.store.ancestry import (
     Place,
     place_under,
 )
+from tallytree_graphstore.store.by_ids import ByIds
 from tallytree_graphstore.store.graphs import update_graph
 from tallytree_graphstore.store.nodes import node_not_found
-from tallytree_graphstore.store.tables import edges, nodes, of_graph, of_user, scope
+from tallytree_graphstore.store.tables import edges, nodes, of_user, scope
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
 
-# Databases limit the parameters of one statement.
-_IDS_PER_QUERY = 500
-
-_IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
-_HELD_NODES = sa.select(nodes.c.node_id, *PLACE_COLUMNS).where(
-    of_graph(nodes), nodes.c.node_id.in_(_IDS)
-)
-_HELD_EDGES = sa.select(edges.c.edge_id).where(of_graph(edges), edges.c.edge_id.in_(_IDS))
+_HELD_NODES = ByIds(nodes.c.node_id, *PLACE_COLUMNS)
+_HELD_EDGES = ByIds(edges.c.edge_id)
 _GRAPH_WITH_NODE = (
     sa.select(nodes.c.graph_id)
     .where(of_user(nodes), nodes.c.node_id == sa.bindparam("node_id"))
@@ -79,12 +73,13 @@ class Appender:
         ids = {node.node_id for node in changes.nodes} | {changes.current_node_id}
         for edge in changes.edges:
             ids.update((edge.source_node_id, edge.target_node_id))
-        for node_id, *columns in self._select_ids(_HELD_NODES, ids):
+        for node_id, *columns in _HELD_NODES.rows(self._connection, self._scope, ids):
             self._remember(node_id, Place(*columns))
 
     def _edges_into(self, new: Collection[str], offered: Sequence[Edge]) -> dict[str, Edge]:
         """The edge to store for each new node that has a parent."""
-        held = {row[0] for row in self._select_ids(_HELD_EDGES, {e.edge_id for e in offered})}
+        ids = {edge.edge_id for edge in offered}
+        held = {row[0] for row in _HELD_EDGES.rows(self._connection, self._scope, ids)}
         edge_into: dict[str, Edge] = {}
         onto_stored = []
         for edge in offered:
@@ -155,12 +150,6 @@ class Appender:
             return None
         values = self._scope | {"position": of.position, "depth": depth}
         return self._connection.scalar(ANCESTOR, values)
-
-    def _select_ids(self, query: sa.Executable, ids: Collection[str]) -> Iterator[Sequence[Any]]:
-        wanted = sorted(filter(None, ids))
-        for start in range(0, len(wanted), _IDS_PER_QUERY):
-            values = self._scope | {"ids": wanted[start : start + _IDS_PER_QUERY]}
-            yield from self._connection.execute(query, values).all()
 
     def _missing_parent(self, node_id: str) -> TallytreeError:
         if other := self._connection.scalar(_GRAPH_WITH_NODE, self._scope | {"node_id": node_id}):

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import fields
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -21,8 +22,14 @@ def once(
 ) -> Outcome:
     if key is None:
         return work(connection)
-    first = receipts.once(connection, principal, key, lambda: asdict(work(connection)))
+    first = receipts.once(connection, principal, key, lambda: _as_json(work(connection)))
     return Outcome(Graph(**first["graph"]), first["added_nodes"], first["added_edges"])
+
+
+def _as_json(outcome: Outcome) -> dict[str, Any]:
+    """`asdict` would copy every value, which takes as long as a statement."""
+    graph = {field.name: getattr(outcome.graph, field.name) for field in fields(Graph)}
+    return {"graph": graph, "added_nodes": outcome.added_nodes, "added_edges": outcome.added_edges}
 
 
 def forget_text(connection: sa.Connection, principal: Principal, graph_id: str) -> None:

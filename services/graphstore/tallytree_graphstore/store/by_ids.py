@@ -1,0 +1,32 @@
+"""Looks up any number of a graph's nodes or edges by their ids."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from tallytree_graphstore.store.tables import of_graph
+
+# Databases limit the parameters of one statement.
+_IDS_PER_QUERY = 500
+# Most calls name no more, and a statement with a fixed number of them is written only once.
+_FEW = ("id_1", "id_2", "id_3")
+
+
+class ByIds:
+    def __init__(self, id_column: sa.Column[str], *others: sa.Column[Any]) -> None:
+        select = sa.select(id_column, *others).where(of_graph(id_column.table))
+        self._few = select.where(id_column.in_([sa.bindparam(name) for name in _FEW]))
+        self._many = select.where(id_column.in_(sa.bindparam("ids", expanding=True)))
+
+    def rows(
+        self, connection: sa.Connection, scope: Mapping[str, Any], ids: Collection[str]
+    ) -> Iterator[Sequence[Any]]:
+        wanted = sorted(filter(None, ids))
+        if 0 < len(wanted) <= len(_FEW):
+            padded = dict(zip(_FEW, wanted * len(_FEW), strict=False))
+            yield from connection.execute(self._few, {**scope, **padded}).all()
+            return
+        for start in range(0, len(wanted), _IDS_PER_QUERY):
+            values = {**scope, "ids": wanted[start : start + _IDS_PER_QUERY]}
+            yield from connection.execute(self._many, values).all()
