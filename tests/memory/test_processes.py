@@ -13,6 +13,7 @@ from tallytree_memory.index.indexer import FOLDER as INDEX_FOLDER
 from tests.memory.calls import DISH, REGION, WHICH_DISH, WHICH_REGION, add, recall
 from tests.support.hosting import hosted
 from tests.support.needs import ROOT
+from tests.support.stores import store_of
 
 
 @pytest.fixture
@@ -25,6 +26,7 @@ def hub():
 
 async def run(scenario, home, hub, **variables):
     """What the child reported. It must succeed, and print nothing else."""
+    variables |= {f"TALLYTREE_{name.upper()}": url for name, url in store_of(home).items()}
     done = await asyncio.to_thread(
         subprocess.run,
         [sys.executable, "-m", "tests.memory.child", scenario, home],
