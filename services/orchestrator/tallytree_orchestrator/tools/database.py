@@ -8,6 +8,7 @@ from tallytree.values import from_row, to_json
 from tallytree_runtime.peers import Peers
 
 _TABLES = 20
+_RESTRICTED = "Access rules keep some rows from this user. Say that figures cover only theirs."
 _ROWS = 50
 _CELL_CHARACTERS = 500
 
@@ -34,6 +35,7 @@ class DatabaseTools:
     async def query(self, sql: str) -> object:
         result = await self._preview(sql, validate_only=False)
         return {
+            **({"note": _RESTRICTED} if result.restricted else {}),
             "has_more_rows": result.truncated,
             "columns": [column.name for column in result.columns],
             "rows": [[_short(to_json(cell)) for cell in from_row(row)] for row in result.rows],

@@ -92,7 +92,7 @@ async def build(state: TurnState, context: Context) -> TurnState:
         pb.DataContent(page_schema_json=page.page_json, description=page.title, replace=True)
     )
     built = pb.Answer(
-        reply=_describe(planned, state, context.phrase),
+        reply=_describe(planned, page, state, context.phrase),
         page_id=page.page_id,
         page_json=page.page_json,
         results=pb.Answer.FromString(state["page"]).results,
@@ -107,8 +107,12 @@ async def build(state: TurnState, context: Context) -> TurnState:
     return update | replying(answered(""))
 
 
-def _describe(planned: sqlgen_pb2.PlanResponse, state: TurnState, phrase: Phrasebook) -> str:
-    components, cut_at, recalled = planned.proposal.components, state["cut_at"], state["recalled"]
+def _describe(
+    planned: sqlgen_pb2.PlanResponse, page: sqlgen_pb2.Page, state: TurnState, phrase: Phrasebook
+) -> str:
+    # As stored, since only those readings say that an edited query is restricted.
+    components = [artifact.component for artifact in page.artifacts]
+    cut_at, recalled = state["cut_at"], state["recalled"]
     return lines(
         planned.proposal.title,
         *(
