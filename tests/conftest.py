@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.support import needs
+from tests.support.scripted_model import ScriptedModel
 
 # A developer's own settings must not point a test at their data, server or model.
 for name in [name for name in os.environ if name.startswith("TALLYTREE_")]:
@@ -18,3 +19,9 @@ def pytest_sessionfinish():
 @pytest.fixture(scope="session")
 def chinook():
     return needs.shared("data/chinook.sqlite")
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted

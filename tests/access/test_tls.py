@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import grpc
 import pytest
-import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from tallytree import AsyncClient, errors
@@ -13,26 +12,12 @@ from tallytree.access.v1.access_pb2 import WhoAmIRequest
 from tallytree.memory.v1 import memory_pb2 as pb
 from tallytree.tls import Tls
 from tests.access.servers import STRONG_KEY, port_in, serving, who
+from tests.support.certificates import write_certificate
 from tests.support.errors import fails_with
 from tests.support.hosting import free_port, hosted
 from tests.support.keys import make_key
 
 NAME = "tallytree.test"
-
-
-def issue(folder, name=NAME):
-    """Write an authority and a certificate from it, and return the settings that name them."""
-    folder.mkdir(exist_ok=True)
-    authority = trustme.CA()
-    certificate = authority.issue_cert(name)
-    blobs = {
-        "ca": authority.cert_pem,
-        "cert": certificate.cert_chain_pems[0],
-        "key": certificate.private_key_pem,
-    }
-    for kind, blob in blobs.items():
-        blob.write_to_path(folder / f"{kind}.pem")
-    return {f"tls_{kind}_file": folder / f"{kind}.pem" for kind in blobs}
 
 
 def trusting(files, showing=None, name=NAME):
@@ -47,7 +32,8 @@ async def relay(request, peers):
 
 
 async def test_a_client_checks_the_server(tmp_path, either):
-    files, others = issue(tmp_path / "ours"), issue(tmp_path / "theirs")
+    files = write_certificate(tmp_path / "ours", NAME)
+    others = write_certificate(tmp_path / "theirs", NAME)
 
     async def ask(tls):
         client = either.connect(address, tls=tls)
@@ -63,7 +49,8 @@ async def test_a_client_checks_the_server(tmp_path, either):
 
 
 async def test_services_show_a_certificate_and_people_need_only_a_token(tmp_path):
-    files, others = issue(tmp_path / "ours"), issue(tmp_path / "theirs")
+    files = write_certificate(tmp_path / "ours", NAME)
+    others = write_certificate(tmp_path / "theirs", NAME)
     ports = {"client_port": free_port(), "health_port": free_port()}
     outside, probe = (f"127.0.0.1:{port}" for port in ports.values())
     settings = {"sign_in": "key", "mutual_tls": True, "service_key": STRONG_KEY} | files | ports
@@ -90,7 +77,7 @@ async def test_services_show_a_certificate_and_people_need_only_a_token(tmp_path
 
 
 async def test_both_ends_take_up_renewed_certificates(tmp_path):
-    files = issue(tmp_path / "live")
+    files = write_certificate(tmp_path / "live", NAME)
     old = trusting(files, files)
     async with (
         serving(tmp_path, mutual_tls=True, **files) as address,
@@ -100,7 +87,7 @@ async def test_both_ends_take_up_renewed_certificates(tmp_path):
         files["tls_key_file"].write_text("half written")
         assert (await unused.access.WhoAmI(WhoAmIRequest())).user == "local"
 
-        issue(tmp_path / "live")
+        write_certificate(tmp_path / "live", NAME)
         assert (await who(address, tls=trusting(files, files))).user == "local"
         async with asyncio.timeout(60):
             while True:
@@ -147,7 +134,7 @@ AFAR = {"memory_address": "0.0.0.0:{port}"}
     ],
 )
 async def test_a_server_refuses_unsafe_or_useless_settings(tmp_path, settings, reason, saying):
-    issue(tmp_path / "tls")
+    write_certificate(tmp_path / "tls", NAME)
     filled = {k: v.format(tls=tmp_path / "tls", port=free_port()) for k, v in settings.items()}
     with fails_with(errors.TallytreeError, reason, saying):
         async with hosted(tmp_path / "home", "sqlgen", **filled):

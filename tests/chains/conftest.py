@@ -11,7 +11,6 @@ from tests.orchestrator.conftest import PARCELS
 from tests.orchestrator.people import Person, orchestrator_beside
 from tests.sqlgen.rules import company
 from tests.support.hosting import hosted
-from tests.support.scripted_model import ScriptedModel
 from tests.support.shop import make_database
 
 
@@ -70,12 +69,6 @@ def run(client):
 def another(server, tmp_path, user):
     """Starts one more orchestrator, with the test's own store, and gives the user's view of it."""
     return lambda **settings: orchestrator_beside(server, tmp_path / "home", user, **settings)
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as model:
-        yield model
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ from tallytree import AsyncClient
 from tallytree.chains import AsyncChains
 from tallytree_runtime.home import read_service_key
 from tests.chains.building import PLUGIN, count_in, counter, graph, line, ran
-from tests.orchestrator.people import eventually, orchestrator_beside
+from tests.orchestrator.people import orchestrator_beside
 from tests.support.processes import Command
+from tests.support.waiting import eventually
 
 
 async def has_counted(*files):

@@ -3,12 +3,12 @@
 import os
 import re
 import subprocess
-import time
 from contextlib import ExitStack
 
 from tests.deploy.manifests import DEPLOY, SERVICES
 from tests.support.hosting import free_port
 from tests.support.processes import PATIENCE_SECONDS, PROGRAM
+from tests.support.waiting import wait_until_ready
 
 QUESTION = "number of orders by channel"
 ANSWER = [["online", 3], ["retail", 4], ["wholesale", 1]]
@@ -66,12 +66,10 @@ class Machine(ExitStack):
         self.callback(process.kill)
 
     def wait_until(self, service, is_healthy):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        log = self._folder / f"{service}.log"
-        while not ("is listening on" in (said := log.read_text()) and is_healthy()):
-            assert self.processes[service].poll() is None, said
-            assert time.monotonic() < deadline, said
-            time.sleep(0.3)
+        log, process = self._folder / f"{service}.log", self.processes[service]
+        wait_until_ready(
+            lambda: "is listening on" in log.read_text() and is_healthy(), log, process
+        )
 
     def stop(self):
         """As an engine would. Returns the exit codes."""

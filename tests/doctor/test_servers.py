@@ -4,13 +4,13 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 
 import pytest
-import trustme
 
 from tallytree import Client
 from tallytree.graphstore.v1.graphstore_pb2 import ListGraphsRequest
 from tallytree.orchestrator.v1.orchestrator_pb2 import ListRunsRequest
 from tallytree.sqlgen.v1.sqlgen_pb2 import AddSourceRequest
 from tests.doctor.reports import SECRET, doctor
+from tests.support.certificates import write_certificate
 from tests.support.databases import DATABASES
 from tests.support.gateway import gateway_before, hosted_gateway
 from tests.support.hosting import SERVICES, free_port, hosted
@@ -101,16 +101,7 @@ async def test_services_apart_with_a_replica_a_store_and_a_source_down(tmp_path)
     ("days_left", "reason"), [(100, ""), (3, "CERTIFICATE_EXPIRING"), (-1, "CERTIFICATE_EXPIRED")]
 )
 async def test_a_certificate_in_its_file_and_as_served(tmp_path, days_left, reason):
-    authority, end = trustme.CA(), datetime.now(UTC) + timedelta(days=days_left)
-    issued = authority.issue_cert("127.0.0.1", not_after=end)
-    pems = {
-        "ca": authority.cert_pem,
-        "cert": issued.cert_chain_pems[0],
-        "key": issued.private_key_pem,
-    }
-    files = {f"tls_{kind}_file": tmp_path / f"{kind}.pem" for kind in pems}
-    for pem, path in zip(pems.values(), files.values(), strict=True):
-        pem.write_to_path(path)
+    files = write_certificate(tmp_path, not_after=datetime.now(UTC) + timedelta(days=days_left))
     async with (
         hosted(tmp_path / "home", "graphstore", mutual_tls=True, **files) as server,
         gateway_before(server, ["graphstore"]) as site,

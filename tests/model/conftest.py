@@ -4,13 +4,6 @@ from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.settings import Settings
 from tests.support.llama import llama_server
 from tests.support.ollama import ollama_server
-from tests.support.scripted_model import ScriptedModel
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 @pytest.fixture

@@ -1,19 +1,12 @@
 import pytest
 
 from tests.support.collector import Collector
-from tests.support.scripted_model import ScriptedModel
 from tests.support.shop import make_database
 
 
 @pytest.fixture(scope="package")
 def shop(tmp_path_factory):
     return str(make_database(tmp_path_factory.mktemp("data") / "shop.sqlite"))
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as model:
-        yield model
 
 
 @pytest.fixture

@@ -9,13 +9,14 @@ from tallytree_runtime.settings import Settings
 from tallytree_runtime.telemetry import metrics
 from tests.gateway.front_end import SERVICES, refusal
 from tests.operation.watching import UNSURE, Scrape
-from tests.orchestrator.people import Person, eventually
+from tests.orchestrator.people import Person
 from tests.support import needs
 from tests.support.errors import fails_with
 from tests.support.hosting import free_port, hosted
 from tests.support.keys import make_key
 from tests.support.logs import logs_apart
 from tests.support.scripted_model import Reply, Stall
+from tests.support.waiting import eventually
 
 __all__ = ["logs_apart"]
 

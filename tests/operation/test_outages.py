@@ -21,11 +21,12 @@ from tests.gateway.front_end import (
     rows_of,
 )
 from tests.operation.watching import UNSURE
-from tests.orchestrator.people import Person, eventually, kinds
+from tests.orchestrator.people import Person, kinds
 from tests.support.gateway import gateway_before, hosted_gateway
 from tests.support.hosting import hosted
 from tests.support.processes import Command
 from tests.support.scripted_model import Reply, Stall
+from tests.support.waiting import eventually
 
 MEMORY_DOWN = "Memory is down"
 MODEL_DOWN = "The built-in planner stood in for the model"

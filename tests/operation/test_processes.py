@@ -8,8 +8,8 @@ import httpx
 import trustme
 
 from tests.gateway.front_end import BY_CHANNEL, INVOKE, ok, rows_of
-from tests.gateway.test_serving import trusting, write_certificate
 from tests.operation.watching import Scrape, new_trace
+from tests.support.certificates import trusting, write_certificate
 from tests.support.hosting import SERVICES, free_port
 from tests.support.keys import make_key
 from tests.support.processes import PATIENCE_SECONDS, Command, Server
@@ -29,13 +29,11 @@ def url_of(gateway):
 def test_one_trace_and_one_id_in_the_logs_span_all_five(tmp_path, shop, collector, monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-team=analytics")
     authority = trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     command = Command(
         tmp_path,
         sign_in="key",
         mutual_tls=True,
-        tls_ca_file=tmp_path / "ca.pem",
-        **write_certificate(authority, tmp_path),
+        **write_certificate(tmp_path, authority=authority),
         otlp_endpoint=collector.url,
         data=shop,
         # Nothing here is embedded, and a server would spend seconds on loading the real one.

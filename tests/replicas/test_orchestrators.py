@@ -9,19 +9,14 @@ from tallytree.errors import ResourceExhausted, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_runtime.ids import new_id
 from tests.orchestrator.conftest import PARCELS
-from tests.orchestrator.people import (
-    AMBIGUOUS,
-    eventually,
-    orchestrator_beside,
-    prose,
-    until_it_speaks,
-)
+from tests.orchestrator.people import AMBIGUOUS, orchestrator_beside, prose, until_it_speaks
 from tests.support.databases import DATABASES
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
-from tests.support.scripted_model import Reply, ScriptedModel, Stall
+from tests.support.scripted_model import Reply, Stall
 from tests.support.shop import make_database
 from tests.support.stores import new_store
+from tests.support.waiting import eventually
 
 JOKE = {"text": "tell me a joke", "skip_memory": True}
 
@@ -37,12 +32,6 @@ async def peers(tmp_path_factory, store):
     parcels = make_database(tmp_path_factory.mktemp("data") / "parcels.sqlite", PARCELS)
     async with hosted(home, "graphstore", "sqlgen", data=(str(parcels),), **store) as server:
         yield server
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 @pytest.fixture

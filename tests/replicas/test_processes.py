@@ -9,12 +9,13 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tests.memory.calls import DISH, add, listed
 from tests.orchestrator.conftest import PARCELS
-from tests.orchestrator.people import AMBIGUOUS, Person, eventually, prose
+from tests.orchestrator.people import AMBIGUOUS, Person, prose
 from tests.support.hosting import Hosted
 from tests.support.processes import Command
 from tests.support.scripted_model import Reply, ScriptedModel, Stall
 from tests.support.shop import make_database
 from tests.support.stores import new_store
+from tests.support.waiting import eventually
 
 JOKE = {"text": "tell me a joke", "skip_memory": True}
 

@@ -11,7 +11,6 @@ from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.storage.database import open_database
 from tallytree_sqlgen.tables import MIGRATIONS, metadata
-from tests.orchestrator.people import eventually
 from tests.sqlgen.service.calls import (
     add,
     build,
@@ -27,6 +26,7 @@ from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
 from tests.support.stores import new_store
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,11 @@ with Collector() as collector:
 
 import threading
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+from tests.support.loopback import LoopbackServer
 
 PATIENCE_SECONDS = 120
 
@@ -25,21 +27,12 @@ class Span:
     failed: bool
 
 
-class Collector:
+class Collector(LoopbackServer):
     def __init__(self):
         self.spans, self.headers, self.received = [], [], b""
         self._arrived = threading.Condition()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.collector = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
+        self.url = self.origin
 
     def take(self, headers, body):
         with self._arrived:
@@ -75,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["content-length"]))
         if self.path == "/v1/traces":
-            self.server.collector.take(self.headers, body)
+            self.server.owner.take(self.headers, body)
         self.send_response(200 if self.path == "/v1/traces" else 404)
         self.end_headers()
 

@@ -7,8 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import tempfile
-import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -20,6 +19,7 @@ from tallytree_sqlgen.engines.choice import file_engine, server_engine
 from tallytree_sqlgen.engines.urls import parse_url
 from tests.support import needs
 from tests.support.hosting import free_port
+from tests.support.waiting import wait_until_ready
 
 DIALECTS = ("sqlite", "duckdb", "postgres", "mysql")
 SERVER_DIALECTS = ("postgres", "mysql")
@@ -243,17 +243,14 @@ def _serving(command, stop_signal, connect, **options):
     with log.open("wb") as output:
         server = subprocess.Popen(command, stdout=output, stderr=output, **options)
     try:
-        deadline = time.monotonic() + 120
-        while True:
-            try:
-                connect().close()
-                break
-            except Exception:
-                assert server.poll() is None, log.read_text(errors="replace")
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.1)
+        wait_until_ready(lambda: _accepts(connect), log, server)
         yield
     finally:
         server.send_signal(stop_signal)
         server.wait()
+
+
+def _accepts(connect):
+    with suppress(Exception), closing(connect()):
+        return True
+    return False

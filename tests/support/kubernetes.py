@@ -2,7 +2,6 @@
 
 import secrets
 import subprocess
-import time
 from contextlib import ExitStack, contextmanager
 
 from cryptography.hazmat.primitives import serialization
@@ -10,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.support import needs
 from tests.support.hosting import free_port
+from tests.support.waiting import wait_until_ready
 
 
 @contextmanager
@@ -45,12 +45,12 @@ def api_server(folder):
             stack.enter_context(process)
             stack.callback(process.kill)
             processes.append(process)
-        deadline = time.monotonic() + 180
-        while kubectl("get", "--raw", "/readyz").returncode:
-            is_running = all(process.poll() is None for process in processes)
-            assert is_running, (folder / "log").read_text(errors="replace")[-3000:]
-            assert time.monotonic() < deadline, "kube-apiserver never became ready"
-            time.sleep(0.5)
+        wait_until_ready(
+            lambda: kubectl("get", "--raw", "/readyz").returncode == 0,
+            folder / "log",
+            *processes,
+            pause=0.5,
+        )
         yield kubectl
 
 

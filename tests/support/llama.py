@@ -1,7 +1,6 @@
 """A real llama.cpp server with a very small model. It proves the protocol, not good answers."""
 
 import subprocess
-import time
 import urllib.request
 from contextlib import contextmanager, suppress
 
@@ -10,6 +9,7 @@ from filelock import FileLock
 
 from tests.support import needs
 from tests.support.hosting import free_port
+from tests.support.waiting import wait_until_ready
 
 CONTEXT_TOKENS = 2048
 
@@ -39,11 +39,7 @@ def llama_server(folder):
     with log.open("wb") as output:
         server = subprocess.Popen([*command, *options.split()], stdout=output, stderr=output)
     try:
-        deadline = time.monotonic() + 120
-        while not _is_healthy(port):
-            assert server.poll() is None, log.read_text(errors="replace")
-            assert time.monotonic() < deadline, "llama-server never became healthy"
-            time.sleep(0.1)
+        wait_until_ready(lambda: _is_healthy(port), log, server)
         url = f"http://127.0.0.1:{port}/v1"
         yield {"model_url": url, "model": "smol", "model_timeout_seconds": 240}
     finally:

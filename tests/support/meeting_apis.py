@@ -8,9 +8,10 @@ with MeetingApis() as apis:
 """
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
+
+from tests.support.loopback import LoopbackServer
 
 TOKEN = "a-users-own-token"
 MEET_CODE = "abc-mnop-xyz"
@@ -56,7 +57,7 @@ _TRANSCRIPTS = {
 }
 
 
-class MeetingApis:
+class MeetingApis(LoopbackServer):
     def __init__(self):
         self.failures = []
         self.paths = []
@@ -75,18 +76,9 @@ class MeetingApis:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        root = f"http://127.0.0.1:{self._server.server_port}"
-        self.meet_url, self.graph_url = f"{root}/v2", f"{root}/v1.0"
+        super().__init__(Handler)
+        self.meet_url, self.graph_url = f"{self.origin}/v2", f"{self.origin}/v1.0"
         self.next_link_base = self.graph_url
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     def _answer(self, target, authorization):
         self.paths.append(target)

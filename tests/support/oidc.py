@@ -11,14 +11,15 @@ import base64
 import hashlib
 import json
 import secrets
-import threading
 import time
 from collections import Counter
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+
+from tests.support.loopback import LoopbackServer
 
 AUDIENCE = "tallytree"
 CLIENT_ID = "tallytree-console"
@@ -29,7 +30,7 @@ _NEW_KEY = {
 }
 
 
-class OidcProvider:
+class OidcProvider(LoopbackServer):
     def __init__(self, client_secret=None):
         self.client_secret = client_secret
         # None refuses the sign-in, as a person who presses Cancel does.
@@ -41,9 +42,8 @@ class OidcProvider:
         self._grants = {}
         self._keys = {}
         self.rotate()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.provider = self
-        self.issuer = f"http://127.0.0.1:{self._server.server_port}"
+        super().__init__(_Handler)
+        self.issuer = self.origin
 
     @property
     def settings(self):
@@ -125,14 +125,6 @@ class OidcProvider:
             "refresh_token": refresh_token,
         }
 
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
-
 
 def _proves(form, asked):
     digest = hashlib.sha256(form.get("code_verifier", "").encode()).digest()
@@ -143,7 +135,7 @@ def _proves(form, asked):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        provider, url = self.server.provider, urlsplit(self.path)
+        provider, url = self.server.owner, urlsplit(self.path)
         routes = {
             "/.well-known/openid-configuration": provider.discovery,
             "/jwks": provider.jwks,
@@ -157,10 +149,10 @@ class _Handler(BaseHTTPRequestHandler):
         if scheme == "Basic":
             client_id, _, secret = base64.b64decode(encoded).decode().partition(":")
             form |= {"client_id": client_id, "client_secret": secret or None}
-        self._answer({"/token": self.server.provider.exchange}, form)
+        self._answer({"/token": self.server.owner.exchange}, form)
 
     def _answer(self, routes, arguments):
-        provider, path = self.server.provider, urlsplit(self.path).path
+        provider, path = self.server.owner, urlsplit(self.path).path
         provider.requests[path] += 1
         if provider.down or path not in routes:
             self.send_error(503 if provider.down else 404)

@@ -3,12 +3,12 @@
 import os
 import signal
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 
 from tests.support import needs
 from tests.support.hosting import free_port
 from tests.support.llama import small_model
+from tests.support.waiting import wait_until_ready
 
 # Ollama reads a prompt that is too long up to this, so a small one keeps that test short.
 CONTEXT_TOKENS = 512
@@ -37,11 +37,7 @@ def ollama_server(folder):
             [program, "serve"], env=environment, stdout=output, stderr=output, process_group=0
         )
     try:
-        deadline = time.monotonic() + 120
-        while run("list").returncode:
-            assert server.poll() is None, log.read_text(errors="replace")
-            assert time.monotonic() < deadline, "Ollama never answered"
-            time.sleep(0.2)
+        wait_until_ready(lambda: run("list").returncode == 0, log, server)
         created = run("create", "smol", "-f", recipe)
         assert created.returncode == 0, created.stderr
         yield {"model_url": f"http://{address}/v1", "model": "smol", "model_timeout_seconds": 240}

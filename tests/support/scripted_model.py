@@ -38,7 +38,9 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.loopback import LoopbackServer
 
 PATIENCE_SECONDS = 120
 
@@ -89,7 +91,6 @@ class Request:
     body: dict
     # By lower-case name.
     headers: dict
-    disconnected: bool = False
 
     @property
     def messages(self):
@@ -123,7 +124,7 @@ class Request:
         return self.body.get("response_format", {}).get("json_schema", {}).get("schema")
 
 
-class ScriptedModel:
+class ScriptedModel(LoopbackServer):
     def __init__(self, *script, otherwise=None):
         self.requests = []
         self.otherwise = otherwise
@@ -133,28 +134,16 @@ class ScriptedModel:
         self.is_stopped = threading.Event()
         self._script = deque(script)
         self._lock = threading.Lock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
-        self._server.request_queue_size = 128
-        self._server.server_bind()
-        self._server.server_activate()
-        self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        super().__init__(_Handler)
+        self.url = f"{self.origin}/v1"
         self.settings = {"model_url": self.url, "model": "scripted"}
         self.environment = {"TALLYTREE_MODEL_URL": self.url, "TALLYTREE_MODEL": "scripted"}
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
 
     def stop(self):
         """From now on the model is down."""
         if not self.is_stopped.is_set():
             self.is_stopped.set()
-            self._server.shutdown()
-            self._server.server_close()
+            super().stop()
 
     def add(self, *script):
         self._script.extend(script)
@@ -168,12 +157,7 @@ class ScriptedModel:
     def publish(self, content):
         path = f"/files/{len(self.files)}"
         self.files[path] = content
-        return self.url.removesuffix("/v1") + path
-
-    @property
-    def disconnects(self):
-        """How many clients hung up before their reply had ended."""
-        return sum(request.disconnected for request in self.requests)
+        return self.origin + path
 
     async def disconnected(self):
         await _wait_for(self.has_disconnect, "a disconnect")
@@ -193,7 +177,7 @@ class ScriptedModel:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        model = self.server.model
+        model = self.server.owner
         model.downloads.append({name.lower(): value for name, value in self.headers.items()})
         if self.path not in model.files:
             self.send_error(404)
@@ -204,7 +188,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(model.files[self.path])
 
     def do_POST(self):
-        model = self.server.model
+        model = self.server.owner
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path not in ("/v1/chat/completions", "/v1/images/generations"):
             self.send_error(404)
@@ -213,7 +197,6 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             self._answer(model.reply_to(request), request, len(model.requests))
         except ConnectionError:
-            request.disconnected = True
             model.has_disconnect.set()
 
     def _answer(self, reply, request, number):
@@ -262,7 +245,7 @@ class _Handler(BaseHTTPRequestHandler):
         while not stall.is_released.is_set():
             readable, _, _ = select.select([self.connection], [], [], 0.02)
             hung_up = readable and not self.connection.recv(1, socket.MSG_PEEK)
-            if hung_up or self.server.model.is_stopped.is_set():
+            if hung_up or self.server.owner.is_stopped.is_set():
                 raise ConnectionAbortedError
 
     def _delta(self, delta, finish=None):

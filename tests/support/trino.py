@@ -5,7 +5,6 @@ import os
 import re
 import secrets
 import subprocess
-import time
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
@@ -19,6 +18,7 @@ from tallytree_sqlgen.engines.choice import server_engine
 from tallytree_sqlgen.engines.urls import parse_url
 from tests.support import needs
 from tests.support.hosting import free_port
+from tests.support.waiting import wait_until_ready
 
 USER, PASSWORD = "tester", "s3cret-of-the-tests"
 
@@ -105,11 +105,7 @@ def trino_server(folder):
     with log.open("wb") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
     try:
-        deadline = time.monotonic() + 280
-        while "SERVER STARTED" not in (said := log.read_text(errors="replace")):
-            assert process.poll() is None, said[-3000:]
-            assert time.monotonic() < deadline, "Trino never started"
-            time.sleep(0.2)
+        wait_until_ready(lambda: b"SERVER STARTED" in log.read_bytes(), log, process, seconds=280)
         yield server
     finally:
         # The launcher has become the JVM itself.

@@ -10,7 +10,6 @@ from tallytree_sqlgen.catalog.reading import read_sqlite_catalog
 from tallytree_sqlgen.planning.by_model.planner import plan_with_model
 from tallytree_sqlgen.planning.outcomes import Request
 from tallytree_sqlgen.queries import prepare
-from tests.support.scripted_model import ScriptedModel
 from tests.support.shop import SCHEMA, make_database
 
 # Two keys to one table, a table that refers to itself, and awkward names.
@@ -48,12 +47,6 @@ class Data:
 @pytest.fixture(scope="session")
 def data(tmp_path_factory):
     return Data(make_database(tmp_path_factory.mktemp("data") / "shop.sqlite", SCHEMA + EXTRAS))
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 @pytest.fixture
