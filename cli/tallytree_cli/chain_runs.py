@@ -1,7 +1,6 @@
 """Starts a chain and follows it, through any pauses that can be answered at the terminal."""
 
 import sys
-from collections.abc import Callable
 from typing import Unpack
 
 from tallytree import Answer, Client, RunStream
@@ -11,7 +10,7 @@ from tallytree_cli.display.chains import ChainView
 from tallytree_cli.display.progress import Progress
 from tallytree_cli.display.terminal import note, say
 from tallytree_cli.prompting import prompt_for_inputs
-from tallytree_cli.turns import Interrupted, follow_run
+from tallytree_cli.turns import Interrupted, find_run, follow_run
 from tallytree_runtime.ids import new_id
 
 
@@ -38,7 +37,7 @@ def run_chain(
 
     def show(run: RunStream) -> Answer:
         with view:
-            answer = follow_run(client, run, view.follow, lambda: run.run_id or _find_run(start))
+            answer = follow_run(client, run, view.follow, lambda: run.run_id or find_run(start))
         if not quietly:
             RunDisplay(Progress()).finish(answer)
         return answer
@@ -55,9 +54,3 @@ def run_chain(
         say()
         say(f"Answer with: tallytree ask {reply} --conversation {answer.conversation_id}", "dim")
     return view.log.result(answer)
-
-
-def _find_run(start: Callable[[], RunStream]) -> str:
-    """The run may have begun before its first event came. Its request id leads back to it."""
-    with start() as repeat:
-        return next(repeat).run_id

@@ -2,13 +2,13 @@
 
 import codecs
 import os
-import secrets
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
+from tallytree_runtime.whole_files import replacing
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 
@@ -60,18 +60,12 @@ def _obstacle(path: Path, as_table: bool) -> str | None:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Readers see the old file or the new one, never a part."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".tallytree-{secrets.token_hex(8)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with replacing(target, mode=0o666) as file:
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, file.name)
             file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
     except OSError as failure:
         raise FailedPrecondition(
             "FILE_UNWRITABLE", f"Can't write {path}: {failure.strerror}."
         ) from None
-    finally:
-        draft.unlink(missing_ok=True)

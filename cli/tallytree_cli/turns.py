@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -24,8 +25,9 @@ class Interrupted(KeyboardInterrupt):
 
 def take_turn(client: Client, text: str, follow: _Follow, **options: Unpack[AskOptions]) -> Answer:
     options["request_id"] = new_id()
-    run = client.stream(text, **options)
-    return follow_run(client, run, follow, lambda: run.run_id or _find_run(client, text, options))
+    start = partial(client.stream, text, **options)
+    run = start()
+    return follow_run(client, run, follow, lambda: run.run_id or find_run(start))
 
 
 def show_turn(client: Client, text: str, **options: Unpack[AskOptions]) -> Answer:
@@ -74,7 +76,7 @@ def write_page(answer: Answer, path: Path) -> bool:
     return True
 
 
-def _find_run(client: Client, text: str, options: AskOptions) -> str:
+def find_run(start: Callable[[], RunStream]) -> str:
     """The run may have begun before its first event came. Its request id leads back to it."""
-    with client.stream(text, **options) as repeat:
+    with start() as repeat:
         return next(repeat).run_id

@@ -89,11 +89,6 @@ def acting_as(principal: Principal) -> Iterator[None]:
         _current.reset(token)
 
 
-def bind_principal(principal: Principal) -> None:
-    """Like `acting_as`, for the rest of the current task."""
-    _current.set(principal)
-
-
 def named_user(metadata: Mapping[str, str], default_user: str) -> str:
     try:
         return unquote(metadata.get(USER_KEY, ""), errors="strict") or default_user

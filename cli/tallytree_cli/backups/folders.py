@@ -1,7 +1,6 @@
 """The files that go with the stores: where the settings keep them, and their names in a backup."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import IO
 
 from tallytree_runtime.access.keys import KeysFile
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.whole_files import DRAFT_PREFIX, replacing
 
 _KEYS = "files/keys.json"
 _WORKSPACES = "files/workspaces"
-_DRAFT = ".tallytree-"
 
 
 def find_files(settings: Settings) -> Iterator[tuple[str, Path]]:
@@ -40,15 +39,8 @@ def place_of(settings: Settings, name: str) -> Path | None:
 @contextmanager
 def writing_privately(path: Path) -> Iterator[IO[bytes]]:
     """A file for its owner alone, which takes the place of `path` once it is whole and on disk."""
-    draft = path.with_name(f"{_DRAFT}{secrets.token_hex(8)}.tmp")
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        yield file
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -72,7 +64,9 @@ def _walk(folder: Path, *, follow_links: bool, above: tuple[Path, ...] = ()) -> 
     for path in sorted(folder.iterdir()):
         # A mounted ConfigMap keeps its files under "..data", and links to them.
         is_plumbing = path.name.startswith("..") or path.name == ".git"
-        if path.name.startswith(_DRAFT) or (is_plumbing if follow_links else path.is_symlink()):
+        if path.name.startswith(DRAFT_PREFIX) or (
+            is_plumbing if follow_links else path.is_symlink()
+        ):
             continue
         if path.is_file():
             yield path

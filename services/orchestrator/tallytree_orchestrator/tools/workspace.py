@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from filelock import FileLock
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, ResourceExhausted
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id
+from tallytree_runtime.whole_files import replacing
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_TOTAL_BYTES = 20 * MAX_FILE_BYTES
@@ -85,15 +85,8 @@ class Workspace:
             place = self.locate(path)
             place.parent.mkdir(parents=True, exist_ok=True)
             # Beside the workspace, where a draft that a crash leaves is in nobody's way.
-            descriptor, draft = tempfile.mkstemp(dir=self.root.parent, suffix=".draft")
-            try:
-                with os.fdopen(descriptor, "wb") as file:
-                    file.write(text.encode())
-                    file.flush()
-                    os.fsync(descriptor)
-                Path(draft).replace(place)
-            finally:
-                Path(draft).unlink(missing_ok=True)
+            with replacing(place, drafts=self.root.parent) as file:
+                file.write(text.encode())
 
     def edited(self, path: str, old: str, new: str) -> str:
         """The file's text as `edit` would leave it."""
