@@ -1,10 +1,11 @@
 """The files that users attach and commands make. Each is its owner's alone, and never changes."""
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 import sqlalchemy as sa
 
+from tallytree import attachments as sdk
 from tallytree.errors import NotFound
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.attachments.files import File, media_type_of, plain_name
@@ -18,14 +19,8 @@ from tallytree_runtime.storage.ownership import owned_by
 PART_BYTES = 512 * 1024
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(sdk.Attachment):
     """A stored file, without its content."""
-
-    attachment_id: str
-    name: str
-    media_type: str
-    size_bytes: int
 
     def to_proto(self) -> pb.Attachment:
         return pb.Attachment(**asdict(self))

@@ -22,6 +22,7 @@ from tallytree_sqlgen.planning.outcomes import (
     Proposal,
     Refusal,
     Request,
+    is_read_only,
 )
 from tallytree_sqlgen.planning.page_words import essence
 from tallytree_sqlgen.planning.splitting import Splitter
@@ -58,7 +59,7 @@ def plan_page(request: Request, own_themes: Path | None = None) -> PageVerdict:
     )
     verdict = _Composer(Asker(english), page, library).verdict()
     outcome, say = verdict.outcome, wording(language)
-    is_final = isinstance(outcome, NotAboutData) or _is_read_only(outcome)
+    is_final = isinstance(outcome, NotAboutData) or is_read_only(outcome)
     if translation.unknown and not is_final:
         message = say("refusals.unknown", words=say.quoted(translation.unknown))
         refusal = Refusal("NO_SUCH_DATA", message, translation.unknown)
@@ -75,10 +76,6 @@ def ask_in_own_language(
     outcome = conclude(drafts, translated)
     question = asker.say("choices.similar", words=asker.say.quoted(unknown))
     return replace(outcome, question=question) if isinstance(outcome, Clarification) else outcome
-
-
-def _is_read_only(outcome: Outcome) -> bool:
-    return isinstance(outcome, Refusal) and outcome.reason == "READ_ONLY"
 
 
 class _Composer:
@@ -136,7 +133,7 @@ class _Composer:
                 self._is_edit = True
                 today = self._request.now.date()
                 return [regrained(draft, page, asker.catalog, today) for draft in drafts]
-        if _is_read_only(whole.outcome):
+        if is_read_only(whole.outcome):
             return []
         if found and (drafts := themed_drafts(found, self._text, asker)):
             return drafts

@@ -8,6 +8,10 @@ from tallytree_sqlgen.plans.paths import walk
 _CYCLES = ("weekday", "month_of_year", "hour_of_day")
 
 
+def fields_of(node: m.Node) -> list[m.Field]:
+    return list(dict.fromkeys(part for part in walk(node) if isinstance(part, m.Field)))
+
+
 def table_at(path: m.Path, plan: m.Plan, catalog: Catalog) -> Table | None:
     """None where the plan reads one of its own steps."""
     if any(step.name == plan.source for step in plan.steps):

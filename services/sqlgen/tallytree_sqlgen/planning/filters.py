@@ -4,7 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import name_words
-from tallytree_sqlgen.planning.fields import column_of, is_earlier_value, is_timeline, table_at
+from tallytree_sqlgen.planning.fields import (
+    column_of,
+    fields_of,
+    is_earlier_value,
+    is_timeline,
+    table_at,
+)
 from tallytree_sqlgen.planning.times import default_time_field
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, backwards, between, conjuncts, map_paths, walk
@@ -21,10 +27,6 @@ def blank_guards(plan: m.Plan) -> list[m.Predicate]:
     grouped = [field for d in plan.dimensions for field in (d.of, *d.keys)]
     guards = [m.Not(of=m.IsNull(of=field)) for field in grouped]
     return [test for test in conjuncts(plan.where) if test in guards]
-
-
-def fields_of(node: m.Node) -> list[m.Field]:
-    return list(dict.fromkeys(part for part in walk(node) if isinstance(part, m.Field)))
 
 
 def is_period(test: m.Predicate, plan: m.Plan, catalog: Catalog) -> bool:

@@ -6,8 +6,8 @@ from itertools import count
 
 from tallytree_sqlgen.planning.component_types import charts_for
 from tallytree_sqlgen.planning.drafts import MAX_COMPONENTS, Declined, Draft, Part
-from tallytree_sqlgen.planning.fields import table_at
-from tallytree_sqlgen.planning.filters import fields_of, filters_of
+from tallytree_sqlgen.planning.fields import fields_of, table_at
+from tallytree_sqlgen.planning.filters import filters_of
 from tallytree_sqlgen.planning.labels import local_word, relabelled
 from tallytree_sqlgen.planning.localising import as_written, local_remarks
 from tallytree_sqlgen.planning.outcomes import (

@@ -62,6 +62,10 @@ class NotAboutData:
 Outcome = Proposal | Clarification | Refusal | NotAboutData
 
 
+def is_read_only(outcome: Outcome) -> bool:
+    return isinstance(outcome, Refusal) and outcome.reason == "READ_ONLY"
+
+
 @dataclass(frozen=True)
 class Fact:
     memory_id: str

@@ -6,7 +6,8 @@ from itertools import islice, product
 
 from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Declined, Draft, Part
-from tallytree_sqlgen.planning.filters import fields_of, filters_of, narrowed, periods_of
+from tallytree_sqlgen.planning.fields import fields_of
+from tallytree_sqlgen.planning.filters import filters_of, narrowed, periods_of
 from tallytree_sqlgen.planning.localising import as_written
 from tallytree_sqlgen.planning.measuring import names_no_measure, with_measure_of
 from tallytree_sqlgen.planning.page_words import essence, outside_quotes, pattern

@@ -15,10 +15,10 @@ from tallytree_sqlgen.planning.builtin.mentions import PASSABLE, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.passes.counts import ROWS
 from tallytree_sqlgen.planning.builtin.passes.pipeline import interpret
 from tallytree_sqlgen.planning.builtin.readings import Reading, readings
+from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.planning.outcomes import Component, Request
 from tallytree_sqlgen.planning.presentation import present
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import walk
 
 _MOST_GUESSES = 3
 
@@ -153,7 +153,7 @@ class Search:
                 and query.conditions
             ):
                 # A new value is likelier to be for a column that the page already filters by.
-                cost += Cost.PAIRED * (_columns(plan.where) == _columns(last.query.where))
+                cost += Cost.PAIRED * ({*fields_of(plan.where)} == {*fields_of(last.query.where)})
             yield Candidate(plan, cost, reading, query, chart, tuple(choices.places))
 
     def _with_measure(self, query: q.Query) -> Iterator[q.Query]:
@@ -204,7 +204,3 @@ class Search:
 def _is_split_whole(plan: m.Plan, query: q.Query) -> bool:
     is_rate = any(isinstance(measure.of, m.Arithmetic) for measure in plan.measures[:1])
     return bool(query.share) and len(plan.dimensions + plan.details[1:]) == 1 and not is_rate
-
-
-def _columns(test: m.Predicate) -> set[m.Field]:
-    return {node for node in walk(test) if isinstance(node, m.Field)}

@@ -5,10 +5,9 @@ from dataclasses import replace
 from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Draft, Part
 from tallytree_sqlgen.planning.editing.page import Page
-from tallytree_sqlgen.planning.fields import is_earlier_value
+from tallytree_sqlgen.planning.fields import fields_of, is_earlier_value
 from tallytree_sqlgen.planning.filters import (
     carry,
-    fields_of,
     filters_of,
     is_period,
     periods_of,

@@ -8,10 +8,9 @@ from tallytree_sqlgen.planning.component_types import charts_for
 from tallytree_sqlgen.planning.drafts import Declined, Draft, Part
 from tallytree_sqlgen.planning.editing.page import Page
 from tallytree_sqlgen.planning.editing.removing import filters_named
-from tallytree_sqlgen.planning.fields import is_earlier_value, is_timeline
+from tallytree_sqlgen.planning.fields import fields_of, is_earlier_value, is_timeline
 from tallytree_sqlgen.planning.filters import (
     carry,
-    fields_of,
     filters_of,
     is_period,
     with_comparison,

@@ -7,10 +7,9 @@ from tallytree_sqlgen.catalog.naming import singular_words
 from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Declined, Draft, Part
 from tallytree_sqlgen.planning.editing.page import Page
-from tallytree_sqlgen.planning.fields import table_at
+from tallytree_sqlgen.planning.fields import fields_of, table_at
 from tallytree_sqlgen.planning.filters import (
     blank_guards,
-    fields_of,
     filters_of,
     is_period,
     with_filters,

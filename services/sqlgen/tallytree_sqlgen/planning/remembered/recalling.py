@@ -16,6 +16,7 @@ from tallytree_sqlgen.planning.outcomes import (
     Proposal,
     Refusal,
     Request,
+    is_read_only,
 )
 from tallytree_sqlgen.planning.presentation import present
 from tallytree_sqlgen.planning.remembered import fiscal
@@ -55,7 +56,7 @@ def _with_definitions(request: Request, plan: PlanPage) -> PageVerdict:
         if isinstance(verdict.outcome, Proposal | Clarification):
             outcome = _each_proposal(verdict.outcome, lambda proposal: _using(proposal, used))
             return replace(verdict, outcome=outcome, language=literal.language)
-    if isinstance(literal.outcome, NotAboutData) or _is_read_only(literal.outcome):
+    if isinstance(literal.outcome, NotAboutData) or is_read_only(literal.outcome):
         return literal
     # Answering without the definition would be answering another question.
     message = languages()[literal.language].unusable.format(fact=used[0].text)
@@ -64,10 +65,6 @@ def _with_definitions(request: Request, plan: PlanPage) -> PageVerdict:
 
 def _is_no_follow_up(request: Request) -> bool:
     return not request.previous or request.text.rstrip().endswith(("?", "？"))
-
-
-def _is_read_only(outcome: Outcome) -> bool:
-    return isinstance(outcome, Refusal) and outcome.reason == "READ_ONLY"
 
 
 def _with_fiscal_year(request: Request, plan: PlanPage) -> PageVerdict:

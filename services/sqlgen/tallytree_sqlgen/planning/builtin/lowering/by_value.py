@@ -5,6 +5,7 @@ from tallytree_sqlgen.planning.builtin.lowering.predicates import Predicates
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Mention
 from tallytree_sqlgen.planning.builtin.routes import fans_out
+from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, walk
 
@@ -28,14 +29,14 @@ def negated_by_value(tests: list[m.Predicate], noun: Mention, scope: Scope) -> l
     field = scope.field(noun)
     if scope.column(field).unique and not field.path:
         return tests
-    required = {f for test in tests if not isinstance(test, m.Not) for f in _fields(test)}
+    required = {f for test in tests if not isinstance(test, m.Not) for f in fields_of(test)}
 
     def widened(test: m.Predicate) -> m.Predicate:
-        if not isinstance(test, m.Not) or field in _fields(test):
+        if not isinstance(test, m.Not) or field in fields_of(test):
             return test
         paths = [node.path for node in walk(test) if isinstance(node, m.Field | m.Exists)]
         # "In Oslo but not in Cork" says nothing new about a single row.
-        if required & _fields(test) or any(fans_out(scope.catalog, path) for path in paths):
+        if required & {*fields_of(test)} or any(fans_out(scope.catalog, path) for path in paths):
             return m.Not(of=_among(field, field, scope.source, test.of))
         return test
 
@@ -45,7 +46,3 @@ def negated_by_value(tests: list[m.Predicate], noun: Mention, scope: Scope) -> l
 def _among(value: m.Field, other: m.Field, source: str, where: m.Predicate | None) -> m.Among:
     rows = m.Plan(source=source, dimensions=(m.Dimension(name="key", of=other),), where=where)
     return m.Among(of=value, plan=rows)
-
-
-def _fields(test: m.Predicate) -> set[m.Field]:
-    return {node for node in walk(test) if isinstance(node, m.Field)}

@@ -9,6 +9,7 @@ from tallytree_sqlgen.planning.builtin.lowering.ordering import Output, Shown, r
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Predicates
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import NOWHERE, Mention, Misfit, Target
+from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts, walk
 
@@ -116,13 +117,9 @@ def _page_time(plan: m.Plan, scope: Scope) -> Mention | None:
     )
 
 
-def _fields(node: m.Node) -> set[m.Field]:
-    return {inner for inner in walk(node) if isinstance(inner, m.Field)}
-
-
 def _replaces(new: m.Predicate, old: m.Predicate) -> bool:
     """ "And Chile?" replaces Peru. "Except Chile" adds to what is there."""
-    return _fields(new) == _fields(old) and not isinstance(new, m.Not)
+    return {*fields_of(new)} == {*fields_of(old)} and not isinstance(new, m.Not)
 
 
 def _without(plan: m.Plan, dropped: Mention, query: q.Query, scope: Scope) -> m.Plan:
@@ -141,7 +138,7 @@ def _without(plan: m.Plan, dropped: Mention, query: q.Query, scope: Scope) -> m.
 def _is_about(test: m.Predicate, dropped: Mention, scope: Scope) -> bool:
     places = [
         (scope.catalog.destination(scope.source, f.path).name, scope.column(f))
-        for f in _fields(test)
+        for f in fields_of(test)
     ]
     if dropped.meaning == "filter":
         return True
