@@ -38,6 +38,8 @@ source_setups = sa.Table(
     sa.Column("semantic_layer", sa.Text, nullable=False),
     # When RefreshSource last ran, so that every replica reads the catalog again.
     sa.Column("refreshed_at", sa.BigInteger, nullable=False, server_default="0"),
+    # Zero until a layer is set, even an empty one.
+    sa.Column("layer_set_at", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 pages = sa.Table(

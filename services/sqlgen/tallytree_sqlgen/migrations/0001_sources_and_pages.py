@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("file_options_json", sa.Text, nullable=False),
         sa.Column("semantic_layer", sa.Text, nullable=False),
         sa.Column("refreshed_at", sa.BigInteger, nullable=False, server_default="0"),
+        sa.Column("layer_set_at", sa.BigInteger, nullable=False, server_default="0"),
     )
     op.create_table(
         "sqlgen_pages",

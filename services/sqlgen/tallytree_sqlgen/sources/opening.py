@@ -98,6 +98,15 @@ class Opener:
         text, _ = await asyncio.to_thread(self._layer_text, principal, source, setup)
         return text
 
+    async def has_rules(self, principal: Principal, source: Source) -> bool:
+        """In doubt, true."""
+        setup = await self._setup(principal, source)
+        try:
+            text, _ = await asyncio.to_thread(self._layer_text, principal, source, setup)
+        except FailedPrecondition:
+            return True
+        return await asyncio.to_thread(states_rules, text)
+
     async def with_notes(self, principal: Principal, source: Source) -> Source:
         notes = source.upload.notes if source.upload else ()
         # They quote rows.
@@ -188,14 +197,8 @@ class Opener:
 
     async def _is_bound(self, principal: Principal, source: Source) -> bool:
         """Whether it has access rules that the caller can't change."""
-        if self.access.may_change(principal, source):
-            return False
-        setup = await self._setup(principal, source)
-        try:
-            text, _ = await asyncio.to_thread(self._layer_text, principal, source, setup)
-        except FailedPrecondition:
-            return True
-        return await asyncio.to_thread(states_rules, text)
+        may_change = self.access.may_change(principal, source)
+        return not may_change and await self.has_rules(principal, source)
 
     @asynccontextmanager
     async def _discreetly(self, principal: Principal, source: Source) -> AsyncIterator[None]:

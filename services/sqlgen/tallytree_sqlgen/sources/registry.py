@@ -24,6 +24,7 @@ from tallytree_sqlgen.sources.copies import Progress
 from tallytree_sqlgen.sources.layers import check_layer
 from tallytree_sqlgen.sources.locations import configured_place, location_of, place_of
 from tallytree_sqlgen.sources.model import Located, Source, check_name
+from tallytree_sqlgen.sources.moved import carry_rules_over
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.vault import Vault
 from tallytree_sqlgen.tables import receipts
@@ -56,6 +57,7 @@ class Sources:
                 await self._database.write(store.adopt_operators_setup, setup)
                 await self._opener.read(_SERVER, source)
                 self._access.share(source)
+        await carry_rules_over(self._opener, _SERVER, self._access.shared_with(_SERVER))
 
     async def add(
         self, principal: Principal, addition: Addition, progress: Progress | None = None

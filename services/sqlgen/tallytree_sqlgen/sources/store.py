@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 import sqlalchemy as sa
 
+from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.ownership import owned_by
 from tallytree_sqlgen.importing.options import FileOptions
@@ -86,7 +87,7 @@ def save_file_options(connection: sa.Connection, key: SetupKey, options: FileOpt
 
 
 def save_semantic_layer(connection: sa.Connection, key: SetupKey, text: str) -> None:
-    _save(connection, key, {"semantic_layer": text})
+    _save(connection, key, _layer(text))
 
 
 def save_refresh(connection: sa.Connection, key: SetupKey, time: int) -> None:
@@ -115,7 +116,22 @@ def pass_on_layer(connection: sa.Connection, key: SetupKey, text: str) -> None:
     Otherwise a rule that was set while the server was stopped would not be in force when it starts.
     """
     shared = _setup(replace(key, subject=""))
-    connection.execute(source_setups.update().where(shared).values(semantic_layer=text))
+    connection.execute(source_setups.update().where(shared).values(_layer(text)))
+
+
+def shared_layers(connection: sa.Connection) -> dict[str, str]:
+    """By source id, newest first: every layer that was set on shared data, served or not."""
+    columns = source_setups.c
+    rows = connection.execute(
+        sa.select(columns.source_id, columns.semantic_layer)
+        .where(columns.subject == "", columns.layer_set_at > 0)
+        .order_by(columns.layer_set_at.desc())
+    )
+    return {row.source_id: row.semantic_layer for row in rows}
+
+
+def _layer(text: str) -> dict[str, object]:
+    return {"semantic_layer": text, "layer_set_at": now_micros()}
 
 
 def _save(connection: sa.Connection, key: SetupKey, changes: dict[str, object]) -> None:
