@@ -4,6 +4,7 @@ import pytest
 
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.errors import AlreadyExists, InvalidArgument, NotFound, OutOfRange, Unavailable
+from tallytree.graphstore.v1.graphstore_pb2 import DeleteGraphRequest
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tests.orchestrator.people import AMBIGUOUS, Person, eventually, kinds
 from tests.support.errors import fails_with
@@ -73,6 +74,17 @@ async def test_a_repeated_request_replays_the_first_run(ann):
     with fails_with(AlreadyExists, "REQUEST_ID_REUSED"):
         await ann.ask("orders by status", request_id="once")
     assert len(await ann.runs()) == 1
+
+
+async def test_a_repeat_is_no_answer_to_its_own_question_and_is_never_refused(ann, server, user):
+    conversation_id = (await ann.invoke("hello")).conversation_id
+    again = AMBIGUOUS | {"conversation_id": conversation_id, "request_id": "once"}
+    run = await ann.invoke(**again)
+
+    assert await ann.invoke(**again) == run
+    assert await ann.line(conversation_id) == ["user", "assistant", "user", "question"]
+    await server.caller(user).graphstore.DeleteGraph(DeleteGraphRequest(graph_id=conversation_id))
+    assert (await ann.invoke(**again)).run_id == run.run_id
 
 
 @pytest.mark.parametrize("place", [{}, {"conversation_alias": "daily"}])

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import asdict
 
-from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
+from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.branch import Branch, Node
 from tallytree_orchestrator.agent.placing import find_branch, find_source
@@ -25,6 +25,7 @@ from tallytree_orchestrator.runs.model import Input, NewRun, Position
 from tallytree_runtime.clock import resolve_clock, to_clock
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id, new_id
+from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.receipts import RequestKey
 
 _WITH_ID = re.compile(r"(?P<word>[^\W\d]+)\s+\[?(?P<id>[0-9a-f]+)\b\]?(?P<rest>.*)", re.DOTALL)
@@ -46,9 +47,18 @@ class Intake:
         # Out of the request, so that not even a fingerprint of it is stored.
         token, request.meeting_token = request.meeting_token, ""
         key = RequestKey.of(request.request_id, request)
-        if first := await self._runs.find_repeat(principal, key):
+        # The write that starts a run knows a repeat too, but an alias may be created before it.
+        if request.conversation_alias and (first := await self._runs.find_repeat(principal, key)):
             return first
-        return await self._start(principal, request, key, token)
+        try:
+            return await self._start(principal, request, key, token)
+        except StoreDown:
+            raise
+        except TallytreeError:
+            # What was accepted once stands, even if it would be refused by now.
+            if first := await self._runs.find_repeat(principal, key):
+                return first
+            raise
 
     async def run_chain(self, principal: Principal, request: pb.RunChainRequest) -> Position:
         key = RequestKey.of(request.request_id, request)

@@ -30,6 +30,7 @@ class Attempt:
         self.said = ""
         # Whether there has been any event since the run started or last got an input.
         self.begun = run.last_sequence > run.resumed_sequence
+        self.last_stored = run.last_sequence
         # A runner clears this as it publishes its result, when it is too late to cancel.
         self.cancellable = True
         self._database = database
@@ -149,6 +150,7 @@ class Attempt:
 
         await self._database.write_for(self.run.principal, work)
         if batch:
+            self.last_stored = batch[-1].sequence
             self._wakeups.hand_on(self.run.run_id, Stored(batch, is_last))
 
     def _stop_timer(self) -> None:

@@ -117,25 +117,23 @@ class Runs:
         if sequence < 0:
             raise InvalidArgument("INVALID_SEQUENCE", "after_sequence can't be negative.")
         with self._wakeups.following(run_id) as changed:
+            run = self._worker.just_begun(principal, position)
             while True:
-                run, batch = await self._database.read(
-                    event_log.read_after, principal, run_id, sequence
-                )
+                stored = None
+                if run and sequence >= run.last_sequence:
+                    stored = await changed(is_here=self._worker.holds(run))
+                if stored and stored.events[0].sequence == sequence + 1:
+                    batch, is_last = stored.events, stored.is_last
+                else:
+                    run, batch = await self._database.read(
+                        event_log.read_after, principal, run_id, sequence
+                    )
+                    is_last = run.state.settled and sequence + len(batch) >= run.last_sequence
                 for event in batch:
                     yield event
-                sequence += len(batch)
-                if sequence < run.last_sequence:
-                    continue
-                if run.state.settled:
+                if is_last:
                     return
-                while stored := await changed(is_here=self._worker.holds(run)):
-                    if stored.events[0].sequence != sequence + 1:
-                        break
-                    for event in stored.events:
-                        yield event
-                    if stored.is_last:
-                        return
-                    sequence += len(stored.events)
+                sequence += len(batch)
 
     async def wait(self, principal: Principal, run_id: str, until: Callable[[Run], bool]) -> Run:
         with self._wakeups.following(run_id) as changed:

@@ -12,10 +12,10 @@ from tallytree.errors import Cancelled, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import leases
 from tallytree_orchestrator.runs.attempt import Attempt, Runner, Unfinished
-from tallytree_orchestrator.runs.model import LeaseLost, Run, State, by_owner
+from tallytree_orchestrator.runs.model import LeaseLost, Position, Run, State, by_owner
 from tallytree_orchestrator.runs.reporting import report_end, reporting
 from tallytree_orchestrator.runs.wakeups import POLL_SECONDS, Wakeups
-from tallytree_runtime.identity import acting_as
+from tallytree_runtime.identity import Principal, acting_as
 from tallytree_runtime.interceptor import as_tallytree_error
 from tallytree_runtime.logs import bind_request_id
 from tallytree_runtime.storage.backends.interface import StoreDown
@@ -67,6 +67,15 @@ class Worker:
 
     def holds(self, run: Run) -> bool:
         return (run.run_id, run.fence) in self._jobs
+
+    def just_begun(self, principal: Principal, position: Position) -> Run | None:
+        """The user's run, if it is in hand here and has stored nothing after this position."""
+        for (run_id, _), job in reversed(self._jobs.items()):
+            if run_id == position.run_id:
+                run = job.attempt.run
+                is_untouched = job.attempt.last_stored == run.last_sequence == position.sequence
+                return run if is_untouched and run.principal.key == principal.key else None
+        return None
 
     async def take_up(self, run: Run) -> None:
         """Work on the run if it is due. A lease of our own that lapsed is simply renewed."""
