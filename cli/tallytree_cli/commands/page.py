@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from tallytree import Client
+from tallytree.page_runs import MOST_ROWS, Chosen, PageRun
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_json
 from tallytree_cli.commands import page_sharing
@@ -19,8 +20,8 @@ from tallytree_cli.display.terminal import counted, note, one_line, print_json, 
 from tallytree_cli.files import require_writable, write_whole
 from tallytree_cli.pages import exporting
 from tallytree_cli.pages.exporting import Format
-from tallytree_cli.pages.filters import Chosen, read_filters, require_component
-from tallytree_cli.pages.running import MOST_ROWS, PageRun, run_page
+from tallytree_cli.pages.filters import read_filters, require_component
+from tallytree_cli.pages.running import run_page
 from tallytree_cli.references import all_pages, all_sources, find_page
 from tallytree_runtime.paging import MAX_PAGE_SIZE
 

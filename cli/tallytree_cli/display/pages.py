@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from tallytree.page_runs import PageRun
 from tallytree.render.filters import filter_notes, filter_text
 from tallytree.render.words import Words
 from tallytree.sqlgen.v1.sqlgen_pb2 import Page
 from tallytree_cli.display.listings import local_time, show_listing
 from tallytree_cli.display.tables import show_preview
 from tallytree_cli.display.terminal import one_line, say
-from tallytree_cli.pages.running import PageRun
 
 
 def show_page(page: Page) -> None:

@@ -13,8 +13,6 @@ from tallytree.periods import named_days
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import to_value
 
-__all__ = ["Chosen", "read_filters", "require_component"]
-
 
 def read_filters(options: Sequence[str], page: Mapping[str, Any]) -> Chosen:
     types = {entry["id"]: entry["type"] for entry in page["filters"]}

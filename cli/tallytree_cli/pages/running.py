@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from tallytree import Client
 from tallytree.common.v1.common_pb2 import Clock
-from tallytree.page_runs import MOST_ROWS, Chosen, PageRun, join_parts, query_request, read_run
+from tallytree.page_runs import Chosen, PageRun, query_request, read_run
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-
-__all__ = ["MOST_ROWS", "PageRun", "join_parts", "run_page"]
 
 
 def run_page(
