@@ -102,3 +102,17 @@ def test_a_picture_holds_every_card_as_text_and_says_what_it_leaves_out():
         "No rows match.",
     } <= set(drawn)
     assert render_png(page, results).startswith(b"\x89PNG")
+
+
+def test_a_category_has_one_colour_in_all_of_a_pages_charts():
+    def lines(*names):
+        rows = [(year, name, 9 - n) for n, name in enumerate(names) for year in ("2023", "2024")]
+        return part("line", ["year", "channel", "total"], rows)
+
+    ring = part("pie", ["channel", "total"], [("online", 5), ("retail", 3), ("post", 1)])
+    cards = page_view(*page_of(ring, lines("retail", "online"), lines("phone", "post")))["cards"]
+    (online, retail, post), second, (phone, last) = (
+        card["panels"][0]["layer"][0]["encoding"]["color"]["scale"]["range"] for card in cards
+    )
+    assert (second, last) == ([retail, online], post)
+    assert len({online, retail, post, phone}) == 4

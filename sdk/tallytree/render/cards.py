@@ -6,6 +6,7 @@ from typing import Any
 from tallytree.render.arrangement import row_numbers, size_of
 from tallytree.render.cell_text import cell_text
 from tallytree.render.charts import derive_chart
+from tallytree.render.colours import share_colours
 from tallytree.render.figures import figures
 from tallytree.render.filters import filter_notes, filter_text
 from tallytree.render.frame import Frame, read_frame
@@ -31,6 +32,7 @@ def page_view(
     components = page.get("components") or ()
     cards = [card_view(c, by_component.get(c["id"]), words) for c in components]
     _arrange(cards, [component.get("type") or "" for component in components])
+    share_colours(panel for card in cards for panel in card.get("panels", ()))
     if len(cards) == 1 and cards[0]["title"] == title:
         cards[0]["title"] = ""
 
@@ -50,6 +52,7 @@ def page_view(
         "words": {
             "rows": words.rows,
             "reading": words.reading,
+            "readingInShort": words.reading_in_short,
             "showMore": words.show_more,
             "copy": words.copy,
             "copied": words.copied,

@@ -61,7 +61,8 @@ def pie_chart(frame: Frame) -> Chart | None:
         order={"field": "series", "type": "quantitative"},
         color=colour,
     )
-    panel = spec.panel(points, [ring], frame.words, height=230, lookups={"seriesNames": names})
+    lookups = {"seriesNames": names, "sliceNames": [name for name, _, _ in slices]}
+    panel = spec.panel(points, [ring], frame.words, height=230, lookups=lookups)
     return Chart([panel], len(sizes))
 
 

@@ -17,12 +17,16 @@ export function drawCard(card, words, embed, tuckReading) {
 
   const sources = element("div", "sources");
   const reading = element("p", "reading", card.reading);
-  if (card.reading && tuckReading) sources.append(disclosure(words.reading, () => reading));
+  // Four figures share a row, which leaves each little room.
+  const brief = card.kind === "kpi";
+  const readingLabel = brief ? words.readingInShort : words.reading;
+  if (card.reading && tuckReading) sources.append(disclosure(readingLabel, () => reading));
   else if (card.reading) header.append(reading);
   if (card.sql) sources.append(disclosure("SQL", () => drawSql(card.sql, words)));
   if (card.kind === "chart" || card.kind === "kpi") {
     const { table } = card;
-    sources.append(disclosure(`${words.rows} (${table.count})`, () => drawTable(table, words)));
+    const label = brief ? words.rows : `${words.rows} (${table.count})`;
+    sources.append(disclosure(label, () => drawTable(table, words)));
   }
   // One name, so that opening one closes the others.
   for (const details of sources.querySelectorAll("details")) details.name = card.id;

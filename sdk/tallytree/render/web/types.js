@@ -9,7 +9,7 @@
  * @property {Card[]} cards
  */
 
-/** @typedef {Record<"rows" | "reading" | "showMore" | "copy" | "copied" | "notDrawn", string>} Words */
+/** @typedef {Record<"rows" | "reading" | "readingInShort" | "showMore" | "copy" | "copied" | "notDrawn", string>} Words */
 
 /**
  * @typedef {{
