@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tests.gateway.front_end import BY_CHANNEL, QUERY, SERVICES, FrontEnd, ok, query_of
-from tests.support.gateway import gateway_before
+from tests.support.gateway import gateway_before, hosted_gateway
+from tests.support.scripted_model import Reply
 from tests.support.shop import reference_rows
 
 MARCH = {"date_range": {"start_date": "2024-03-01", "end_date": "2024-03-31"}}
@@ -45,6 +47,35 @@ async def test_values_requery_with_runnable_sql(site, answer, databases, values,
     assert (result["sql_mode"], result["columns"]) == (mode, ["channel", "orders"])
     assert result["rows"] == rows
     assert list(map(list, reference_rows(Path(databases[0]), result["sql"]))) == rows
+
+
+@pytest.fixture
+async def writing_site(tmp_path, databases, model):
+    """Its model may write SQL."""
+    async with hosted_gateway(tmp_path, "sqlgen", data=databases[:1], **model.settings) as hosted:
+        yield hosted
+
+
+async def test_sql_is_written_again_by_the_model_or_refused(writing_site, model):
+    site = writing_site
+    saved = "SELECT sum(total) AS takings FROM orders"
+    proposal = pb.Proposal(title="Takings", components=[pb.Component(chart="kpi", sql=saved)])
+    building = pb.BuildPageRequest(proposal=proposal, request_text="all our takings")
+    page = (await site.services.caller(None).sqlgen.BuildPage(building)).page
+    answer = {"data": {"page_schema": json.loads(page.page_json)}}
+    model.reset()
+    model.add({"sql": f"{saved} WHERE ordered_at >= '2024-03-01' AND ordered_at < '2024-04-01'"})
+    model.add(Reply(status=401))
+
+    result = result_of(await site.http.post(QUERY, json=query_of(answer, form_values=BLANK)))
+    assert (result["sql_mode"], result["rows"], model.requests) == ("original", [[765]], [])
+    result = result_of(await site.http.post(QUERY, json=query_of(answer, form_values=MARCH)))
+    assert (result["sql_mode"], result["rows"]) == ("generate_json", [[270]])
+    assert "all our takings" in model.requests[0].text
+
+    april = {"date_range": {"start_date": "2024-04-01"}}
+    refused = await site.http.post(QUERY, json=query_of(answer, form_values=april))
+    assert (refused.status_code, refused.json()["success"]) == (400, False)
 
 
 async def test_a_saved_condition_can_be_lifted(ann):
