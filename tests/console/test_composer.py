@@ -72,3 +72,8 @@ async def test_an_ambiguous_file_and_a_taken_name_are_asked_about(visit):
         await expect(console.page.locator(".source-picker")).to_contain_text("2")
         await console.ask("total guests by kind")
         await expect_figures(console.shown, fair=8, tour=1)
+
+        await console.drop("visits (2).csv", b"kind,guests\nfair,9\ntour,2\n")
+        await console.dialog.get_by_label("Replace it").check()
+        await console.button("Import").click()
+        await expect_figures(console.shown, fair=9, tour=2)

@@ -3,7 +3,7 @@ import { composer } from "../composer/composer.js";
 import { Sources } from "../composer/sources.js";
 import { hasCode } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { emptyState, loadingState } from "../core/states.js";
+import { emptyState } from "../core/states.js";
 import { treePanel } from "../tree/panel.js";
 import { acceptDrops } from "../uploads/drop.js";
 import { Conversation } from "./conversation.js";
@@ -15,7 +15,6 @@ import { t } from "./words/index.js";
 
 /** @param {HTMLElement} host @param {{id?: string}} params @param {AbortSignal} signal */
 export async function mount(host, { id = "" }, signal) {
-  fill(host, h("div", "view", loadingState(4)));
   const conversation = new Conversation(id, signal);
   const sources = new Sources(conversation);
   try {

@@ -8,7 +8,7 @@ import { followRun } from "../core/follow.js";
 
 /** @typedef {{runId: string, input: PendingInput, results: Result[]}} Waiting */
 
-const ACTIVE = ["RUN_STATE_QUEUED", "RUN_STATE_RUNNING"];
+const NODES_AT_ONCE = 100;
 
 /**
  * Add a conversation's nodes to `tree`, and return the state of its runs.
@@ -17,23 +17,30 @@ const ACTIVE = ["RUN_STATE_QUEUED", "RUN_STATE_RUNNING"];
  * @param {AbortSignal} signal
  */
 export async function readInto(tree, id, signal) {
-  // Runs first: one that ends meanwhile is then followed to its end, and its reply is not missed.
-  const runs = await listAll("orchestrator", "ListRuns", "runs", { conversation_id: id }, signal);
+  /** @param {string} state */
+  const runsIn = (state) =>
+    listAll("orchestrator", "ListRuns", "runs", { conversation_id: id, state }, signal);
+  // In the order that a run moves, and before the nodes, so that one which moves on is not missed.
+  const active = [...(await runsIn("RUN_STATE_QUEUED")), ...(await runsIn("RUN_STATE_RUNNING"))];
   /** @type {Map<string, Waiting>} */
   const pending = new Map();
-  for (const { run_id, state } of runs) {
-    if (state !== "RUN_STATE_AWAITING_INPUT") continue;
+  for (const { run_id } of await runsIn("RUN_STATE_AWAITING_INPUT")) {
     const { run } = await rpc("orchestrator", "GetRun", { run_id }, signal);
     for (const input of run.answer?.pending_inputs ?? [])
       pending.set(input.input_id, { runId: run_id, input, results: run.answer.results });
   }
-  let page = { graph: /** @type {Graph | null} */ (null), nodes: [], next_page_token: "" };
+  let page = {
+    graph: /** @type {Graph | null} */ (null),
+    nodes: [],
+    next_page_token: tree.lastPage,
+  };
   do {
-    const wanted = { graph_id: id, page_size: 1000, page_token: page.next_page_token };
+    const wanted = { graph_id: id, page_size: NODES_AT_ONCE, page_token: page.next_page_token };
     page = await rpc("graphstore", "GetGraph", wanted, signal);
     tree.add(page.nodes);
+    tree.lastPage = wanted.page_token;
   } while (page.next_page_token);
-  return { graph: page.graph, pending, active: runs.filter((run) => ACTIVE.includes(run.state)) };
+  return { graph: page.graph, pending, active };
 }
 
 /**

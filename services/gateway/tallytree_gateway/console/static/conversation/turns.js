@@ -34,6 +34,8 @@ export class Tree {
   turns = [];
   /** @type {Turn[]} */
   roots = [];
+  /** The token of the last page that was read. Nodes are only added, so what is new starts there. */
+  lastPage = "";
 
   /** Nodes never change, so those that it holds are passed over. @param {StoredNode[]} stored */
   add(stored) {

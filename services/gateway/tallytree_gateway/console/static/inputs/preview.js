@@ -31,10 +31,15 @@ export const asText = (value) =>
 
 /** The description, less the indented lines that spell out the arguments. @param {Approval} approval */
 export function heading(approval) {
-  const [first = "", ...rest] = approval.description.split("\n");
+  const lines = approval.description.split("\n");
+  if (isPlan(approval)) return lines[0];
   const [name] = Object.keys(argumentsOf(approval));
-  const repeats = isPlan(approval) || rest[0]?.startsWith(`  ${name}:`);
-  return repeats ? first : approval.description;
+  const start = lines.findLastIndex((line) => line.startsWith(`  ${name}:`));
+  const repeats = start >= 0 && lines.slice(start).every((line) => /^( {2}|\s*$)/.test(line));
+  return lines
+    .slice(0, repeats ? start : undefined)
+    .join("\n")
+    .trimEnd();
 }
 
 /** @param {Approval} approval */

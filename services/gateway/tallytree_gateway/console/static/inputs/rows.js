@@ -6,10 +6,17 @@ import { t } from "./words/index.js";
 
 const ROWS_SHOWN = 5;
 
-/** Cells are shown exactly as they came. @param {Result} result */
+/** A float loses the noise that adding it up left in its last digits. @param {object} value */
+function cellText(value) {
+  const [cell] = Object.values(value);
+  const isFraction = typeof cell === "number" && !Number.isInteger(cell) && Math.abs(cell) < 1e10;
+  return String(isFraction ? Number(cell.toPrecision(12)) : (cell ?? "—"));
+}
+
+/** @param {Result} result */
 export function firstRows({ sql, truncated, columns, rows }) {
   /** @param {object} value */
-  const cell = (value) => h("td", "", String(Object.values(value)[0] ?? "—"));
+  const cell = (value) => h("td", "", cellText(value));
   const shown = rows.slice(0, ROWS_SHOWN);
   const table = h(
     "table",
@@ -18,11 +25,12 @@ export function firstRows({ sql, truncated, columns, rows }) {
     h("tbody", "", ...shown.map(({ values }) => h("tr", "", ...values.map(cell)))),
   );
   const cut = truncated || rows.length > shown.length;
+  const expired = truncated && !rows.length;
   return h(
     "div",
     "first-rows",
-    h("div", { tabindex: 0 }, table),
-    cut && h("p", "muted", t("firstRows")),
+    !expired && h("div", { tabindex: 0 }, table),
+    cut && h("p", "muted", t(expired ? "rowsExpired" : "firstRows")),
     h("details", "", h("summary", "muted", "SQL"), h("pre", "code-block", sql)),
   );
 }

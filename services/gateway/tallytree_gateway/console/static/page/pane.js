@@ -98,6 +98,8 @@ export async function mountPage(host, { pageId, slot = "main", inUrl = false }, 
   await useStyles(...PAGE_STYLES);
   if (signal.aborted) return;
   fill(host, root);
+  // The file may have replaced this page's data.
+  addEventListener("imported", () => change(pane.state), { signal });
   try {
     await change(keeper.load());
   } catch (error) {

@@ -4,6 +4,7 @@ import { clock, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { language } from "../core/i18n.js";
 import { toast, toastError } from "../core/toast.js";
+import { resolved } from "./filters/presets.js";
 import { t } from "./words/index.js";
 
 const LONGEST_NAME = 80;
@@ -11,7 +12,8 @@ const RELEASE_MS = 60_000;
 
 /** @param {string} pageId @param {string} route @param {PageState} state @param {AbortSignal} [signal] */
 function run(pageId, route, state, signal) {
-  const body = { ...state, ...clock(), language: language() };
+  const entries = Object.entries(state.values).map(([id, value]) => [id, resolved(value)]);
+  const body = { ...state, values: Object.fromEntries(entries), ...clock(), language: language() };
   return post(`/console/api/pages/${encodeURIComponent(pageId)}/${route}`, body, signal);
 }
 

@@ -14,6 +14,7 @@
  * @property {DateRange} [date_range]
  * @property {{values: Value[]}} [select]
  * @property {{min?: Value, max?: Value}} [number_range]
+ * @property {string} [preset] Such as "lastMonth". It is sent as the days that it means today.
  * @property {object} [unrestricted] Lifts the condition that the page was saved with.
  */
 

@@ -1,7 +1,7 @@
 /** Which view an address shows. Each is loaded when it is first opened. */
 import { fill, h } from "../core/dom.js";
 import { match } from "../core/router.js";
-import { emptyState, errorState } from "../core/states.js";
+import { emptyState, errorState, loadingState } from "../core/states.js";
 import { t } from "./words/index.js";
 
 /** @typedef {{mount: (host: HTMLElement, params: any, signal: AbortSignal) => unknown}} View */
@@ -43,6 +43,7 @@ export async function showView(host, signal) {
     const home = h("a", { class: "button", href: "/" }, t("newConversation"));
     return fill(host, emptyState("search", t("noAddress"), t("noAddressText"), home));
   }
+  fill(host, h("div", "view", loadingState(4)));
   try {
     const view = await found.load();
     if (!signal.aborted) await view.mount(host, found.params, signal);

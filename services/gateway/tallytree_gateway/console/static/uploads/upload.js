@@ -35,6 +35,7 @@ export function chooseFiles(accept) {
 }
 
 /**
+ * Once it is in, the window gets an "imported" event.
  * @param {File} file
  * @returns {Promise<Source | null>} Null if it failed, which has been shown, or the user gave up.
  */
@@ -44,6 +45,7 @@ export async function uploadData(file) {
     try {
       const source = await send(file, options);
       toast(t("imported", { name: source.name }));
+      dispatchEvent(new Event("imported"));
       return source;
     } catch (error) {
       const answer = await settle(error, options.name);

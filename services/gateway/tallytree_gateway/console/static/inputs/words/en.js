@@ -11,6 +11,7 @@ export default {
   componentTitle: "Component title",
   edit: "Edit",
   edited: "You approved with changes",
+  rowsExpired: "The rows are no longer kept.",
   firstRows: "Only the first rows are shown.",
   heatmap: "Heatmap",
   histogram: "Histogram",

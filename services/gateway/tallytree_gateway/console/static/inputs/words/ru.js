@@ -11,6 +11,7 @@ export default {
   componentTitle: "Название блока",
   edit: "Изменить",
   edited: "Вы одобрили с изменениями",
+  rowsExpired: "Строки больше не хранятся.",
   firstRows: "Показаны только первые строки.",
   heatmap: "Тепловая карта",
   histogram: "Гистограмма",

@@ -11,6 +11,7 @@ export default {
   componentTitle: "组件标题",
   edit: "修改",
   edited: "你已修改并批准",
+  rowsExpired: "数据行已不再保留。",
   firstRows: "仅显示前几行。",
   heatmap: "热力图",
   histogram: "直方图",

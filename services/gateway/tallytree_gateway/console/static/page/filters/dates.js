@@ -3,13 +3,13 @@ import { button, field } from "../../core/controls.js";
 import { h } from "../../core/dom.js";
 import { t } from "../words/index.js";
 import { filterForm } from "./form.js";
-import { presets } from "./presets.js";
+import { presets, resolved } from "./presets.js";
 
 /** @type {Editor} */
 export function dateEditor({ value, apply }) {
-  const { start_date = "", end_date = "" } = value.date_range ?? {};
+  const { start_date = "", end_date = "" } = resolved(value).date_range ?? {};
   const choices = presets(new Date()).map(([name, days]) => {
-    const choice = button(t(name), () => apply({ date_range: days }), { kind: "quiet small" });
+    const choice = button(t(name), () => apply({ preset: name }), { kind: "quiet small" });
     choice.ariaPressed = String(days.start_date === start_date && days.end_date === end_date);
     return choice;
   });

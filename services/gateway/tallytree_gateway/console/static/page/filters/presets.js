@@ -1,4 +1,5 @@
 /** Usual ranges of days. They mean what the same words mean in a question. */
+/** @import { FilterValue } from "../types.js" */
 
 /** @param {Date} today In the viewer's own time zone. */
 export function presets(today) {
@@ -25,4 +26,13 @@ export function presets(today) {
     ["thisYear", months(0, 12)],
     ["lastYear", months(-12, 12)],
   ]);
+}
+
+/** The name and today's days of the preset that a value names. @param {FilterValue | null} [value] */
+export const presetOf = (value) => presets(new Date()).find(([name]) => name === value?.preset);
+
+/** A value as the server takes it. @param {FilterValue} value @returns {FilterValue} */
+export function resolved(value) {
+  const preset = presetOf(value);
+  return preset ? { date_range: preset[1] } : value;
 }

@@ -2,6 +2,7 @@
 /** @import { DateRange, FilterValue, Value } from "../types.js" */
 import { language } from "../../core/i18n.js";
 import { t } from "../words/index.js";
+import { presetOf } from "./presets.js";
 
 const MOST_NAMED = 2;
 
@@ -20,6 +21,8 @@ export function choiceText(value) {
 
 /** Empty where it restricts nothing. @param {FilterValue | null | undefined} value */
 export function valueText(value) {
+  const preset = presetOf(value);
+  if (preset) return `${t(preset[0])} · ${daysText(preset[1])}`;
   if (value?.date_range) return daysText(value.date_range);
   if (value?.number_range) {
     const [low, high] = [exactText(value.number_range.min), exactText(value.number_range.max)];

@@ -39,10 +39,11 @@ export class Progress {
   /** @param {string} node @returns {{status: Status, iteration: number} | undefined} */
   stateOf(node) {
     const step = this.steps.get(node);
-    if (!step) return undefined;
+    const asks = this.answer?.pending_inputs.some((pending) => pending.node === node);
+    // An old run's steps are gone, but it still says where it waits.
+    if (!step) return asks ? { status: "waiting", iteration: 1 } : undefined;
     let status = statusOf(step.status);
     if (status === "running" && this.status !== "running") {
-      const asks = this.answer?.pending_inputs.some((pending) => pending.node === node);
       // A run that is stopped while it waits does not end its nodes one by one.
       if (this.status !== "waiting") status = "cancelled";
       else if (asks) status = "waiting";
