@@ -16,6 +16,16 @@ SOLD = """
             "SELECT BillingCountry, SUM(Total) FROM Invoice GROUP BY 1 ORDER BY 2 DESC LIMIT 5",
         ),
         (
+            "top 2 countries by invoice total",
+            "SELECT BillingCountry, SUM(Total) FROM Invoice GROUP BY 1 ORDER BY 2 DESC LIMIT 2",
+        ),
+        (
+            "top 1 customer by invoice total",
+            """SELECT FirstName || ' ' || LastName, SUM(Total)
+               FROM Invoice JOIN Customer USING (CustomerId)
+               GROUP BY CustomerId ORDER BY 2 DESC LIMIT 1""",
+        ),
+        (
             "tracks per genre",
             """SELECT g.Name, COUNT(*) FROM Track JOIN Genre g USING (GenreId)
                GROUP BY GenreId ORDER BY 2 DESC, 1""",

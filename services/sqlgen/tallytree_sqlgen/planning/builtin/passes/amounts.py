@@ -36,6 +36,9 @@ def _is_total_of(phrase: Phrase, by: Mention, subject: Mention) -> bool:
     tables = [noun for noun in (*query.columns, *query.context) if noun.kind == "table"]
     if subject.kind == "grain":
         return True
+    if query.ranking and query.ranking.shows_measure:
+        # In "top 5 cities by order total" the order only says which total.
+        tables = [table for table in tables if table.end != by.start]
     if any(table.table == by.table and table.start < by.start for table in tables):
         return False
     if subject.table == by.table:
