@@ -1,7 +1,7 @@
 """Admits the compiler's trees. One that differs from another only in its values has its verdict."""
 
 import weakref
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 
 from sqlglot import exp
 
@@ -16,14 +16,13 @@ _ADMITTED = Recent[Admitted](budget=300_000)
 def admit_compiled(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> Admitted:
     """Like `admit`. Not for written SQL, whose text also depends on its nodes' annotations."""
     shape = shape_of(tree)
-    kinds = tuple((name, type(value)) for name, value in parameters.items())
-    key = weakref.ref(catalog), shape, kinds
+    key = weakref.ref(catalog), shape, tuple(parameters), tuple(map(type, parameters.values()))
     return _ADMITTED.find(key) or _ADMITTED.keep(key, admit(tree, parameters, catalog), len(shape))
 
 
-def shape_of(tree: exp.Expr) -> tuple[Hashable, ...]:
+def shape_of(tree: exp.Expr) -> tuple[object, ...]:
     """The whole tree, spelt out. sqlglot compares trees by a hash, and overlooks some case."""
-    shape: list[Hashable] = []
+    shape: list[object] = []
     pending: list[object] = [tree]
     for part in pending:
         if isinstance(part, exp.Expr):

@@ -1,7 +1,6 @@
 """Arithmetic on relationship paths, and walks over a plan's nodes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from operator import is_not
 from typing import Any, TypeVar
 
@@ -18,6 +17,16 @@ from tallytree_sqlgen.plans.model import (
 )
 
 N = TypeVar("N", bound=Node)
+
+
+class _PartsOfPlans(dict[type, bool]):
+    """Walks are much of the work of compiling, and isinstance is slow for models."""
+
+    def __missing__(self, kind: type) -> bool:
+        return self.setdefault(kind, issubclass(kind, Node) and not issubclass(kind, Plan))
+
+
+_IS_PART = _PartsOfPlans()
 
 
 def backwards(path: Path) -> Path:
@@ -42,9 +51,9 @@ def walk(node: Node) -> Iterator[Node]:
     while pending:
         yield (node := pending.pop())
         for value in reversed(node.__dict__.values()):
-            if _is_part(type(value)):
+            if _IS_PART[type(value)]:
                 pending.append(value)
-            elif type(value) is tuple and value and _is_part(type(value[0])):
+            elif type(value) is tuple and value and _IS_PART[type(value[0])]:
                 pending += reversed(value)
 
 
@@ -52,10 +61,10 @@ def substitute(node: N, change: Callable[[Node], Node | None]) -> N:
     """`node`, with each node inside for which `change` gives another replaced by that."""
     changed: dict[str, object] = {}
     for name, value in node.__dict__.items():
-        if _is_part(type(value)):
+        if _IS_PART[type(value)]:
             if (new := change(value) or substitute(value, change)) is not value:
                 changed[name] = new
-        elif type(value) is tuple and value and _is_part(type(value[0])):
+        elif type(value) is tuple and value and _IS_PART[type(value[0])]:
             parts = tuple(change(part) or substitute(part, change) for part in value)
             if any(map(is_not, parts, value)):
                 changed[name] = parts
@@ -93,9 +102,3 @@ def all_of(tests: Sequence[Predicate]) -> Predicate | None:
     if len(tests) > 1:
         return All(of=tuple(tests))
     return tests[0] if tests else None
-
-
-@cache
-def _is_part(kind: type) -> bool:
-    """Walks are much of the work of compiling, and isinstance is slow for models."""
-    return issubclass(kind, Node) and not issubclass(kind, Plan)
