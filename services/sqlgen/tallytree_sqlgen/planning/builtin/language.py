@@ -108,7 +108,8 @@ class Language:
         self.before_nouns = _words(data["before_nouns"])
         self.determiners = _words(data["determiners"])
         self.before_verbs = _words(data["before_verbs"])
-        self.narrowing = set(map(self.stem, _words(data["narrowing"]) | _words(data["beyond"])))
+        self.beyond = _words(data["beyond"])
+        self.narrowing = set(map(self.stem, _words(data["narrowing"]) | self.beyond))
         self.passable: Phrases[str] = Phrases(
             (kind, ",".join(map(self.stems, _phrases(listed))))
             for kind, listed in data["passable"].items()

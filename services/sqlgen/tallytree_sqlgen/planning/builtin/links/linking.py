@@ -119,6 +119,8 @@ def _numbers(spans: Spans, start: int) -> Iterator[Mention]:
 def _passable(spans: Spans) -> Iterator[Mention]:
     stems = tuple(map(spans.language.stem, spans.keys))
     for start in range(len(stems)):
+        if spans.keys[start] in spans.language.beyond:
+            continue  # A "running total" is no total that runs.
         for end, kind in spans.language.passable.at(stems, start):
             if kind != "verb" and spans.language.is_participle(spans.keys[start]):
                 continue  # "United" is no unit.

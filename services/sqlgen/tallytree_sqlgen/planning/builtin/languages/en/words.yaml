@@ -289,8 +289,8 @@ narrowing: >-
   delete, deliver, deny, die, disable, discontinue, discount, dispute, divert, drop, exceed, expire, fail, finish,
   fire, flag, increase, kill, lapse, lose, loss, miss, open, outstanding, pass, pend, quit, refund, reject, remain,
   renew, repeat, resign, resolve, retire, return, ship, skip, stop, succeed, suspend, terminate, upgrade, verify, win
-# Real words for what only a language model can plan. They are never taken for typos.
-beyond: median, percentile, quartile, mode, deviation, variance, forecast, predict, cumulative, moving, rolling, running, cohort, retention, outlier
+# Real words for what only a language model can plan. They are never passed over, or taken for typos.
+beyond: median, percentile, quartile, mode, deviation, variance, forecast, predict, cumulative, moving, rolling, running, trailing, weighted, accumulated, cohort, retention, outlier
 # A word after one of these is a noun.
 determiners: the, its, their, each, every, whose, what, which
 before_nouns: of, many, total, per, by, with, from
