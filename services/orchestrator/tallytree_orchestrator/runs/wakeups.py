@@ -15,7 +15,8 @@ from tallytree_runtime.storage.database import Database
 # Carries the id of each run that has new events, from replica to replica.
 CHANNEL = "tallytree_runs"
 POLL_SECONDS = 0.25
-_SLOW_POLL_SECONDS = 2
+_POLL_SECONDS_WHILE_LISTENING = 2
+_POLL_SECONDS_WHEN_HERE = 30
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class _Wait(Protocol):
     async def __call__(self, *, is_here: bool = False) -> Stored | None:
         """Return when the run is worth reading again, with its newest events if they are at hand.
 
-        A run that `is_here` sends word of every change, and so is seldom polled for.
+        A run that `is_here` sends word of every change and of its leaving, so is seldom polled.
         """
 
 
@@ -48,7 +49,7 @@ class Wakeups:
 
         def heard(run_id: str | None) -> None:
             # Only word that does arrive shows that it can: a connection pooler may swallow it.
-            self._poll_seconds = _SLOW_POLL_SECONDS if run_id else POLL_SECONDS
+            self._poll_seconds = _POLL_SECONDS_WHILE_LISTENING if run_id else POLL_SECONDS
             for changed in [run_id] if run_id else self._followers:
                 self.wake(changed)
 
@@ -97,8 +98,9 @@ class Wakeups:
                     "replica or when a server starts: follow it with WatchRun.",
                     run_id=run_id,
                 )
+            seconds = _POLL_SECONDS_WHEN_HERE if is_here else self._poll_seconds
             with suppress(TimeoutError):
-                async with asyncio.timeout(_SLOW_POLL_SECONDS if is_here else self._poll_seconds):
+                async with asyncio.timeout(seconds):
                     await changed.wait()
             changed.clear()
             return self._newest.pop(changed, None)

@@ -64,6 +64,8 @@ class Worker:
         key = (held.run_id, held.fence)
         self._jobs[key] = job
         job.task.add_done_callback(lambda _: self._jobs.pop(key))
+        # If another worker has the run by then, its followers must go back to polling.
+        job.task.add_done_callback(lambda _: self._wakeups.wake(held.run_id))
 
     def holds(self, run: Run) -> bool:
         return (run.run_id, run.fence) in self._jobs
@@ -135,12 +137,17 @@ class Worker:
     async def _renew(self) -> None:
         now = time.monotonic()
         aging = [job for job in self._jobs.values() if now - job.renewed > self.lease_seconds / 4]
-        await asyncio.gather(
-            *(
-                self._database.write_for(owner, leases.renew, held, self.lease_seconds)
-                for owner, held in by_owner(job.attempt.run for job in aging).items()
+        runs = [job.attempt.run for job in aging]
+        if self._database.is_shared:
+            await asyncio.gather(
+                *(
+                    self._database.write_for(owner, leases.renew, held, self.lease_seconds)
+                    for owner, held in by_owner(runs).items()
+                )
             )
-        )
+        elif runs:
+            # A file has one writer whoever the owner is, so one commit serves them all.
+            await self._database.write(leases.renew, runs, self.lease_seconds)
         for job in aging:
             job.renewed = now
 

@@ -35,7 +35,8 @@ def describe_tools(
     described = []
     for name in names:
         tool, text = custom.get(name), texts.get(name, {})
-        schema = json.loads(_schema_of(tool.arguments if tool else BUILT_IN[name]))
+        arguments: type = tool.arguments if tool else BUILT_IN[name]
+        schema = json.loads(_schema_of(arguments))
         schema.pop("title", None)
         for argument, field in schema.setdefault("properties", {}).items():
             field.pop("title", None)
