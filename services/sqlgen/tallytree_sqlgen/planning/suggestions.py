@@ -13,6 +13,7 @@ from tallytree_sqlgen.planning.themes.names import many_of, one_of
 from tallytree_sqlgen.planning.wording import wording
 
 _TRIES_FOR_EACH = 8
+_QUESTION_WORDS = ("откуда", "куда", "来自哪里")
 
 _known: WeakKeyDictionary[Catalog, dict[tuple[str, int], tuple[str, ...]]] = WeakKeyDictionary()
 
@@ -40,28 +41,41 @@ def _drafts(catalog: Catalog, language: str) -> Iterator[str]:
             return local_word(name, language)
         return " ".join(many_of(name) if plural else one_of(name))
 
-    def after_by(name: str, plural: bool = False) -> str:
-        return say.declined(word(name, plural), "by") or word(name, plural)
+    def after_by(name: str, plural: bool = False) -> str | None:
+        """None for a word whose case is not known, or that is a question itself."""
+        said = word(name, plural)
+        return None if said in _QUESTION_WORDS else say.declined(said, "by")
+
+    def counted(table: str) -> str:
+        rows = word(table, plural=True)
+        if language == "zh":
+            return say("labels.count", of=rows)
+        if language == "ru":
+            return f"количество {of}" if (of := say.declined(rows, "of")) else ""
+        return say("suggestions.count", things=rows)
 
     for metric in catalog.metrics[:1]:
         what = word(metric.name)
         yield say("suggestions.by_month", what=what)
         parents = [link.target for link in catalog.relationships if link.table == metric.table]
         for name in [name for name in parents if catalog.table(name).label_columns][:1]:
-            yield say("suggestions.top", things=after_by(name, plural=True), what=what)
+            if things := after_by(name, plural=True):
+                yield say("suggestions.top", things=things, what=what)
         yield say("suggestions.overview", what=what)
     for table in sorted(catalog.tables, key=lambda table: -table.row_count):
-        rows = word(table.name, plural=True)
-        counted = say("labels.count", of=rows) if language == "zh" else rows
         categories = [c for c in table.columns if c.role == "category" and c.type == "text"]
-        groups = [after_by(c.name) for c in categories if 1 < c.distinct_count <= 50]
-        for group in groups[:1]:
-            yield say("suggestions.by", what=counted, group=group)
-        if any(column.role == "time" for column in table.columns):
-            yield say("suggestions.by_month", what=counted)
-            yield say("suggestions.overview", what=rows)
-        amounts = [word(c.name) for c in table.columns if c.role == "measure"]
-        for amount, group in zip(amounts[:2], reversed(groups), strict=False):
-            yield say("suggestions.by", what=amount, group=group)
+        named = (after_by(c.name) for c in categories if 1 < c.distinct_count <= 50)
+        groups = list(filter(None, named))
+        measures = [c.name for c in table.columns if c.role == "measure"][:2]
+        for name, group in zip(measures, groups, strict=False):
+            yield say("suggestions.by", what=local_word(name, language), group=group)
+        is_dated = any(column.role == "time" for column in table.columns)
+        if rows := counted(table.name):
+            for group in groups[:1]:
+                yield say("suggestions.by", what=rows, group=group)
+            if is_dated:
+                yield say("suggestions.by_month", what=rows)
+        if is_dated:
+            yield say("suggestions.overview", what=word(table.name, plural=True))
     for table in catalog.tables:
         yield say("suggestions.count", things=word(table.name, plural=True))
