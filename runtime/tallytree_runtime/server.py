@@ -1,5 +1,6 @@
 """Hosts any set of services on one port, with health, reflection and a graceful stop."""
 
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -106,8 +107,12 @@ async def _serving(
     sign_in = SignIn(settings, service_key)
     # Clients look for new replicas when they reconnect. Calls that have begun run to their end.
     age = ("grpc.max_connection_age_ms", min(int(settings.connection_age_seconds * 1000), 2**30))
+    # Otherwise a call that a busy server leaves waiting for 30 s fails as if the server were down.
+    seconds = min(math.ceil(settings.call_timeout_seconds), 2**20)
+    queueing = ("grpc.server_max_unrequested_time_in_server", max(30, seconds))
     server = grpc.aio.server(
-        interceptors=[CallInterceptor(settings, sign_in, observers)], options=(*_OPTIONS, age)
+        interceptors=[CallInterceptor(settings, sign_in, observers)],
+        options=(*_OPTIONS, age, queueing),
     )
     address = open_ports(server, settings, port)
     settings = settings.model_copy(update={f"{name}_address": address for name in openers})
