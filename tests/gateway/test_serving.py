@@ -1,7 +1,6 @@
 import asyncio
 import re
 import socket
-import ssl
 
 import httpx
 import pytest
@@ -12,6 +11,7 @@ from tallytree_gateway.checks import check_exposure, check_way_to
 from tallytree_runtime.settings import Settings, load_settings
 from tests.cli.checks import assert_fails
 from tests.gateway.front_end import ok, refusal
+from tests.support.certificates import trusting, write_certificate
 from tests.support.gateway import gateway_before
 from tests.support.hosting import hosted
 from tests.support.keys import make_key
@@ -20,22 +20,9 @@ from tests.support.processes import Command, Server
 GRAPHS = "/api/rpc/graphstore/ListGraphs"
 
 
-def trusting(authority):
-    authority.configure_trust(context := ssl.create_default_context())
-    return context
-
-
-def write_certificate(authority, folder):
-    certificate = authority.issue_cert("127.0.0.1")
-    certificate.cert_chain_pems[0].write_to_path(folder / "cert.pem")
-    certificate.private_key_pem.write_to_path(folder / "key.pem")
-    return {"tls_cert_file": folder / "cert.pem", "tls_key_file": folder / "key.pem"}
-
-
 async def test_https_before_mutual_tls_with_a_certificate_that_is_renewed(tmp_path):
     authority, home = trustme.CA(), tmp_path / "home"
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    tls = write_certificate(authority, tmp_path) | {"tls_ca_file": tmp_path / "ca.pem"}
+    tls = write_certificate(tmp_path, authority=authority)
     async with hosted(home, "graphstore", sign_in="key", mutual_tls=True, **tls) as services:
         key = {"key": make_key(home, "ann")}
         without = {"tls_cert_file": None, "tls_key_file": None}
@@ -49,7 +36,9 @@ async def test_https_before_mutual_tls_with_a_certificate_that_is_renewed(tmp_pa
             assert "Secure" in response.headers["set-cookie"]
             ok(await site.http.post(GRAPHS, headers={"Origin": site.url}))
 
-            write_certificate(successor := trustme.CA(), tmp_path)
+            write_certificate(tmp_path, authority=(successor := trustme.CA()))
+            # The services still trust the first authority.
+            authority.cert_pem.write_to_path(tls["tls_ca_file"])
             async with httpx.AsyncClient(verify=trusting(successor), trust_env=False) as later:
                 ok(await later.get(f"{site.url}/health"))
 

@@ -16,13 +16,7 @@ _HOW_TO_MAKE_ONE = "Make one with `openssl rand -hex 32`, and give it to every s
 
 
 def check_access(settings: Settings, hosted: Collection[str]) -> None:
-    if not settings.sign_in and not is_loopback(settings.host):
-        raise FailedPrecondition(
-            "SIGN_IN_REQUIRED",
-            f"Won't listen on {settings.host}: without sign-in, anyone who reached it could act as "
-            "any user. Set TALLYTREE_SIGN_IN, or set TALLYTREE_HOST to a loopback address, such as "
-            "127.0.0.1.",
-        )
+    check_host(settings)
     called = {peer for name in hosted for peer in _CALLS.get(name, ())} - {*hosted}
     peers = [getattr(settings, f"{name}_address") for name in sorted(called)]
     if settings.sign_in:
@@ -34,6 +28,21 @@ def check_access(settings: Settings, hosted: Collection[str]) -> None:
     for address in peers:
         if not any(transport_options(settings, address).values()):
             raise plaintext_refused(address)
+
+
+def check_host(settings: Settings) -> None:
+    if not settings.sign_in and not is_loopback(settings.host):
+        raise FailedPrecondition(
+            "SIGN_IN_REQUIRED",
+            f"Won't listen on {settings.host}: without sign-in, anyone who reached it could act as "
+            "any user. Set TALLYTREE_SIGN_IN, or set TALLYTREE_HOST to a loopback address, such as "
+            "127.0.0.1.",
+        )
+
+
+def check_issuer(settings: Settings) -> None:
+    if not settings.may_trust(settings.oidc_issuer or ""):
+        raise _invalid("oidc_issuer", "sign-in by OIDC needs the provider's https:// address")
 
 
 def _check_service_keys(settings: Settings, *, apart: bool) -> None:
@@ -52,8 +61,7 @@ def _check_service_keys(settings: Settings, *, apart: bool) -> None:
 
 
 def _check_oidc(settings: Settings) -> None:
-    if not settings.may_trust(settings.oidc_issuer or ""):
-        raise _invalid("oidc_issuer", "sign-in by OIDC needs the provider's https:// address")
+    check_issuer(settings)
     if not settings.oidc_audience:
         raise _invalid("oidc_audience", "without it, a token for any application would do")
 

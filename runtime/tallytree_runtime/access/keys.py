@@ -4,7 +4,6 @@ import hashlib
 import os
 import secrets
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -19,6 +18,7 @@ from tallytree_runtime.home import prepare_home
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.settings import Settings
+from tallytree_runtime.whole_files import replacing
 
 KEY_PREFIX = "ttk_"
 
@@ -152,20 +152,12 @@ class KeysFile:
 
 def _replace(path: Path, text: str) -> None:
     """Servers see the old file or the new one, with the permissions that it had."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(descriptor)
+    with replacing(path) as file:
+        file.write(text.encode())
         with suppress(OSError, AttributeError):
-            old = path.stat()
+            old, draft = path.stat(), Path(file.name)
             draft.chmod(stat.S_IMODE(old.st_mode))
             os.chown(draft, old.st_uid, old.st_gid)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _hashed(secret: str) -> str:

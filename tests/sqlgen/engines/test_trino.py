@@ -26,11 +26,11 @@ from tests.sqlgen.compiler import test_cases, test_schemas, test_times, test_val
 from tests.sqlgen.compiler.database import NOW, Database, plain, rounded
 from tests.sqlgen.guard import test_dialects
 from tests.sqlgen.service.calls import dates, preview, query_page, rows_of
-from tests.sqlgen.service.test_engines import until
 from tests.support.errors import fails_with
 from tests.support.hosting import free_port, hosted
 from tests.support.shop import SCHEMA
 from tests.support.trino import PASSWORD, USER, trino_server
+from tests.support.waiting import eventually
 
 TOKEN = "123e4567-e89b-12d3-a456-426614174000"
 SLOW = "SELECT max(a.orderkey + b.orderkey * c.orderkey) FROM orders a, orders b, orders c"
@@ -354,6 +354,6 @@ async def test_a_question_becomes_a_page_whose_filter_changes_its_rows(sales):
 async def test_cancelling_stops_the_query_in_trino(sales):
     schema, sqlgen = sales
     call = asyncio.create_task(preview(sqlgen, SLOW))
-    await until(lambda: schema.rows(RUNNING))
+    await eventually(lambda: schema.rows(RUNNING))
     call.cancel()
-    await until(lambda: not schema.rows(RUNNING))
+    await eventually(lambda: not schema.rows(RUNNING))

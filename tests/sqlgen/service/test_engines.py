@@ -13,6 +13,7 @@ from tests.support import needs
 from tests.support.databases import DIALECTS, SERVER_DIALECTS
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
+from tests.support.waiting import eventually
 
 TYPED = DIALECTS[1:]
 KINDS = {"sqlite": "sqlite", "duckdb": "duckdb", "postgres": "postgresql", "mysql": "mysql"}
@@ -30,12 +31,6 @@ RUNNING = {
     "mysql": "SELECT 1 FROM information_schema.processlist WHERE db = database()"
     " AND id != connection_id() AND info LIKE '%max(%'",
 }
-
-
-async def until(holds):
-    async with asyncio.timeout(60):
-        while not holds():
-            await asyncio.sleep(0.05)
 
 
 async def catalog_of(stub, **fields):
@@ -102,7 +97,7 @@ async def test_a_timeout_stops_the_query_itself(databases, home, dialect):
             await preview(up.caller().sqlgen, SLOW)
     # The service has stopped, which waits for the thread that ran the query.
     if dialect in RUNNING:
-        await until(lambda: not database.rows(RUNNING[dialect]))
+        await eventually(lambda: not database.rows(RUNNING[dialect]))
 
 
 @pytest.mark.parametrize("dialect", SERVER_DIALECTS)
@@ -110,9 +105,9 @@ async def test_cancelling_stops_the_query_in_the_server(databases, home, dialect
     database = databases.create(dialect, THOUSAND)
     async with hosted(home, "sqlgen", data=(database.location,), query_timeout_seconds=600) as up:
         call = asyncio.create_task(preview(up.caller().sqlgen, SLOW))
-        await until(lambda: database.rows(RUNNING[dialect]))
+        await eventually(lambda: database.rows(RUNNING[dialect]))
         call.cancel()
-        await until(lambda: not database.rows(RUNNING[dialect]))
+        await eventually(lambda: not database.rows(RUNNING[dialect]))
 
 
 @pytest.mark.parametrize("dialect", ["sqlite", "postgres"])

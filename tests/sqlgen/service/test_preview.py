@@ -14,6 +14,7 @@ from tests.sqlgen.service.calls import CHANNEL, between, component, orders, prev
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.shop import make_database, reference_rows
+from tests.support.waiting import eventually
 
 NUMBERS = """
     CREATE TABLE numbers AS
@@ -29,12 +30,6 @@ def is_being_read(path):
         except sqlite3.OperationalError:
             return True
     return False
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():
-            await asyncio.sleep(0.02)
 
 
 async def test_a_plan_gives_its_rows_and_sql_that_runs_as_shown(ann, shop):
@@ -114,7 +109,7 @@ async def test_a_timeout_stops_the_query_itself(home, shop):
     async with hosted(home, "sqlgen", data=(str(shop),), query_timeout_seconds=0.3) as server:
         with fails_with(DeadlineExceeded, "QUERY_TIMED_OUT"):
             await preview(server.caller().sqlgen, SLOW)
-        await until(lambda: not is_being_read(shop))
+        await eventually(lambda: not is_being_read(shop))
 
 
 async def test_cancelling_stops_the_query_itself(home, shop):
@@ -122,10 +117,10 @@ async def test_cancelling_stops_the_query_itself(home, shop):
     async with hosted(home, "sqlgen", data=(str(shop),), query_timeout_seconds=600) as server:
         ann = server.caller().sqlgen
         call = asyncio.create_task(preview(ann, SLOW))
-        await until(lambda: is_being_read(shop))
+        await eventually(lambda: is_being_read(shop))
         assert rows_of(await preview(ann, "SELECT count(*) FROM tags")) == [(3,)]
         call.cancel()
-        await until(lambda: not is_being_read(shop))
+        await eventually(lambda: not is_being_read(shop))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from tests.sqlgen.service.calls import add, preview, refresh, rows_of, source_na
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.stores import only_on_sqlite
+from tests.support.waiting import eventually
 
 SALES = "region,amount\nnorth,10\nsouth,20\n"
 TOTAL = "SELECT sum(amount) FROM sales"
@@ -108,9 +109,7 @@ async def test_cancelling_an_import_leaves_nothing_behind(home, operator, sales)
     call = asyncio.create_task(watch())
     await started.wait()
     call.cancel()
-    async with asyncio.timeout(60):
-        while list(home.glob("imports/*/*")):
-            await asyncio.sleep(0.05)
+    await eventually(lambda: not any(home.glob("imports/*/*")))
     assert await source_names(operator) == ["shop"]
 
 

@@ -18,9 +18,10 @@ from tallytree_graphstore.store.ancestry import (
 from tallytree_graphstore.store.by_ids import ByIds
 from tallytree_graphstore.store.graphs import update_graph
 from tallytree_graphstore.store.nodes import node_not_found
-from tallytree_graphstore.store.tables import edges, nodes, of_user, scope
+from tallytree_graphstore.store.tables import edges, nodes, scope
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
+from tallytree_runtime.storage.ownership import of_user
 
 _HELD_NODES = ByIds(nodes.c.node_id, *PLACE_COLUMNS)
 _HELD_EDGES = ByIds(edges.c.edge_id)

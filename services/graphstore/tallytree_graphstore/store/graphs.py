@@ -7,9 +7,10 @@ import sqlalchemy as sa
 
 from tallytree.errors import AlreadyExists, NotFound
 from tallytree_graphstore.model import Graph, GraphName
-from tallytree_graphstore.store.tables import edges, graphs, nodes, of_graph, of_user, scope
+from tallytree_graphstore.store.tables import edges, graphs, nodes, of_graph, scope
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
+from tallytree_runtime.storage.ownership import of_user
 
 _GRAPHS = sa.select(
     graphs.c.graph_id,

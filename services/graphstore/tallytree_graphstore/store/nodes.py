@@ -10,9 +10,10 @@ from tallytree.errors import InvalidArgument, NotFound
 from tallytree_graphstore.model import Graph, GraphName, Match, Node
 from tallytree_graphstore.store.ancestry import ANCESTOR, LINEAGE, PLACE_COLUMNS, Place, edge_into
 from tallytree_graphstore.store.graphs import require_graph
-from tallytree_graphstore.store.tables import edges, nodes, of_graph, of_user, scope
+from tallytree_graphstore.store.tables import edges, nodes, of_graph, scope
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import MAX_PAGE_BYTES, Paged, Paging
+from tallytree_runtime.storage.ownership import of_user
 from tallytree_runtime.storage.portable import STREAMED
 
 Item = TypeVar("Item", Node, Match)

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from tallytree_graphstore.validation import MAX_LABEL_CHARACTERS, MAX_TYPE_CHARACTERS
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.storage.ownership import owner_columns
+from tallytree_runtime.storage.ownership import of_user, owner_columns, user_values
 from tallytree_runtime.storage.receipts import Receipts
 
 _GRAPH_KEY = ("tenant", "subject", "graph_id")
@@ -94,20 +94,10 @@ receipts = Receipts("graphstore_receipts", metadata)
 receipt_rows = metadata.tables["graphstore_receipts"]
 
 
-# Building a statement takes longer than running it, so the frequent ones are built once, with
-# these conditions, and run with the values from `scope`.
-
-
-def of_user(table: sa.FromClause) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        table.c.tenant == sa.bindparam("of_tenant"), table.c.subject == sa.bindparam("of_subject")
-    )
-
-
 def of_graph(table: sa.FromClause) -> sa.ColumnElement[bool]:
+    """Like `of_user`, for a statement that is run with the values from `scope`."""
     return sa.and_(of_user(table), table.c.graph_id == sa.bindparam("of_graph"))
 
 
 def scope(principal: Principal, graph_id: str = "", **more: object) -> dict[str, Any]:
-    owner = {"of_tenant": principal.tenant, "of_subject": principal.subject}
-    return {**owner, "of_graph": graph_id, **more}
+    return user_values(principal, of_graph=graph_id, **more)

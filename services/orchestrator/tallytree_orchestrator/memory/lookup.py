@@ -1,10 +1,12 @@
 """Reads the user's memories, without waiting for ever."""
 
 import json
+from functools import partial
 from typing import Any
 
 from tallytree.memory.v1 import memory_pb2
 from tallytree.memory.v1.memory_pb2 import MEMORY_KIND_TURN, MEMORY_KIND_UNSPECIFIED, Memory
+from tallytree.paging import paginate_async
 from tallytree_orchestrator.agent.state import Equipment
 
 # For a call that loads nothing.
@@ -52,13 +54,8 @@ async def listed(
     request = memory_pb2.ListMemoriesRequest(
         kind=kind, page_size=_PAGE_SIZE, metadata_filter_json=json.dumps(where) if where else ""
     )
-    memories: list[Memory] = []
-    while True:
-        page = await equipment.peers.memory.ListMemories(request, timeout=patiently(equipment))
-        memories += page.memories
-        if not page.next_page_token:
-            return memories
-        request.page_token = page.next_page_token
+    call = partial(equipment.peers.memory.ListMemories, timeout=patiently(equipment))
+    return [memory async for page in paginate_async(call, request) for memory in page.memories]
 
 
 async def turns_of(equipment: Equipment, meeting_id: str) -> list[Memory]:

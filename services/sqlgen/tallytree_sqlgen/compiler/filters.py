@@ -1,6 +1,6 @@
 """Writes predicates. One that crosses a to-many hop becomes a subquery, which repeats no row."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from sqlglot import exp
 
@@ -20,7 +20,7 @@ from tallytree_sqlgen.plans.model import (
     Path,
     Predicate,
 )
-from tallytree_sqlgen.plans.paths import walk
+from tallytree_sqlgen.plans.paths import conjuncts, walk
 from tallytree_sqlgen.plans.periods import resolve
 
 
@@ -46,7 +46,7 @@ def _filter(predicate: Predicate, rows: Rows, subject: Rows) -> exp.Expr:
     if isinstance(predicate, Not):
         return _negate(rows.context, predicate, _filter(predicate.of, subject, subject))
     if isinstance(predicate, All):
-        groups = _on_the_same_rows(list(_conjuncts(predicate)), rows)
+        groups = _on_the_same_rows(conjuncts(predicate), rows)
         if len(groups) > 1:
             return exp.and_(*(_filter(group, rows, subject) for group in groups), copy=False)
         predicate = groups[0]
@@ -74,14 +74,6 @@ def _negate(context: Context, predicate: Not, condition: exp.Expr) -> exp.Expr:
     if isinstance(predicate.of, IsNull) and isinstance(condition, exp.Is):
         return exp.Not(this=condition)
     return exp.Not(this=exp.Coalesce(this=condition, expressions=[context.dialect.truth(False)]))
-
-
-def _conjuncts(predicate: Predicate) -> Iterator[Predicate]:
-    if isinstance(predicate, All):
-        for part in predicate.of:
-            yield from _conjuncts(part)
-    else:
-        yield predicate
 
 
 def _crossings(predicate: Predicate, rows: Rows) -> list[Step]:

@@ -8,6 +8,7 @@ from tallytree_sqlgen.catalog.model import Table
 from tallytree_sqlgen.guard.functions import FUNCTIONS, not_allowed
 from tallytree_sqlgen.guard.names import stored_columns
 from tallytree_sqlgen.guard.refusal import refused
+from tallytree_sqlgen.quoting import quote
 
 
 def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[Table]) -> None:
@@ -27,8 +28,8 @@ def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[
 
     with closing(sqlite3.connect(":memory:")) as database:
         for table in tables:
-            columns = ", ".join(map(_quoted, stored_columns(table)))
-            database.execute(f"CREATE TABLE {_quoted(table.name)} ({columns})")
+            columns = ", ".join(map(quote, stored_columns(table)))
+            database.execute(f"CREATE TABLE {quote(table.name)} ({columns})")
         database.set_authorizer(authorize)
         try:
             # EXPLAIN compiles the query and runs none of it.
@@ -37,7 +38,3 @@ def rehearse_on_sqlite(sql: str, parameters: Mapping[str, object], tables: list[
             raise refused(
                 objections[0] if objections else f"The SQL can't run on this data: {error}."
             ) from None
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -13,6 +13,7 @@ from tallytree_sqlgen.importing.formats.grid import Progress
 from tallytree_sqlgen.importing.full_disk import is_full_disk
 from tallytree_sqlgen.importing.layout.header import distinct_names
 from tallytree_sqlgen.importing.report import Report
+from tallytree_sqlgen.quoting import quote
 
 Columns = Sequence[Sequence[str]]
 _PART_BYTES = 32_000_000
@@ -46,19 +47,19 @@ class Database:
     ) -> str:
         """Returns the table's name. `rows` is how many the batches must come to."""
         name = self._claim(wanted)
-        columns = ", ".join(f"{_identifier(column)} {kind}" for column, kind in types.items())
-        self._connection.execute(f"CREATE TABLE {_identifier(name)} ({columns})")
+        columns = ", ".join(f"{quote(column)} {kind}" for column, kind in types.items())
+        self._connection.execute(f"CREATE TABLE {quote(name)} ({columns})")
         layout = {f"c{index}": kind for index, kind in enumerate(types.values())}
         remaining = iter(batches)
         while self._write_part(remaining):
             self._connection.execute(
-                f"INSERT INTO {_identifier(name)} SELECT * FROM read_csv(?, columns = ?, "
+                f"INSERT INTO {quote(name)} SELECT * FROM read_csv(?, columns = ?, "
                 "auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', "
                 "new_line = '\\n', max_line_size = 20000000, buffer_size = 40000000, "
                 "parallel = false, hive_partitioning = false)",
                 [glob.escape(str(self._part)), layout],
             )
-        stored = self._connection.execute(f"SELECT count(*) FROM {_identifier(name)}").fetchall()
+        stored = self._connection.execute(f"SELECT count(*) FROM {quote(name)}").fetchall()
         if stored != [(rows,)]:
             raise Internal("IMPORT_FAILED", "The import lost rows, so nothing was kept.")
         return name
@@ -79,12 +80,12 @@ class Database:
         try:
             described = self._connection.execute(f"FROM {source} LIMIT 0", pattern).description
             columns = ", ".join(
-                f"to_json({_identifier(name)})::VARCHAR AS {_identifier(name)}"
+                f"to_json({quote(name)})::VARCHAR AS {quote(name)}"
                 if kind.id in _NESTED
-                else _identifier(name)
+                else quote(name)
                 for name, kind, *_ in described
             )
-            table = _identifier(self._claim(path.stem))
+            table = quote(self._claim(path.stem))
             self._run(f"CREATE TABLE {table} AS SELECT {columns} FROM {source}", pattern, progress)
         except duckdb.OutOfMemoryException:
             raise report.unreadable("its row groups are too big. Write smaller ones.") from None
@@ -107,14 +108,10 @@ class Database:
     def rename(self, name: str, wanted: str) -> str:
         self.tables.remove(name)
         new = self._claim(wanted)
-        self._connection.execute(f"ALTER TABLE {_identifier(name)} RENAME TO {_identifier(new)}")
+        self._connection.execute(f"ALTER TABLE {quote(name)} RENAME TO {quote(new)}")
         return new
 
     def _claim(self, wanted: str) -> str:
         printable = wanted.encode(errors="replace").decode()
         self.tables.append(distinct_names([*self.tables, printable], "table")[-1])
         return self.tables[-1]
-
-
-def _identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -12,6 +12,7 @@ from typing import Any
 
 from tallytree_sqlgen.catalog.model import ColumnType, TimeStorage
 from tallytree_sqlgen.catalog.profiles import SAMPLE_ROWS, VALUE_CHARACTERS, Cell, ColumnProfile
+from tallytree_sqlgen.quoting import quote
 
 _COLUMNS_PER_SCAN = 200
 _FEW_ROWS = 100
@@ -26,10 +27,6 @@ _TIME_SHAPES = f"""
         END AS shape, count(*), min(substr(v, 1, 10)), max(substr(v, 1, 10))
     FROM (SELECT DISTINCT {{column}} AS v FROM {{table}}) GROUP BY shape
 """
-
-
-def quote(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def has_text_affinity(declared: str) -> bool:

@@ -13,8 +13,9 @@ from typing import Any
 
 from tallytree_sqlgen.catalog.model import Relationship
 from tallytree_sqlgen.catalog.profiles import Cell, ColumnProfile, TableProfile, values_per_column
-from tallytree_sqlgen.engines.sqlite.columns import ColumnReader, has_text_affinity, quote
+from tallytree_sqlgen.engines.sqlite.columns import ColumnReader, has_text_affinity
 from tallytree_sqlgen.engines.sqlite.files import error_code
+from tallytree_sqlgen.quoting import quote
 
 # A view may never end.
 VIEW_SECONDS = 10.0

@@ -13,6 +13,7 @@ import duckdb
 
 from tallytree.errors import TallytreeError
 from tallytree_sqlgen.engines import files
+from tallytree_sqlgen.quoting import quote
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -84,7 +85,7 @@ class Instance:
         """Returns its name in SQL. Its views may call it by its file's name."""
         stem = self._path.name.lstrip(".").partition(".")[0]
         plain = stem if stem and stem.lower() not in _RESERVED_NAMES else f"{stem}_db"
-        name, path = '"' + plain.replace('"', '""') + '"', str(self._path).replace("'", "''")
+        name, path = quote(plain), str(self._path).replace("'", "''")
         deadline = time.monotonic() + files.LOCK_WAIT_SECONDS
         while True:
             try:

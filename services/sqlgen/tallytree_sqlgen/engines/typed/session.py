@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from tallytree_sqlgen.engines.typed.layouts import ColumnLayout, Layouts
 from tallytree_sqlgen.queries import Query
+from tallytree_sqlgen.quoting import quote
 
 AnyRow = tuple[Any, ...]
 Result = tuple[list[str], Iterator[AnyRow]]
@@ -42,7 +43,7 @@ class Session(ABC):
         """Ends the running statement, if there is one. Called from another thread."""
 
     def quote(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
+        return quote(name)
 
     def as_text(self, value: str) -> str:
         return f"CAST({value} AS TEXT)"
