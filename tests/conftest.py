@@ -25,3 +25,11 @@ def chinook():
 def model():
     with ScriptedModel() as scripted:
         yield scripted
+
+
+@pytest.fixture(scope="session")
+def databases():
+    """One pair of servers for the whole run."""
+    from tests.support.databases import DATABASES
+
+    return DATABASES

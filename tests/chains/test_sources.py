@@ -7,9 +7,6 @@ from tallytree.chains import AsyncChains
 from tallytree.sqlgen.v1.sqlgen_pb2 import AddSourceRequest
 from tests.chains.building import approval, line, page, query
 from tests.sqlgen.rules.company import set_layer
-from tests.support.databases import databases
-
-__all__ = ["databases"]
 
 NAME = "O'Neil \\ 北京 50% :x %s"
 VALUES = """SELECT id FROM visits

@@ -13,7 +13,6 @@ from tests.deploy.manifests import (
     new_secrets,
 )
 from tests.support import needs
-from tests.support.databases import databases  # noqa: F401
 from tests.support.shop import make_database
 
 
@@ -58,7 +57,7 @@ def test_every_server_is_checked_and_none_is_open_to_the_network(env_file):
         assert (needs.ROOT / build["dockerfile"]).is_file()
 
 
-def test_the_first_run_ends_in_a_page(env_file, tmp_path, databases):  # noqa: F811
+def test_the_first_run_ends_in_a_page(env_file, tmp_path, databases):
     """No Qdrant server can be had here, so its port refuses connections and memory is degraded."""
     with env_file.open("a") as file:
         file.write("TALLYTREE_DATA=/data/shop.sqlite\n")
@@ -100,7 +99,7 @@ def _environment(machine, name, service):
     return machine.localized(name, image_environment() | service.get("environment", {}), mounts)
 
 
-def _postgres_as_in_its_image(databases, environment):  # noqa: F811
+def _postgres_as_in_its_image(databases, environment):
     """Makes the user, and a database of that name. Returns the port."""
     user, password = environment["POSTGRES_USER"], environment["POSTGRES_PASSWORD"]
     server = databases.create("postgres", f"CREATE USER {user} PASSWORD '{password}'")

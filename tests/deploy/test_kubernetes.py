@@ -10,7 +10,6 @@ import trustme
 
 from tests.deploy.local import ANSWER, Machine, ask, rows_of_page
 from tests.deploy.manifests import OVERLAYS, SERVICES, Overlay
-from tests.support.databases import databases  # noqa: F401
 from tests.support.kubernetes import api_server
 from tests.support.oidc import OidcProvider
 from tests.support.shop import make_database
@@ -122,7 +121,7 @@ def test_the_gateway_holds_no_secret_of_the_services(overlay):
     assert not names & {"TALLYTREE_SERVICE_KEY", "TALLYTREE_DATABASE_URL"}
 
 
-def test_production_settings_give_a_page_over_tls_and_oidc(built, tmp_path, databases):  # noqa: F811
+def test_production_settings_give_a_page_over_tls_and_oidc(built, tmp_path, databases):
     """Without memory, which needs a Qdrant server. What an operator would fill in is local."""
     overlay, authority = built("production"), trustme.CA()
     running = [service for service in SERVICES if service != "memory"]

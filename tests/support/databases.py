@@ -12,8 +12,6 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-import pytest
-
 from tallytree_sqlgen.catalog.reading import read_catalog
 from tallytree_sqlgen.engines.choice import file_engine, server_engine
 from tallytree_sqlgen.engines.urls import parse_url
@@ -192,12 +190,6 @@ class Databases:
 
 
 DATABASES = Databases()
-
-
-@pytest.fixture(scope="session")
-def databases():
-    """One pair of servers, however many folders import this fixture. They stop with the run."""
-    return DATABASES
 
 
 def _postgres(port, name):

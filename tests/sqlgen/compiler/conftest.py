@@ -3,7 +3,7 @@ from functools import cache, partial
 import pytest
 
 from tests.sqlgen.compiler.database import Database
-from tests.support.databases import DIALECTS, databases  # noqa: F401
+from tests.support.databases import DIALECTS
 
 
 @pytest.fixture(scope="session", params=DIALECTS)
@@ -12,7 +12,7 @@ def dialect(request):
 
 
 @pytest.fixture(scope="session")
-def shared(databases):  # noqa: F811
+def shared(databases):
     """Makes a database of a dialect and a script once, for all the tests that only read it."""
     return cache(partial(Database, databases))
 

@@ -1,8 +1,3 @@
-from tests.sqlgen.compiler.conftest import (  # noqa: F401
-    databases,
-    dialect,
-    make,
-    shared,
-    shop_database,
-    sqlite_shop,
-)
+from tests.sqlgen.compiler.conftest import dialect, make, shared, shop_database, sqlite_shop
+
+__all__ = ["dialect", "make", "shared", "shop_database", "sqlite_shop"]

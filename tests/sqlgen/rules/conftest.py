@@ -1,11 +1,8 @@
 import pytest
 
 from tests.sqlgen.rules.company import LAYER, SCHEMA, THE_REST, set_layer, user
-from tests.support.databases import databases
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
-
-__all__ = ["databases"]
 
 
 @pytest.fixture

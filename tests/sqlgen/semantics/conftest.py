@@ -4,7 +4,6 @@ import pytest
 
 from tallytree_sqlgen.queries import prepare
 from tests.sqlgen.semantics.layers import apply_layer
-from tests.support.databases import databases  # noqa: F401
 from tests.support.shop import SCHEMA
 
 EXTRA = """
@@ -34,5 +33,5 @@ class Shop:
 
 
 @pytest.fixture(scope="session")
-def shop(databases):  # noqa: F811
+def shop(databases):
     return Shop(databases.create("sqlite", SCHEMA + EXTRA))

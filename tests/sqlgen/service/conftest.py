@@ -1,10 +1,7 @@
 import pytest
 
-from tests.support.databases import databases
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
-
-__all__ = ["databases"]
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from tests.sqlgen.service.calls import (
     rows_of,
     total,
 )
-from tests.support.databases import DIALECTS, databases  # noqa: F401
+from tests.support.databases import DIALECTS
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.scripted_model import Reply, ScriptedModel
@@ -229,7 +229,7 @@ async def test_an_origin_is_not_a_destination(operator, tmp_path):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-async def test_values_survive_options_and_input_exactly(operator, databases, dialect):  # noqa: F811
+async def test_values_survive_options_and_input_exactly(operator, databases, dialect):
     names = ["O'Neil", "50%_off", "50 is off", "北京", None]
     big, exact = 9007199254740993, Decimal("12345678901234567.89")
     # SQLite has no exact decimals.

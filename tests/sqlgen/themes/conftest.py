@@ -9,7 +9,6 @@ from tallytree_sqlgen.catalog.reading import read_sqlite_catalog
 from tallytree_sqlgen.planning.composing import plan_page
 from tallytree_sqlgen.planning.outcomes import Proposal, Request
 from tallytree_sqlgen.queries import prepare
-from tests.support.databases import databases  # noqa: F401 (a fixture)
 from tests.support.shop import make_database, reference_rows
 
 NOW = datetime(2025, 2, 10, 12, tzinfo=UTC)
