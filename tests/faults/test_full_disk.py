@@ -1,7 +1,6 @@
 """One server on a disk that fills up, again and again."""
 
 import os
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -15,6 +14,7 @@ from tallytree_runtime.ids import new_id
 from tallytree_runtime.interceptor import as_tallytree_error
 from tests.faults.small_disk import small_disk
 from tests.sqlgen.service import calls
+from tests.support import needs
 from tests.support.errors import fails_with
 from tests.support.processes import Command, finish
 from tests.support.shop import make_database
@@ -156,12 +156,12 @@ async def test_the_stores_open_on_a_full_disk_after_a_crash(disk, server):
 
 
 def test_a_log_that_cannot_be_written_fails_no_call(tmp_path):
-    with Path("/dev/full").open("wb") as log:
+    with needs.device("/dev/full").open("wb") as log:
         command = Command(tmp_path, log_level="info").start("history", "--json", stderr=log)
     assert finish(command).code == 0
 
 
 def test_any_other_write_to_a_full_disk_is_no_internal_fault():
     with pytest.raises(OSError, match="No space") as failure:
-        Path("/dev/full").write_text("words")
+        needs.device("/dev/full").write_text("words")
     assert as_tallytree_error(failure.value).reason == "DISK_FULL"

@@ -9,11 +9,12 @@ from structlog.testing import capture_logs
 from tallytree.errors import Internal, Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import tables
-from tests.orchestrator.people import Person, eventually, rows_of
+from tests.orchestrator.people import Person, rows_of
 from tests.support.errors import fails_with
 from tests.support.hosting import free_port, hosted
 from tests.support.shop import make_database
 from tests.support.stores import looking_into, only_on_sqlite
+from tests.support.waiting import eventually
 
 QUESTION = {"text": "number of orders", "skip_memory": True}
 

@@ -1,7 +1,5 @@
 """Short ways to call the memory service."""
 
-import asyncio
-
 from tallytree.memory.v1 import memory_pb2 as pb
 
 DISH = "my favourite dish is carbonara"
@@ -58,9 +56,3 @@ async def forget(memory, *memory_ids, **fields):
 
 async def embed(memory, *texts):
     return await memory.Embed(pb.EmbedRequest(texts=texts))
-
-
-async def eventually(condition):
-    async with asyncio.timeout(240):
-        while not condition():
-            await asyncio.sleep(0.05)

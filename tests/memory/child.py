@@ -11,6 +11,7 @@ from tallytree_runtime.server import host
 from tallytree_runtime.settings import Settings
 from tests.memory import calls
 from tests.support.hosting import Hosted
+from tests.support.waiting import eventually
 
 HEAVY = {"torch", "transformers", "sentence_transformers", "qdrant_edge", "numpy"}
 workers = []
@@ -38,7 +39,7 @@ async def write_and_search(memory):
 
 
 async def stop_while_loading(memory):
-    await calls.eventually(lambda: workers)
+    await eventually(lambda: workers)
     return [fact.text for fact in await calls.add(memory, calls.DISH)]
 
 

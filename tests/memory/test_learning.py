@@ -8,7 +8,7 @@ import pytest
 from tallytree_runtime.ids import new_id
 from tests.memory.calls import REGION, add, forget, listed, remember
 from tests.support.hosting import hosted
-from tests.support.scripted_model import Reply, ScriptedModel, Stall
+from tests.support.scripted_model import Reply, Stall
 
 MESSAGE = "Been vegetarian since 2019, which my team forgets."
 FACT = "I have been vegetarian since 2019"
@@ -20,12 +20,6 @@ def finding(fact=FACT, quote="Been vegetarian since 2019", corrects=()):
 
 def held_back(stall):
     return Reply(stall, json.dumps(finding()))
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 @pytest.fixture

@@ -20,7 +20,6 @@ from tests.memory.calls import (
     WHICH_REGION,
     add,
     embed,
-    eventually,
     forget,
     listed,
     matches,
@@ -30,6 +29,7 @@ from tests.memory.calls import (
 from tests.support.errors import fails_with
 from tests.support.hosting import Hosted, hosted
 from tests.support.stores import only_on_sqlite, settings_of
+from tests.support.waiting import eventually
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 

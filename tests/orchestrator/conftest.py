@@ -5,7 +5,6 @@ import pytest
 from tallytree_runtime.ids import new_id
 from tests.orchestrator.people import Person, orchestrator_beside
 from tests.support.hosting import hosted
-from tests.support.scripted_model import ScriptedModel
 from tests.support.shop import make_database
 
 PARCELS = """
@@ -50,12 +49,6 @@ def ann(server, user):
 def another(server, tmp_path, user):
     """Starts one more orchestrator, with the test's own store, and gives the user's view of it."""
     return lambda **settings: orchestrator_beside(server, tmp_path / "home", user, **settings)
-
-
-@pytest.fixture
-def model():
-    with ScriptedModel() as model:
-        yield model
 
 
 @pytest.fixture

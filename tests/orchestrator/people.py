@@ -1,6 +1,5 @@
 """A user of the orchestrator, and ways to read what comes back."""
 
-import asyncio
 import json
 from contextlib import asynccontextmanager
 from itertools import groupby
@@ -177,9 +176,3 @@ async def until_it_speaks(events):
         if event.HasField("content_delta"):
             return event
     raise AssertionError("The run ended without a word.")
-
-
-async def eventually(check):
-    async with asyncio.timeout(120):
-        while not await check():
-            await asyncio.sleep(0.05)

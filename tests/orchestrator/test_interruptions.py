@@ -6,17 +6,11 @@ from structlog.testing import capture_logs
 
 from tallytree.errors import Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tests.orchestrator.people import (
-    checkpointed_runs,
-    eventually,
-    kinds,
-    prose,
-    stages,
-    until_it_speaks,
-)
+from tests.orchestrator.people import checkpointed_runs, kinds, prose, stages, until_it_speaks
 from tests.support.errors import fails_with
 from tests.support.scripted_model import Reply, Stall
 from tests.support.stores import only_on_sqlite
+from tests.support.waiting import eventually
 
 
 async def test_cancelling_hangs_up_on_the_model_and_the_conversation_goes_on(chatter, model):

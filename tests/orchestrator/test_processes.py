@@ -5,10 +5,11 @@ from contextlib import asynccontextmanager
 
 from tallytree.channels import TRACE_KEY
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tests.orchestrator.people import Person, eventually, prose, until_it_speaks
+from tests.orchestrator.people import Person, prose, until_it_speaks
 from tests.support.hosting import Hosted
 from tests.support.processes import Command
 from tests.support.scripted_model import Reply, Stall
+from tests.support.waiting import eventually
 
 ENDLESS = (
     "SELECT MAX(a.id + b.id + c.id + d.id + e.id + f.id + g.id + h.id + i.id + j.id + k.id) FROM "

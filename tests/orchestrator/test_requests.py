@@ -6,9 +6,10 @@ from tallytree.common.v1.common_pb2 import Clock
 from tallytree.errors import AlreadyExists, InvalidArgument, NotFound, OutOfRange, Unavailable
 from tallytree.graphstore.v1.graphstore_pb2 import DeleteGraphRequest
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tests.orchestrator.people import AMBIGUOUS, Person, eventually, kinds
+from tests.orchestrator.people import AMBIGUOUS, Person, kinds
 from tests.support.errors import fails_with
 from tests.support.hosting import free_port
+from tests.support.waiting import eventually
 
 UNKNOWN = "0" * 32
 

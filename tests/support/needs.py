@@ -26,3 +26,7 @@ def shared(relative):
     """A file of the shared material beside the checkout."""
     path = ROOT.parent / "shared" / relative
     return path if path.exists() else missing(f"../shared/{relative} is not there")
+
+
+def device(path):
+    return Path(path) if Path(path).is_char_device() else missing(f"there is no {path}")

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import sqlalchemy as sa
 
-from tallytree.errors import ResourceExhausted, TallytreeError, Unavailable
+from tallytree.errors import FailedPrecondition, ResourceExhausted, TallytreeError, Unavailable
 from tallytree_runtime.identity import Principal
 
 BUSY_TIMEOUT_SECONDS = 15
@@ -70,3 +70,7 @@ def disk_full(place: str) -> ResourceExhausted:
 
 def unreachable(place: str, detail: str) -> StoreDown:
     return StoreDown(f"Can't reach {place}: {detail}. Try again once it is running.")
+
+
+def unusable(place: str, detail: str) -> FailedPrecondition:
+    return FailedPrecondition("STORE_UNUSABLE", f"Can't use {place}: {detail}.")

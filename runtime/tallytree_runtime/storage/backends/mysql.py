@@ -9,7 +9,7 @@ import pymysql
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql.base import MySQLTypeCompiler
 
-from tallytree.errors import FailedPrecondition, TallytreeError
+from tallytree.errors import TallytreeError
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.backends.interface import (
     BUSY_TIMEOUT_SECONDS,
@@ -18,6 +18,7 @@ from tallytree_runtime.storage.backends.interface import (
     disk_full,
     lock_number,
     unreachable,
+    unusable,
 )
 from tallytree_runtime.storage.backends.urls import place_of
 from tallytree_runtime.storage.migrations import version_table_of
@@ -69,7 +70,7 @@ class Mysql:
         self.engine.dialect.type_compiler_instance = _Columns(self.engine.dialect)
         sa.event.listen(self.engine, "reset", _release_named_locks)
         if unknown := sorted(set(url.query) - set(signature(pymysql.Connection).parameters)):
-            raise self._unusable(f"its URL has the unknown option {unknown[0]!r}")
+            raise unusable(self.place, f"its URL has the unknown option {unknown[0]!r}")
 
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -107,14 +108,11 @@ class Mysql:
         if code in _OUTAGE:
             return unreachable(self.place, detail)
         if code in _UNUSABLE or failure.statement is None:
-            return self._unusable(detail)
+            return unusable(self.place, detail)
         return None
 
     async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
         return
-
-    def _unusable(self, detail: str) -> FailedPrecondition:
-        return FailedPrecondition("STORE_UNUSABLE", f"Can't use {self.place}: {detail}.")
 
 
 def named_lock(connection: sa.Connection, number: int, seconds: int = BUSY_TIMEOUT_SECONDS) -> None:

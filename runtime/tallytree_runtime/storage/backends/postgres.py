@@ -9,7 +9,7 @@ import psycopg
 import sqlalchemy as sa
 from psycopg import errors
 
-from tallytree.errors import FailedPrecondition, TallytreeError
+from tallytree.errors import TallytreeError
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.backends.interface import (
     BUSY_TIMEOUT_SECONDS,
@@ -18,6 +18,7 @@ from tallytree_runtime.storage.backends.interface import (
     disk_full,
     lock_number,
     unreachable,
+    unusable,
 )
 from tallytree_runtime.storage.backends.postgres_text import TextColumns, escape_nul
 from tallytree_runtime.storage.backends.urls import place_of
@@ -84,7 +85,9 @@ class Postgres:
         with self.engine.begin() as connection:
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
             if encoding != "UTF8":
-                raise self._unusable(f"its encoding is {encoding}. Create it with ENCODING 'UTF8'")
+                raise unusable(
+                    self.place, f"its encoding is {encoding}. Create it with ENCODING 'UTF8'"
+                )
             # With no time limit, since another replica's migration may be long.
             lock = f"SELECT pg_advisory_xact_lock({lock_number(self._service, 'migration')})"
             connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL READ COMMITTED; {lock}").close()
@@ -107,7 +110,7 @@ class Postgres:
         if _is_outage(failure):
             return unreachable(self.place, detail)
         if isinstance(cause, _UNUSABLE) or failure.statement is None:
-            return self._unusable(detail)
+            return unusable(self.place, detail)
         return None
 
     async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
@@ -122,9 +125,6 @@ class Postgres:
                         heard(notice.payload)
             except psycopg.Error:
                 await asyncio.sleep(_LISTEN_AGAIN_SECONDS)
-
-    def _unusable(self, detail: str) -> FailedPrecondition:
-        return FailedPrecondition("STORE_UNUSABLE", f"Can't use {self.place}: {detail}.")
 
 
 def _is_outage(failure: sa.exc.DBAPIError) -> bool:
