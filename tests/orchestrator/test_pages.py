@@ -39,6 +39,7 @@ async def test_a_request_becomes_rows_a_page_and_two_nodes(ann, shop):
         "status": "answered",
         "source_id": page.source_id,
         "page_id": page.page_id,
+        "page_title": page.title,
         "last_page_id": page.page_id,
         "artifact_ids": [artifact.artifact_id],
     }
