@@ -106,11 +106,25 @@ def trino_server(folder):
         process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
     try:
         wait_until_ready(lambda: b"SERVER STARTED" in log.read_bytes(), log, process, seconds=280)
+        wait_until_ready(lambda: _has_a_node(server), log, process)
         yield server
     finally:
         # The launcher has become the JVM itself.
         process.kill()
         process.wait()
+
+
+def _has_a_node(server):
+    """For a moment after it has started, it has nowhere to run a query."""
+    from trino.exceptions import TrinoQueryError
+
+    try:
+        server.schema("tpch", "tiny").rows("SELECT max(name) FROM region")
+    except TrinoQueryError as failure:
+        if failure.error_name != "NO_NODES_AVAILABLE":
+            raise
+        return False
+    return True
 
 
 def _configure(server, folder, plugins):
