@@ -120,6 +120,16 @@ async def test_a_loop_that_never_breaks_fails_at_the_servers_limit(run, most):
     assert [step.node for step in result.steps[1:]] == ["poll"] * 20
 
 
+async def test_a_run_fails_once_its_outputs_pass_the_limit_together(run):
+    # 597,012 bytes each time, so the 57th passes 32 MiB.
+    wordy = code("{'text': '字' * 199_000}", loop={"interval_ms": 0, "max": 19}, retries=1)
+    result = await run(line(a=wordy, b=wordy, c=wordy, d=None))
+
+    assert (reason(result), result.failed_node) == ("RUN_OUTPUT_TOO_LARGE", "c")
+    assert "32 MiB" in result.error
+    assert [step.status for step in result.steps[1:]] == ["succeeded"] * 56 + ["failed"]
+
+
 async def test_a_node_is_retried_as_often_as_it_allows(run, tmp_path):
     flaky = {"fail_below": 3, "retry_interval_ms": 0}
     result = await run(line(a=counter(tmp_path / "a", retries=2, **flaky)))

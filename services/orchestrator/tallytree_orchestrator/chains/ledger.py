@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tallytree.common.v1.common_pb2 import Problem
-from tallytree.errors import TallytreeError, error_class
+from tallytree.errors import ResourceExhausted, TallytreeError, error_class
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.chains.format.definition import Definition
 from tallytree_orchestrator.chains.format.parts import Edge
-from tallytree_orchestrator.chains.records import Record
+from tallytree_orchestrator.chains.records import Record, spell_error
 from tallytree_orchestrator.chains.schedule import Schedule
 from tallytree_runtime.clock import to_timestamp
+
+# As JSON. Every iteration's output and memory is stored, and read back when the run resumes.
+MOST_RUN_BYTES = 32 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Ledger:
         # By node: what it kept when it last asked for input.
         self.kept_on_asking: dict[str, dict[str, Any]] = {}
         self.failure: TallytreeError | None = None
+        self._bytes_stored = 0
         self._follow_schedule(0)
 
     @property
@@ -67,7 +71,7 @@ class Ledger:
             due, self.kept_on_asking[record.node] = self.due[record.node], record.kept
             self._make_due(replace(due, asked=record, requests=due.requests + 1))
         elif record.kind == "ended":
-            steps.append(self._end(self.due.pop(record.node), record))
+            steps.append(self._end(self.due.pop(record.node), self._within_limit(record)))
         elif not record.error:
             self.schedule.decide(record.holds)
         elif isinstance(edge := self.schedule.undecided, Edge):
@@ -76,6 +80,19 @@ class Ledger:
         else:
             steps.append(self._end(Try(record.node), record))
         return steps + self._follow_schedule(record.ended)
+
+    def _within_limit(self, record: Record) -> Record:
+        """Counted here, where async nodes that end together still come one at a time."""
+        for part in filter(None, (record.output, record.memory)):
+            self._bytes_stored += len(json.dumps(part, ensure_ascii=False).encode())
+        if record.error or self._bytes_stored <= MOST_RUN_BYTES:
+            return record
+        error = ResourceExhausted(
+            "RUN_OUTPUT_TOO_LARGE",
+            f"It took the run's outputs past {MOST_RUN_BYTES // 2**20} MiB in all, counting each "
+            "iteration's output and memory. Return fewer rows or fields, or loop fewer times.",
+        )
+        return replace(record, error=spell_error(error), repeats=False)
 
     def _end(self, ended: Try, record: Record) -> pb.ChainStep:
         node = self.definition.nodes[ended.node]
