@@ -11,6 +11,7 @@ from tallytree.orchestrator.v1.orchestrator_pb2 import AskRequest
 from tallytree.paging import paginate_async
 from tallytree_gateway.dependencies import Caller
 from tallytree_gateway.exact_json import ExactJsonRoute
+from tallytree_gateway.idempotency import IdempotencyKey
 from tallytree_gateway.shapes.common import Shape
 
 router = APIRouter(tags=["Asking"], route_class=ExactJsonRoute)
@@ -58,12 +59,13 @@ class ChatResponse(Shape):
 
 
 @router.post("/api/chat", summary="Send a message, and get the conversation's tree")
-async def chat(body: ChatRequest, caller: Caller) -> ChatResponse:
+async def chat(body: ChatRequest, caller: Caller, key: IdempotencyKey = "") -> ChatResponse:
     """Give an earlier node as the parent to start another branch."""
     request = AskRequest(
         text=body.message,
         conversation_id=body.graph_id or "",
         parent_node_id=body.parent_node_id or "",
+        request_id=key,
     )
     answer = (await caller.orchestrator.Invoke(request)).run.answer
     if not answer.node_id:

@@ -13,12 +13,13 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_gateway.backends import Services
 from tallytree_gateway.dependencies import Caller, Configuration
 from tallytree_gateway.exact_json import ExactJsonRoute
+from tallytree_gateway.idempotency import IdempotencyKey
 from tallytree_gateway.shapes.answers import GenerationResponse, data_of, outcome_of
 from tallytree_gateway.shapes.asking import GenerationRequest
 from tallytree_gateway.shapes.common import Asker, Shape
 from tallytree_gateway.shapes.frames import ENDINGS, Frame, Framer, Place
 from tallytree_gateway.sse import EventStream
-from tallytree_runtime.ids import new_id
+from tallytree_runtime.ids import derive_id, new_id
 
 router = APIRouter(prefix="/api/function-generation", tags=["Asking"], route_class=ExactJsonRoute)
 
@@ -50,11 +51,11 @@ class CancelResponse(Shape):
 
 @router.post("/invoke", summary="Send a message, and wait for the answer")
 async def invoke(
-    body: GenerationRequest, caller: Caller, settings: Configuration
+    body: GenerationRequest, caller: Caller, settings: Configuration, key: IdempotencyKey = ""
 ) -> GenerationResponse:
     """A run that starts and then fails is answered with 200, and says why in `data.errors`."""
-    caller, thread_id = caller.named(body.user), body.thread_id or new_id()
-    run = (await caller.orchestrator.Invoke(body.to_proto(thread_id, settings.time_zone))).run
+    caller, thread_id = caller.named(body.user), body.thread_id or _fresh_thread(key)
+    run = (await caller.orchestrator.Invoke(body.to_proto(thread_id, settings.time_zone, key))).run
     answer, message_count = read_answer(run.run_id, run.answer, {}), None
     with suppress(TallytreeError):
         message_count = (await _graph(caller, run.conversation_id)).node_count
@@ -84,8 +85,12 @@ async def stream(
     last_event_id: Annotated[
         str | None, Header(description="The last `id:` received, to resume after it.")
     ] = None,
+    key: IdempotencyKey = "",
 ) -> Response:
-    """The run goes on if the client drops. To resume, send the same body with `Last-Event-ID`."""
+    """The run goes on if the client drops. To resume, send the same body with `Last-Event-ID`.
+
+    Before the first frame there is no id to resume from: send the same `Idempotency-Key` again.
+    """
     caller, place = caller.named(body.user), Place.read(last_event_id) if last_event_id else None
     events: Any
     if place:
@@ -95,8 +100,9 @@ async def stream(
         watch = pb.WatchRunRequest(run_id=place.run_id, after_sequence=after)
         events = caller.orchestrator.WatchRun(watch, timeout=None)
     else:
-        thread_id = body.thread_id or new_id()
-        events = caller.orchestrator.Ask(body.to_proto(thread_id, settings.time_zone), timeout=None)
+        thread_id = body.thread_id or _fresh_thread(key)
+        message = body.to_proto(thread_id, settings.time_zone, key)
+        events = caller.orchestrator.Ask(message, timeout=None)
     framer = Framer(body.request_id, body.session_id or thread_id, thread_id, place)
     frames = _frames(cast(_Events, events), framer)
     return EventStream(frames, settings.http_keep_alive_seconds, framer.broken)
@@ -110,6 +116,11 @@ async def cancel(body: CancelRequest, caller: Caller) -> CancelResponse:
     run = (await caller.orchestrator.CancelRun(request)).run
     state = pb.RunState.Name(run.state).removeprefix("RUN_STATE_")
     return CancelResponse(run_id=run.run_id, state=state)
+
+
+def _fresh_thread(key: str) -> str:
+    """A repeat must name the same thread, or it would be another request."""
+    return derive_id("thread", key) if key else new_id()
 
 
 async def _frames(events: _Events, framer: Framer) -> AsyncGenerator[bytes, None]:

@@ -13,6 +13,7 @@ from tallytree.errors import NotFound
 from tallytree_gateway.backends import DESCRIPTORS
 from tallytree_gateway.dependencies import Caller, Configuration
 from tallytree_gateway.exact_json import read_json
+from tallytree_gateway.idempotency import IdempotencyKey, name_write
 from tallytree_gateway.proto_json import from_dict, to_text
 from tallytree_gateway.sse import EventStream
 
@@ -39,6 +40,7 @@ async def call_rpc(
     request: Request,
     caller: Caller,
     settings: Configuration,
+    key: IdempotencyKey = "",
 ) -> Response:
     """Takes and returns proto3 JSON, with the names of the `.proto` files and with defaults.
 
@@ -48,7 +50,7 @@ async def call_rpc(
     descriptor = DESCRIPTORS[service].methods_by_name.get(method)
     if descriptor is None:
         raise NotFound("METHOD_NOT_FOUND", f"The {service} service has no RPC {method[:60]!r}.")
-    argument = _read_argument(descriptor, await request.body())
+    argument = _read_argument(descriptor, await request.body(), key)
     call = getattr(caller.stub(service), method)
     if descriptor.server_streaming:
         # A stream lasts as long as its client listens.
@@ -57,13 +59,14 @@ async def call_rpc(
     return Response(to_text(await call(argument)), media_type="application/json")
 
 
-def _read_argument(method: MethodDescriptor, body: bytes) -> object:
+def _read_argument(method: MethodDescriptor, body: bytes, key: str) -> object:
     # A `double` field takes the nearest float, and exact numbers travel as strings.
     given = read_json(body or b"{}", exact=False)
-    if not method.client_streaming:
-        return from_dict(method.input_type, given)
-    parts = given if isinstance(given, list) else [given]
-    return iter([from_dict(method.input_type, part) for part in parts])
+    parts = given if method.client_streaming and isinstance(given, list) else [given]
+    messages = [from_dict(method.input_type, part) for part in parts]
+    for first in messages[:1]:
+        name_write(first, key)
+    return iter(messages) if method.client_streaming else messages[0]
 
 
 async def _as_events(messages: AsyncGenerator[Message, None]) -> AsyncGenerator[bytes, None]:

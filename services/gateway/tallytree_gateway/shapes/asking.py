@@ -51,7 +51,7 @@ class GenerationRequest(Shape):
     )
 
     request_id: str | None = None
-    """Only echoed."""
+    """Only echoed. The header `Idempotency-Key` is what makes a message safe to send again."""
     session_id: str | None = None
     """Any name for the conversation, unique for each user."""
     source: str | None = None
@@ -74,7 +74,7 @@ class GenerationRequest(Shape):
     def thread_id(self) -> str | None:
         return (self.session_context.thread_id if self.session_context else None) or self.session_id
 
-    def to_proto(self, thread_id: str, default_zone: str | None) -> AskRequest:
+    def to_proto(self, thread_id: str, default_zone: str | None, key: str) -> AskRequest:
         """The orchestrator itself sees that a message answers what its branch waits for."""
         extra = self.extra_params or ExtraParams()
         return AskRequest(
@@ -85,6 +85,7 @@ class GenerationRequest(Shape):
             clock=clock_of(self.request_time, extra.time_zone, default_zone),
             max_rows=extra.max_rows or 0,
             review=bool(extra.review),
+            request_id=key,
         )
 
 

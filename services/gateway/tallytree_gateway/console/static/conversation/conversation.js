@@ -3,11 +3,12 @@
 /** @import { Response } from "../inputs/card.js" */
 /** @import { Waiting } from "./server.js" */
 import { clock, hasCode, rpc } from "../core/api.js";
+import { sendOnce } from "../core/once.js";
 import { setQuery } from "../core/router.js";
 import { toastError } from "../core/toast.js";
 import { LiveRun } from "./live-run.js";
 import { announceChange } from "./manage.js";
-import { eventsOf, readInto, sendOnce } from "./server.js";
+import { eventsOf, readInto } from "./server.js";
 import { Tree } from "./turns.js";
 
 /**
@@ -108,7 +109,7 @@ export class Conversation extends EventTarget {
   async ask(message, parentId = this.selected?.last.id ?? "") {
     const place = { conversation_id: this.id, parent_node_id: parentId };
     const request = { ...message, ...place, from_start: Boolean(this.id) && !parentId };
-    const { run } = await sendOnce("StartRun", { ...request, clock: clock() });
+    const { run } = await sendOnce("orchestrator", "StartRun", { ...request, clock: clock() });
     if (!this.id && !this.signal.aborted)
       history.replaceState(null, "", `/c/${run.conversation_id}`);
     this.id = run.conversation_id;
@@ -121,7 +122,7 @@ export class Conversation extends EventTarget {
   async respond(runId, inputId, response) {
     try {
       const request = { run_id: runId, input_id: inputId, ...response };
-      const { run } = await sendOnce("RespondToRun", request);
+      const { run } = await sendOnce("orchestrator", "RespondToRun", request);
       await this.#resume(run, Number(run.last_sequence));
     } catch (error) {
       // It was answered elsewhere: show how.

@@ -1,9 +1,8 @@
-/** Reading a conversation from the services, and writing to it safely. */
+/** Reading a conversation from the services. */
 /** @import { Graph, Tree } from "./turns.js" */
 /** @import { PendingInput } from "../inputs/card.js" */
 /** @import { Result } from "../inputs/rows.js" */
 import { hasCode, listAll, rpc } from "../core/api.js";
-import { newId } from "../core/dom.js";
 import { followRun } from "../core/follow.js";
 
 /** @typedef {{runId: string, input: PendingInput, results: Result[]}} Waiting */
@@ -55,20 +54,4 @@ export async function* eventsOf(run_id, sequence, signal, onconnection) {
     const { run } = await rpc("orchestrator", "GetRun", { run_id }, signal);
     yield* followRun(run_id, Number(run.last_sequence), signal, onconnection);
   }
-}
-
-let unconfirmed = { body: "", id: "" };
-
-/**
- * Write to the orchestrator. If the answer is lost and the user sends the same again, it keeps its
- * request id, so that it happens once.
- * @param {string} method
- * @param {object} request
- */
-export async function sendOnce(method, request) {
-  const body = JSON.stringify(request);
-  if (body !== unconfirmed.body) unconfirmed = { body, id: newId() };
-  const response = await rpc("orchestrator", method, { ...request, request_id: unconfirmed.id });
-  unconfirmed = { body: "", id: "" };
-  return response;
 }

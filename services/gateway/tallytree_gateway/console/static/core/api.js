@@ -54,9 +54,14 @@ export async function request(path, init) {
   throw new ApiError(body?.error?.message ? body.error : { code, reason: "HTTP_ERROR", message });
 }
 
-/** @param {string} path @param {object} body @param {AbortSignal} [signal] */
-export function post(path, body, signal) {
-  const headers = { "content-type": "application/json" };
+/**
+ * @param {string} path
+ * @param {object} body
+ * @param {AbortSignal} [signal]
+ * @param {string} [key] A write that is sent again with the same key happens once.
+ */
+export function post(path, body, signal, key) {
+  const headers = { "content-type": "application/json", ...(key && { "idempotency-key": key }) };
   return request(path, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
 
@@ -66,10 +71,11 @@ export function post(path, body, signal) {
  * @param {string} method
  * @param {object} [message]
  * @param {AbortSignal} [signal]
+ * @param {string} [key] As for `post`.
  * @returns {Promise<any>}
  */
-export async function rpc(service, method, message = {}, signal) {
-  const response = await post(`/api/rpc/${service}/${method}`, message, signal);
+export async function rpc(service, method, message = {}, signal, key) {
+  const response = await post(`/api/rpc/${service}/${method}`, message, signal, key);
   return response.json().catch(disconnected);
 }
 
@@ -99,10 +105,11 @@ export async function listAll(service, method, key, message = {}, signal) {
  * @param {string} method
  * @param {object} message
  * @param {AbortSignal} [signal]
+ * @param {string} [key] As for `post`.
  * @returns {AsyncGenerator<any>}
  */
-export async function* stream(service, method, message, signal) {
-  const response = await post(`/api/rpc/${service}/${method}`, message, signal);
+export async function* stream(service, method, message, signal, key) {
+  const response = await post(`/api/rpc/${service}/${method}`, message, signal, key);
   if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";

@@ -4,6 +4,7 @@ import { isAbort, messageOf, rpc } from "../../core/api.js";
 import { button } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { draft, keepDraft } from "../../core/drafts.js";
+import { sendOnce } from "../../core/once.js";
 import { navigate } from "../../core/router.js";
 import { emptyState, notice } from "../../core/states.js";
 import { textEditor } from "../parts/editor.js";
@@ -79,7 +80,7 @@ export function chainEditor(chain, signal) {
       if (!name) return editor.input.focus();
       // Neither another chain of that name nor another tab's change is overwritten.
       const expected_revision = name === chain?.name ? chain.revision : 0;
-      await rpc("orchestrator", "PutChain", { text, expected_revision }, signal);
+      await sendOnce("orchestrator", "PutChain", { text, expected_revision }, signal);
       leave(addressOf(name));
     } catch (error) {
       fill(refusal, notice(messageOf(error), "danger"));

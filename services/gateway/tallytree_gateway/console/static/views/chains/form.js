@@ -3,6 +3,7 @@
 import { clock, listAll, messageOf, stream } from "../../core/api.js";
 import { button, field } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
+import { once } from "../../core/once.js";
 import { notice } from "../../core/states.js";
 import { t } from "./words/index.js";
 
@@ -34,8 +35,10 @@ export function runForm({ name, revision, graph }, onstart, signal) {
     fill(problem);
     try {
       // The run outlives this stream. It is then followed as it would be after a reload.
-      for await (const { run_id } of stream("orchestrator", "RunChain", asked, signal))
-        return onstart(run_id);
+      await once(asked, async (key) => {
+        for await (const { run_id } of stream("orchestrator", "RunChain", asked, signal, key))
+          return onstart(run_id);
+      });
     } catch (error) {
       fill(problem, notice(messageOf(error), "danger"));
     } finally {

@@ -5,6 +5,7 @@ import { button } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { followRun } from "../../core/follow.js";
 import { icon } from "../../core/icons.js";
+import { sendOnce } from "../../core/once.js";
 import { notice } from "../../core/states.js";
 import { toastError } from "../../core/toast.js";
 import { inputCard } from "../../inputs/card.js";
@@ -106,7 +107,7 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
     async function respond(response) {
       const asked = { run_id, input_id: pending.input_id, ...response };
       try {
-        await rpc("orchestrator", "RespondToRun", asked);
+        await sendOnce("orchestrator", "RespondToRun", asked);
       } catch (error) {
         if (!(error instanceof ApiError && error.reason === "INPUT_NOT_PENDING")) throw error;
         // It was answered elsewhere, and the run has gone on.

@@ -3,6 +3,7 @@ import { listAll, rpc } from "../../core/api.js";
 import { field, isEnter } from "../../core/controls.js";
 import { openDialog } from "../../core/dialog.js";
 import { h } from "../../core/dom.js";
+import { sendOnce } from "../../core/once.js";
 import { item, itemList, region, when } from "../parts/frame.js";
 import { t } from "./words/index.js";
 
@@ -28,7 +29,9 @@ function askForText(title, text, save) {
 }
 
 export function addFact() {
-  return askForText(t("add"), "", (text) => rpc("memory", "AddMemories", { memories: [{ text }] }));
+  return askForText(t("add"), "", (text) =>
+    sendOnce("memory", "AddMemories", { memories: [{ text }] }),
+  );
 }
 
 /** @param {Memory} memory */
