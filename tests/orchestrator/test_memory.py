@@ -81,6 +81,26 @@ async def test_with_memory_down_a_page_works_and_nothing_is_promised(another):
     assert question.problem.reason == "MEMORY_UNAVAILABLE"
 
 
+async def test_with_memory_down_a_fact_is_said_not_to_be_remembered(another):
+    english = "Memory is down, so nothing was remembered. Say it again once it is back."
+    expected = {
+        "remember that I work in finance": english,
+        "Could you please remember that I like tea?": english,
+        "I work in finance": english,
+        "Запомни, что я работаю в финансах": Phrasebook("ru")("cannot_remember"),
+        "请记住我在财务部工作": Phrasebook("zh")("cannot_remember"),
+    }
+    async with another(memory_address=f"127.0.0.1:{free_port()}") as ann:
+        answers = {text: await ann.answer(text) for text in expected}
+        question = await ann.answer("do you remember my name?")
+        joke = await ann.answer("tell me a joke")
+
+    assert {text: answer.reply for text, answer in answers.items()} == expected
+    assert {answer.problem.reason for answer in answers.values()} == {"MEMORY_UNAVAILABLE"}
+    assert "can't look that up" in question.reply
+    assert "nothing was remembered" not in joke.reply
+
+
 async def test_a_memory_that_never_answers_does_not_hold_a_page_for_ever(another):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"

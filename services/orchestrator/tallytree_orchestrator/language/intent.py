@@ -11,6 +11,7 @@ from tallytree_orchestrator.language.words import Words, has, without, words_of
 
 _PUNCTUATION = " \t\r\n.,;:!。，；：！"
 _COURTESIES = ("greetings", "thanks", "fillers")
+_LONGEST_OPENING = 12
 
 
 def is_small_talk(text: str) -> bool:
@@ -29,6 +30,24 @@ def is_question(text: str) -> bool:
 
 def asks_about_user(text: str) -> bool:
     return is_question(text) and has(words_of(text), "first_person")
+
+
+def asks_to_remember(text: str) -> bool:
+    """Such as "please remember that …", but not "do you remember …?" or "remember when …?"."""
+    words = words_of(text)
+    opening = (words[:end] for end in range(1, min(len(words), _LONGEST_OPENING)))
+    for said in opening:
+        if has(said, "keeping"):
+            is_bare = not without(said, "keeping", "remembering", *_COURTESIES)
+            rest = without(words, "remembering", *_COURTESIES)
+            return is_bare and not has(rest[:1], "questions")
+    return False
+
+
+def tells_about_user(text: str) -> bool:
+    """A statement such as "I work in finance", which memory might have kept."""
+    words = without(words_of(text), *_COURTESIES)
+    return not is_question(text) and has(words[:1], "first_person")
 
 
 def asks_for_all_facts(text: str) -> bool:

@@ -13,6 +13,9 @@ en:
     do not forget, for the record, just so you know, for your information, from now on, can you,
     could you, would you, will you, i want you to, i need you to, "i'd like you to",
     i would like you to, the following, oh, "yes", but, then]
+  # A message that opens with one of these asks for a fact to be kept.
+  keeping: [remember, memorize, memorise, note that, keep in mind, bear in mind, "don't forget",
+    do not forget, for the record, from now on]
   joints: [and, so, then, but]
   first_person: [i, me, my, mine, myself, we, us, our, ours]
   questions: [what, which, who, where, when, tell me, remind me, do i, am i, are we, do we, do you]
@@ -52,6 +55,7 @@ ru:
   fillers: [пожалуйста, и, а, ещё, еще, кстати, большое, теперь, это]
   remembering: [запомни что, запомните что, запомни, запомните, учти что, учти, имей в виду что,
     имей в виду, не забудь что, не забудь]
+  keeping: [запомни, запомните, учти, учтите, имей в виду, имейте в виду, не забудь, не забудьте]
   joints: [и, а, но]
   first_person: [я, меня, мне, обо мне, мой, моя, моё, мое, мои, моего, моей, мы, нас, наш, наша,
     наше, наши]
@@ -81,6 +85,7 @@ zh:
   thanks: [谢谢你, 谢谢, 多谢, 再见]
   fillers: [请, 啊, 呀, 吧, 了, 另外, 还有, 现在]
   remembering: [记住, 记一下, 别忘了]
+  keeping: [记住, 记一下, 别忘了]
   joints: [然后, 所以]
   first_person: [我们, 我]
   questions: [什么, 哪里, 哪个, 哪, 谁, 几月, 什么时候, 吗]

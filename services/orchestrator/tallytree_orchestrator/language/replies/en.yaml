@@ -48,6 +48,7 @@ greeting: >-
 welcome: Any time.
 known: "You told me:"
 not_known: "I don't know: you haven't told me that."
+cannot_remember: Memory is down, so nothing was remembered. Say it again once it is back.
 cannot_recall: Memory is down, so I can't look that up. Try again once it is back.
 not_about_data: >-
   I can't answer that from your data. For open conversation, set TALLYTREE_MODEL_URL and

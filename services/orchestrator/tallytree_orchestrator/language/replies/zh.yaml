@@ -40,6 +40,7 @@ greeting: 我能把关于数据的问题变成 SQL 和页面，也会记住您�
 welcome: 不客气。
 known: 您告诉过我：
 not_known: 我不知道，您没有告诉过我。
+cannot_remember: 记忆服务不可用，没有记住任何内容。请在恢复后再说一次。
 cannot_recall: 记忆服务不可用，暂时查不到。请在恢复后重试。
 not_about_data: 您的数据回答不了这个问题。如需自由对话，请设置 TALLYTREE_MODEL_URL 和 TALLYTREE_MODEL。
 no_source: 尚未连接数据。请用 --data PATH 指定数据库，或运行 `tallytree demo` 试用示例数据。
