@@ -37,6 +37,9 @@ INSERT INTO parcels VALUES
         ("how many orders were refunded by customers", ("refunded",)),
         ("average shipping for students", ("students",)),
         ("new customers by month", ("new",)),
+        ("90th percentile of total", ("90th percentile",)),
+        ("revenue by sub-region", ("sub-region",)),
+        ("revenue from 3rd-party b2b vendors", ("3rd-party b2b vendors",)),
     ],
 )
 def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_WRITTEN_WORD = re.compile(rf"[^\W{_CJK}]+(?:(?:[-'&]|(?<=[0-9])[.,](?=[0-9]))[^\W{_CJK}]+)*")
 _QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|(?<!\w)\'[^\']+\'(?!\w)')
 # Any other sign might mean something, so it has to be understood like a word.
 _SILENT = frozenset(".?!:;()[]\"'“”«»_$€£¥。")
@@ -58,6 +59,14 @@ def _ends_sentence(last: Token, gap: str, quotation: int | None) -> bool:
         return False
     is_abbreviation = gap.startswith(".") and last.key in ("v", "s", "vs", "no", "avg")
     return not is_abbreviation and any(sign in gap for sign in ".?!;:")
+
+
+def whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widens a stretch that begins or ends inside a written word, as the token "th" of "90th"."""
+    for word in _WRITTEN_WORD.finditer(text):
+        if word.start() < end and start < word.end():
+            start, end = min(start, word.start()), max(end, word.end())
+    return start, end
 
 
 def keys_of(text: str) -> tuple[str, ...]:

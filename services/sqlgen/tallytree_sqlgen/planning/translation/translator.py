@@ -74,7 +74,7 @@ def translate(request: Request) -> Translation:
     words = count_people(words, holdings.names) if language == "zh" else words
     words = settle_absent(words, request)
     ordered = run_passes((*_ORDER_PASSES[language], *phrases.CLOSING_PASSES), words)
-    unknown = (word.said for word in words + ordered if word.kind == "unknown" and word.said)
+    unknown = (_whole(w.said, text) for w in words + ordered if w.kind == "unknown" and w.said)
     rendered = _punctuated(ordered)
     lost = (word.said for word in words if _is_lost(word, rendered))
     # An edit may name parts of the page, and a pass may have used a noun up.
@@ -88,6 +88,13 @@ def translate(request: Request) -> Translation:
         tuple(lexicon.took.format(said=word.said, taken=word.english) for word in guesses),
         tuple((word.english, word.said) for word in words if word.english and word.said),
     )
+
+
+def _whole(said: str, text: str) -> str:
+    """With the number that it is written together with, as in "90-й" and "第90"."""
+    part = re.escape(said)
+    found = re.search(rf"[0-9]+-?{part}(?![а-яё])|(?<![а-яё]){part}-?[0-9]+", text)
+    return found[0] if found else said
 
 
 def _is_lost(word: Word, text: str) -> bool:

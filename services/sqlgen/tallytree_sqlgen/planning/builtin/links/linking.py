@@ -14,7 +14,7 @@ from tallytree_sqlgen.planning.builtin.links.spans import Spans
 from tallytree_sqlgen.planning.builtin.links.things import ThingFinder
 from tallytree_sqlgen.planning.builtin.links.typos import mend
 from tallytree_sqlgen.planning.builtin.mentions import Mention
-from tallytree_sqlgen.planning.builtin.tokens import Token, normalise, tokenize
+from tallytree_sqlgen.planning.builtin.tokens import Token, normalise, tokenize, whole_words
 from tallytree_sqlgen.planning.builtin.vocabulary import Vocabulary
 
 _NUMBER = re.compile(r"-?[0-9,]{0,24}\.?[0-9]{1,18}")
@@ -40,8 +40,9 @@ class Links:
     def unknown_phrases(self, guesses: bool = True) -> list[str]:
         spans: list[tuple[int, int]] = []
         for token in self.unknown(guesses):
-            joins = spans and not self.text[spans[-1][1] : token.start].strip(" -_")
-            spans.append((spans.pop()[0] if joins else token.start, token.end))
+            start, end = whole_words(self.text, token.start, token.end)
+            joins = spans and not self.text[spans[-1][1] : start].strip(" -_")
+            spans.append((spans.pop()[0] if joins else start, end))
         return list(dict.fromkeys(self.text[start:end] for start, end in spans))
 
 
