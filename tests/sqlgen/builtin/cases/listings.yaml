@@ -32,9 +32,9 @@
     - Which product has the lowest price?
     - the product with the minimum price
   same_rows_as: SELECT '50%_off voucher'
-- ask:
-    - names of the 2 most expensive products
-    - the two products with the highest price
+- ask: the two products with the highest price
+  same_rows_as: SELECT name, price FROM products ORDER BY price DESC LIMIT 2
+- ask: names of the 2 most expensive products
   same_rows_as: SELECT name FROM products ORDER BY price DESC LIMIT 2
 - ask: What is the price of the most expensive product?
   same_rows_as: SELECT MAX(price) FROM products

@@ -17,3 +17,13 @@
   same_rows_as: |
     VALUES ('Atlas', 'book', 340.0), ('Desk Lamp', 'home', 270.0), ('Kite', 'toy', 90.0),
       ('50%_off voucher', 'gift', 5.0)
+- name: a list shows the figure that it is ranked by
+  ask: [2 products with the lowest revenue, which 2 products have the least revenue]
+  same_rows_as: |
+    SELECT name, SUM(quantity * unit_price) FROM order_lines JOIN products p ON p.id = product_id
+    GROUP BY p.id ORDER BY 2 LIMIT 2
+- ask: the 2 cheapest products
+  same_rows_as: SELECT name, price FROM products ORDER BY price LIMIT 2
+- name: named columns are all that is shown
+  ask: names of the 2 cheapest products
+  same_rows_as: SELECT name FROM products ORDER BY price LIMIT 2

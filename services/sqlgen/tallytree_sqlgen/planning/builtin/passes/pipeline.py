@@ -81,6 +81,7 @@ PASSES = (
     amounts.doubt_groups,
     amounts.require_an_amount,
     side_by_side.draw_over_time,
+    ranking.show_figures_of_lists,
 )
 
 

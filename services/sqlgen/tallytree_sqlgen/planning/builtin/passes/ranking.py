@@ -178,3 +178,13 @@ def _count(number: Mention) -> int:
     if number.meaning != int(number.meaning) or not 1 <= number.meaning <= _MAX_TOP:
         raise Misfit(f"A top list takes a whole number from 1 to {_MAX_TOP:,}.")
     return int(number.meaning)
+
+
+def show_figures_of_lists(phrase: Phrase) -> None:
+    """A list is read with its figures, unless its columns were named: "the names of the 3 …"."""
+    query, ranking = phrase.query, phrase.query.ranking
+    if ranking is None or ranking.subject is None or ranking.count == 1:
+        return
+    asked = [noun for noun in query.columns if not noun.marker]
+    if [noun.start for noun in asked] == [ranking.subject.start] and not asked[0].is_owned:
+        query.ranking = replace(ranking, shows_measure=True)
