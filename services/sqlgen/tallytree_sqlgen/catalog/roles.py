@@ -14,6 +14,8 @@ _CODE_WORDS = word_set(
     "rowid индекс телефон инн"
 )
 _CODE_SUFFIXES = ("编号", "编码", "代码", "单号", "号码", "邮编", "电话", "手机", "手机号")
+_SERIAL_ENDINGS = word_set("line seq sequence serial")
+_GLUED_NUMBER = re.compile(r"([a-z]{3,})(?:number|nbr)|(?:line|row|seq|order|item)(?:no|nr|num)")
 _KIND_ENDINGS = word_set("status type kind category class tier flag gender sex статус тип")
 _PROSE_ENDINGS = word_set(
     "description comment comments note notes text body message email address url описание адрес"
@@ -116,12 +118,12 @@ def _text_role(column: ColumnProfile, table: TableProfile, referred_to: bool) ->
 
 
 def _number_role(column: ColumnProfile, table: TableProfile, is_key: bool) -> Role:
-    words = name_words(column.name)
+    words = name_words(column.name.removeprefix(table.prefix))
     if _is_calendar_part(column, words):
         return "category"
     if is_key or column.name in table.primary_key or _is_named_as_code(words):
         return "id"
-    if column.type == "integer" and _numbers_its_rows(column, table):
+    if column.type == "integer" and (_numbers_its_rows(column, table) or _is_serial(words)):
         return "id"
     if _is_named_as_date(column, words) or _is_clock_reading(column, words):
         return "category"
@@ -142,6 +144,14 @@ def _is_named_as_code(words: Words) -> bool:
         or words[-1].endswith(_CODE_SUFFIXES)
         or bool(re.fullmatch(r"[a-z]{3,}(er|ct|nt|em|ee|ce|on|ry|ie|re)id", words[-1]))
     )
+
+
+def _is_serial(words: Words) -> bool:
+    """Such as `linenumber`, `seqno` or `order_line`, but not `totalnumber` or `cost_per_line`."""
+    if not words or "per" in words or AMOUNT_WORDS.intersection(words):
+        return False
+    glued = _GLUED_NUMBER.fullmatch(words[-1])
+    return words[-1] in _SERIAL_ENDINGS or bool(glued and glued[1] not in AMOUNT_WORDS)
 
 
 def _numbers_its_rows(column: ColumnProfile, table: TableProfile) -> bool:

@@ -63,6 +63,10 @@ class _Labeller:
     def _word(self, name: str) -> str:
         return local_word(name, self._say.language)
 
+    def _column(self, field: m.Field) -> str:
+        table = table_at(field.path, self._plan, self._catalog)
+        return field.column.removeprefix(table.prefix if table else "")
+
     def _group(self, dimension: m.Dimension) -> str:
         """The name says most, as in "origin airport", if all of it can be translated."""
         field = dimension.of.parts[0] if isinstance(dimension.of, m.Concat) else dimension.of
@@ -70,7 +74,7 @@ class _Labeller:
         if isinstance(field, m.Field):
             table = table_at(field.path, self._plan, self._catalog)
             is_label = table and field.column in table.label_columns and not self._plan.details
-            names.append(table.name if table and is_label else field.column)
+            names.append(table.name if table and is_label else self._column(field))
         words = [self._word(name) for name in names]
         local = (word for word in words if not any("a" <= letter <= "z" for letter in word))
         return next(local, words[0])
@@ -89,7 +93,8 @@ class _Labeller:
             case m.Aggregate(of=None, where=None):
                 table = table_at(node.root, self._plan, self._catalog)
                 return self._number_of("count", self._word(table.name if table else "rows"))
-            case m.Aggregate(of=m.Field(column=column), where=None):
+            case m.Aggregate(of=m.Field() as field, where=None):
+                column = self._column(field)
                 words = name_words(column)
                 counted = "_".join(words[:-1]) if words[1:] and words[-1] == "id" else column
                 if node.function == "count_distinct":

@@ -63,10 +63,12 @@ def _drafts(catalog: Catalog, language: str) -> Iterator[str]:
                 yield say("suggestions.top", things=things, what=what)
         yield say("suggestions.overview", what=what)
     for table in sorted(catalog.tables, key=lambda table: -table.row_count):
-        categories = [c for c in table.columns if c.role == "category" and c.type == "text"]
-        named = (after_by(c.name) for c in categories if 1 < c.distinct_count <= 50)
+        texts = (c for c in table.columns if c.role == "category" and c.type == "text")
+        categories = (c for c in texts if 1 < c.distinct_count <= 50)
+        named = (after_by(c.name.removeprefix(table.prefix)) for c in categories)
         groups = list(filter(None, named))
-        measures = [c.name for c in table.columns if c.role == "measure"][:2]
+        numbers = [c for c in table.columns if c.role == "measure"]
+        measures = [c.name.removeprefix(table.prefix) for c in numbers[:2]]
         for name, group in zip(measures, groups, strict=False):
             yield say("suggestions.by", what=local_word(name, language), group=group)
         is_dated = any(column.role == "time" for column in table.columns)

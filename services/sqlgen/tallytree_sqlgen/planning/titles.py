@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from tallytree_sqlgen.catalog.naming import name_words
-from tallytree_sqlgen.planning.builtin.language import english
 from tallytree_sqlgen.planning.fields import is_earlier_value, is_timeline, visible
+from tallytree_sqlgen.planning.inflection import as_many
 from tallytree_sqlgen.planning.period_names import period_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
@@ -51,8 +51,7 @@ def scope_of(tests: Sequence[m.Predicate], say: Wording) -> list[str]:
 
 
 def _plural(label: str) -> str:
-    *first, last = label.split() or [label]
-    return " ".join([*first, english().plural(english().singular(last))])
+    return " ".join(as_many(tuple(label.split())) or ())
 
 
 def _by(what: str, groups: Sequence[str], say: Wording) -> str:

@@ -59,6 +59,8 @@ class Scale:
 class Language:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._plurals: dict[str, str] = data["irregular_plurals"]
+        self.countable = frozenset(_words(data["countable"]))
+        self.uncountable = frozenset(_words(data["uncountable"]))
         self._singulars: dict[str, str] = {many: one for one, many in self._plurals.items()}
         self._verbs: dict[str, str] = data["irregular_verbs"]
         self._abbreviations = {s: keys_of(full) for s, full in data["abbreviations"].items()}

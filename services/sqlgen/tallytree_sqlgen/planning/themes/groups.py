@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
 from tallytree_sqlgen.planning.filters import filters_of
 from tallytree_sqlgen.planning.themes.library import Role
-from tallytree_sqlgen.planning.themes.names import Words, has, one_of, output, rank_in, words_of
+from tallytree_sqlgen.planning.themes.names import (
+    Words,
+    column_words,
+    has,
+    one_of,
+    output,
+    rank_in,
+    words_of,
+)
 from tallytree_sqlgen.plans import model as m
 
 _MAX_HOPS = 3
@@ -100,7 +108,7 @@ def _key_to_names(hop: m.Hop, catalog: Catalog) -> tuple[str, ...]:
 
 def _role(link: Relationship, catalog: Catalog) -> Words:
     """What a key calls its target: a "sales rep", an "origin airport", or just an "airline"."""
-    target, key = one_of(link.target), words_of(link.columns[0])
+    target, key = one_of(link.target), column_words(catalog.table(link.table), link.columns[0])
     own = tuple(word for word in key if word not in ("id", "key", "code", *target))
     if len(catalog.links_between(link.table, link.target)) > 1:
         return (*own, *target)
@@ -123,7 +131,7 @@ def _named_rows(
 
 
 def _category(table: Table, column: Column, path: m.Path, may_miss: bool) -> tuple[Words, Group]:
-    words = words_of(column.name)
+    words = column_words(table, column.name)
     is_vague = path and words in (("type",), ("name",), ("model",), ("kind",), ("class",))
     shown = (*one_of(table.name), *words) if is_vague else words
     dimension = m.Dimension(**output(shown), of=m.Field(path=path, column=column.name))

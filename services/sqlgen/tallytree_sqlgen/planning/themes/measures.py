@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Metric, Table
 from tallytree_sqlgen.planning.themes.names import (
+    column_words,
     has,
     is_averaged,
     many_of,
@@ -25,7 +26,7 @@ def main_subject(catalog: Catalog) -> m.Plan:
     for metric in catalog.metrics:
         return m.Plan(source=metric.table, measures=(_metric(metric, ()),))
     table = max(catalog.tables, key=lambda t: (bool(time_fields(catalog, t.name)), t.row_count))
-    money = (_column(c) for c in _figures(table) if has("money", words_of(c.name)))
+    money = (_column(table, c) for c in _figures(table) if has("money", words_of(c.name)))
     return m.Plan(source=table.name, measures=(next(money, _count(table, ())),))
 
 
@@ -65,8 +66,10 @@ def _companions(subject: m.Plan, catalog: Catalog) -> Iterator[m.Measure]:
         if any(len(field.path) == 1 for field in time_fields(catalog, part)) and not path:
             metrics += [_metric(x, (hop,)) for x in catalog.metrics if x.table == part]
     events = _count(event, path)
-    figures = [_column(column) for column in _figures(table)]
-    money = [x for x in (main, *metrics, *figures) if adds_up(x) and has("money", words_of(x.name))]
+    figures = [_column(table, column) for column in _figures(table)]
+    # The rows of a table called "sales" are no money.
+    totals = (x for x in (main, *metrics, *figures) if adds_up(x) and x.of != events.of)
+    money = [x for x in totals if has("money", words_of(x.name))]
 
     yield from (events, *metrics, *money[:1])
     for total in money[:1]:
@@ -111,8 +114,8 @@ def _figures(table: Table) -> list[Column]:
     return sorted((c for c in numbers if not has("no_figure", words_of(c.name))), key=rank)
 
 
-def _column(column: Column) -> m.Measure:
-    words, field = words_of(column.name), m.Field(column=column.name)
+def _column(table: Table, column: Column) -> m.Measure:
+    words, field = column_words(table, column.name), m.Field(column=column.name)
     # Whether an unknown number adds up is not known, but its average always means something.
     if not is_averaged(words) and (has("money", words) or has("amount", words)):
         return m.Measure(**output(words), of=m.Aggregate(function="sum", of=field))

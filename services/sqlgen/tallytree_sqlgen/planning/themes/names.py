@@ -5,7 +5,9 @@ from importlib.resources import files
 
 import yaml
 
+from tallytree_sqlgen.catalog.model import Table
 from tallytree_sqlgen.planning.builtin.language import english
+from tallytree_sqlgen.planning.inflection import as_one, as_rows
 
 Words = tuple[str, ...]
 
@@ -22,14 +24,16 @@ def words_of(name: str) -> Words:
     return (name,) if not words or any("一" <= word[0] <= "鿿" for word in words) else words
 
 
+def column_words(table: Table, column: str) -> Words:
+    return words_of(column.removeprefix(table.prefix))
+
+
 def one_of(name: str) -> Words:
-    *first, last = words_of(name)
-    return (*first, english().singular(last))
+    return as_one(words_of(name))
 
 
 def many_of(name: str) -> Words:
-    *first, last = one_of(name)
-    return (*first, last, "records") if has("mass", (last,)) else (*first, english().plural(last))
+    return as_rows(words_of(name))
 
 
 def rank_in(role: str, words: Words) -> int | None:

@@ -15,7 +15,5 @@ dull: address email phone fax postal zip url note notes comment description time
 money: revenue sales amount total income profit spend cost выручка сумма продажи 销售额 金额 收入
 # Numbers that make no key figure, added up or averaged.
 no_figure: lat lon lng latitude longitude tz year month day hour minute rank bytes
-# Things that have no plural, whose rows are called records.
-mass: weather data traffic stock inventory feedback history staff equipment telemetry usage
 # Other numbers that add up.
 amount: quantity units count visits views clicks sessions visitors passengers hours количество 数量 人数 销量

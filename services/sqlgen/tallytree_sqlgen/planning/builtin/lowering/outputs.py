@@ -9,6 +9,7 @@ from tallytree_sqlgen.planning.builtin.lowering.times import cut
 from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.routes import fans_out
 from tallytree_sqlgen.planning.builtin.schema import key_of, labels_of
+from tallytree_sqlgen.planning.inflection import as_many, as_one, as_rows
 from tallytree_sqlgen.plans import model as m
 
 Output = TypeVar("Output", m.Dimension, m.Measure)
@@ -22,10 +23,10 @@ PREFIXES: dict[m.Function | None, Words] = {
 
 def measure(noun: Mention, scope: Scope) -> m.Measure:
     target, function = noun.target, noun.function or "sum"
-    words, of = target.words, None
+    words, of = _as_written(noun, scope), None
     if noun.kind == "rows":
-        words = tuple(map(scope.language.singular, scope.language.words_of(scope.source)))
-        return named(m.Measure, _plural(words, scope), of=m.Aggregate(function="count"))
+        words = as_rows(scope.language.words_of(scope.source))
+        return named(m.Measure, words, of=m.Aggregate(function="count"))
     root = scope.path(noun)
     if target.metric:
         return named(m.Measure, words, of=target.metric.at(root))
@@ -40,7 +41,7 @@ def measure(noun: Mention, scope: Scope) -> m.Measure:
             root, function = root[:-1], "count_distinct"
             of = m.Field(path=root, column=link.columns[0])
     if function in ("count", "count_distinct"):
-        words = _plural(words, scope)
+        words = (as_many(words) or words) if target.column else as_rows(words)
     aggregate = m.Aggregate(function=function, root=root, of=of)
     return named(m.Measure, PREFIXES.get(function, ()) + words, of=aggregate)
 
@@ -101,7 +102,9 @@ def _is_spelt_out(table: Mention, nouns: Sequence[Mention], scope: Scope, is_gro
 def column(noun: Mention, scope: Scope) -> m.Dimension:
     table, words, path = scope.catalog.table(noun.table), noun.target.words, scope.path(noun)
     if path and words in scope.language.name_phrases:
-        words = (*map(scope.language.singular, scope.language.words_of(table.name)), *words)
+        words = (*as_one(scope.language.words_of(table.name)), *words)
+    elif not noun.target.column:
+        words = as_one(_as_written(noun, scope))
     if noun.target.column:
         return named(m.Dimension, words, of=scope.field(noun))
     shown = labels_of(table, scope.language) or key_of(table)[:1]
@@ -182,5 +185,10 @@ def with_unique_names(plan: m.Plan) -> m.Plan:
     )
 
 
-def _plural(words: Words, scope: Scope) -> Words:
-    return (*words[:-1], *(scope.language.plural(scope.language.singular(w)) for w in words[-1:]))
+def _as_written(noun: Mention, scope: Scope) -> Words:
+    """A table is looked up by its words in the singular, which is not how it was named."""
+    target, language = noun.target, scope.language
+    if not noun.table or target.column or target.metric or target.via:
+        return target.words
+    written = {language.singular(word): word for word in language.words_of(noun.table)}
+    return tuple(written.get(word, word) for word in target.words)

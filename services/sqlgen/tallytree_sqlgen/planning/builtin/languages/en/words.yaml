@@ -10,6 +10,14 @@ abbreviations:
    cd: code, nm: name, len: length, val: value, mfr: manufacturer, inv: invoice, ord: order, txn: transaction, yr: year}
 
 irregular_plurals: {person: people, child: children, man: men, woman: women, series: series}
+# For labels: nouns with a plural that the glossary lacks, and words of the glossary that have none.
+countable: sale, lineitem, worker, scientist
+uncountable: >-
+  weather, data, traffic, stock, inventory, feedback, history, staff, equipment, telemetry, usage,
+  marketing, advertising, shipping, billing, accounting, engineering, spending, funding, processing,
+  finance, information, info, music, research, education, health, money, cash, furniture, clothing,
+  retail, wholesale, online, offline, churn, retention, production, security, north, south, east, west,
+  spring, summer, autumn, fall, winter, total, summary, master, fish, sheep, cattle, personnel
 irregular_verbs:
   {born: birth, bought: buy, built: build, chosen: choose, drove: drive, driven: drive, flew: fly, flown: fly,
    gave: give, gone: go, held: hold, lost: loss, made: make, paid: pay, payment: pay, ran: run, sang: sing,
