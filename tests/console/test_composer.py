@@ -56,6 +56,54 @@ async def test_commands_are_hinted_and_take_and_make_files(visit, model):
         await expect(console.thread).to_contain_text("Vera")
 
 
+async def test_a_file_is_imported_again_in_the_encoding_that_the_user_names(visit):
+    async with visit() as console:
+        page = console.page
+        await console.drop("towns.csv", "town,guests\nPlzeň,3\nTřebíč,5\n".encode("cp1250"))
+        await expect(page.locator(".import-notes")).to_contain_text(
+            "read as cp1252. If its letters look wrong, import it again with another encoding."
+        )
+        await page.get_by_role("link", name="Sources").click()
+        await page.get_by_role("button", name="Actions for “towns”").click()
+        await page.get_by_role("menuitem", name="Import again…").click()
+        await console.dialog.get_by_label("Which encoding").fill("cp1250")
+        await console.button("Import").click()
+        await expect(console.dialog).to_have_count(0)
+
+        await page.get_by_role("link", name="towns").click()
+        await page.get_by_role("link", name="Ask").click()
+        await console.ask("total guests by town")
+        await expect_figures(console.shown, Plzeň=3, Třebíč=5)
+
+
+async def test_a_file_that_needs_its_delimiter_named_is_asked_about(visit):
+    async with visit(expected=REFUSED) as console:
+        await console.drop("kinds.txt", b"kind\ntour\ntalk\n")
+        await expect(console.dialog).to_contain_text("it reads as text, not as a table")
+        await console.dialog.get_by_label("Tabs").check()
+        await console.button("Import").click()
+        await expect(console.button("Data source: kinds")).to_be_visible()
+
+
+async def test_a_message_whose_answer_is_lost_is_sent_again_with_its_key(visit):
+    keys = []
+
+    async def lose_the_first_answer(route):
+        keys.append(route.request.headers["idempotency-key"])
+        response = await route.fetch()
+        await (route.fulfill(response=response) if keys[1:] else route.abort())
+
+    async with visit(expected="Failed to load resource") as console:
+        await console.page.route("**/StartRun", lose_the_first_answer)
+        await console.message.fill("number of orders")
+        await console.message.press("Enter")
+        await expect(console.page.get_by_text("reach the server")).to_be_visible()
+        await console.ask("number of orders")
+        await console.ask("number of orders")
+
+    assert keys[0] == keys[1] != keys[2]
+
+
 async def test_an_ambiguous_file_and_a_taken_name_are_asked_about(visit):
     async with visit(expected=REFUSED) as console:
         await console.drop("visits.csv", b"day,kind,guests\n01/02/2024,tour,3\n03/04/2024,talk,5\n")

@@ -106,7 +106,8 @@ def test_an_ambiguous_value_is_named_with_the_option_that_settles_it(
 def test_a_comma_separated_file_has_decimal_points_unless_they_look_like_thousands(import_cells):
     values, notes = import_cells(["1.234", "2.500"], delimiter=",")
     assert values == [Decimal("1.234"), Decimal("2.5")]
-    assert "--decimal-separator" in notes
+    assert "import the file again with that decimal separator" in notes
+    assert "--" not in notes
     with fails_with(InvalidArgument, "AMBIGUOUS_FILE"):
         import_cells(["1.234", "950"], delimiter=",")
 

@@ -61,15 +61,18 @@ class Report:
         about_rows = [f"{what}: {rows}." for what, rows in self._rows.items()]
         return [f"{self.place}: {text}" for text in (*about_rows, *self._notes)]
 
-    def unreadable(self, why: str) -> InvalidArgument:
-        return InvalidArgument("NOT_A_DATABASE", f"Can't import {self.place}: {why}")
+    def unreadable(self, why: str, option: str = "") -> InvalidArgument:
+        """`option` is one that may make it readable, which a client can then offer."""
+        facts = {"option": option} if option else {}
+        return InvalidArgument("NOT_A_DATABASE", f"Can't import {self.place}: {why}", **facts)
 
     def ambiguous(self, example: Example, why: str, option: str, *choices: str) -> InvalidArgument:
         flags = " or ".join(f"--{option.replace('_', '-')} {choice}" for choice in choices)
         return InvalidArgument(
             "AMBIGUOUS_FILE",
             f"Can't import {self.place}: {example} {why}. "
-            f"Settle it with `tallytree source add FILE` and {flags}.",
+            f"Import it with its {option.replace('_', ' ')} named. "
+            f"On the command line, that is `tallytree source add FILE` with {flags}.",
             line=str(example.line),
             option=option,
             choices=" ".join(choice.strip('"') for choice in choices),

@@ -28,7 +28,7 @@ class Conventions:
         if self.favours_point and spellings.allowed() and not looks_grouped:
             self.report.note(
                 f"in {quoted(profile.name)}, read {example} with a point as the decimal "
-                "separator. If it is a comma, pass --decimal-separator."
+                "separator. If it is a comma, import the file again with that decimal separator."
             )
             return "."
         why = f"in {quoted(profile.name)} may have decimals or a thousands separator"

@@ -37,7 +37,9 @@ def open_delimited(
         delimiter = options.delimiter or (declared[1] if declared else _delimiter(sample, report))
         if not (options.delimiter or declared) and _is_prose(sample, delimiter, path):
             raise report.unreadable(
-                "it reads as text, not as a table. If it is one, name its --delimiter."
+                "it reads as text, not as a table. If it is one, import it with its delimiter "
+                "named.",
+                "delimiter",
             )
         rows = islice(_rows(file, delimiter, report), 1 if declared else 0, None)
         yield Grid(path.stem, rows, report, file.fraction, favours_point=delimiter == ",")

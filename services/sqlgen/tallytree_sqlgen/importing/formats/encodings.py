@@ -71,7 +71,9 @@ def _legacy_encoding(path: Path, bad_line: int, report: Report) -> str:
         example = Example(bad_line, foreign[0].decode("utf-8", "replace").strip())
         why = "is not UTF-8, and the file does not show which encoding it is"
         raise report.ambiguous(example, why, "encoding", *_suggestions(sample))
-    report.note(f"read as {name}. If its letters look wrong, pass --encoding.")
+    report.note(
+        f"read as {name}. If its letters look wrong, import it again with another encoding."
+    )
     return name
 
 

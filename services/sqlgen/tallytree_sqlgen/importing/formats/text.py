@@ -40,5 +40,7 @@ def open_text(path: Path, chosen: str, report: Report, progress: Progress) -> It
         except UnicodeError:
             line = first_undecodable_line(path, encoding, progress)
             raise report.unreadable(
-                f"line {line} is not valid {encoding}. Correct it, or pass another --encoding."
+                f"line {line} is not valid {encoding}. Correct it, or import it with another "
+                "encoding.",
+                "encoding",
             ) from None

@@ -134,7 +134,8 @@ def _leave_out_long_row(line: int, cells: list[str], width: int, report: Report)
     if not FOOTNOTE.match(cells[0]):
         raise report.unreadable(
             f"line {line} has {len(cells)} cells, but the header has {width}. Put quotation "
-            "marks around a cell that holds the delimiter, or pass --delimiter."
+            "marks around a cell that holds the delimiter, or import it with another delimiter.",
+            "delimiter",
         )
     report.note_row("left out notes", line, cells[0])
 

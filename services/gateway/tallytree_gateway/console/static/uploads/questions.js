@@ -1,10 +1,11 @@
 /** What an import may need the user to settle. Each gives options for the upload, or null. */
+/** @import { ApiError } from "../core/api.js" */
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "./words/index.js";
 
 /** @type {Record<string, () => {question: string, choices: Record<string, string>}>} */
-const FORMATS = {
+export const FORMATS = {
   date_order: () => ({
     question: t("dateOrder"),
     choices: { dmy: t("dmy"), mdy: t("mdy"), ymd: t("ymd") },
@@ -23,11 +24,14 @@ const FORMATS = {
   }),
 };
 
-/** @param {string} name @param {Record<string, string>} facts The error's metadata. */
-export async function askFormat(name, { option = "", choices: open, line = "", value }) {
+/** @param {string} name @param {ApiError} error One whose metadata names an option. */
+export async function askFormat(name, { message, metadata }) {
+  const { option = "", choices: open, line, value } = metadata;
   const { question, choices } = FORMATS[option]?.() ?? { question: option, choices: {} };
   const offered = open ? open.split(" ") : Object.keys(choices);
-  const where = value ? t("unclearValue", { name, line, value }) : t("unclearLine", { name, line });
+  const where = line
+    ? t(value ? "unclearValue" : "unclearLine", { name, line, value: value ?? "" })
+    : message;
   const labelled = offered.map((each) => /** @type {const} */ ([each, choices[each] ?? each]));
   const chosen = await choose(question, where, labelled);
   return chosen ? { [option]: chosen } : null;

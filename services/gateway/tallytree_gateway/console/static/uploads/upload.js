@@ -74,8 +74,7 @@ async function send(file, options) {
 /** The options to try again with, if there are any. @param {unknown} error @param {string} name */
 async function settle(error, name) {
   if (error instanceof ApiError && error.reason === "SOURCE_NAME_TAKEN") return askName(name);
-  if (error instanceof ApiError && error.reason === "AMBIGUOUS_FILE" && error.metadata.option)
-    return askFormat(name, error.metadata);
+  if (error instanceof ApiError && error.metadata.option) return askFormat(name, error);
   toastError(error);
   return null;
 }

@@ -8,6 +8,7 @@ export default {
   dateOrder: "How are the dates written?",
   decimalSeparator: "What marks the decimals?",
   delimiter: "What separates the columns?",
+  detect: "Detect",
   dmy: "Day first: 31/12/2024",
   drop: "Drop to add",
   dropText:

@@ -8,6 +8,7 @@ export default {
   dateOrder: "Как записаны даты?",
   decimalSeparator: "Чем отделена дробная часть?",
   delimiter: "Чем разделены столбцы?",
+  detect: "Определить",
   dmy: "Сначала день: 31/12/2024",
   drop: "Отпустите, чтобы добавить",
   dropText:

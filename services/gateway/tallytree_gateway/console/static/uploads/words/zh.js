@@ -8,6 +8,7 @@ export default {
   dateOrder: "日期是怎么写的？",
   decimalSeparator: "小数点用的是什么符号？",
   delimiter: "各列用什么分隔？",
+  detect: "自动识别",
   dmy: "日在前：31/12/2024",
   drop: "松开即可添加",
   dropText: "CSV 或 Excel 文件会成为数据源，图片和字幕会随下一条消息发送。",

@@ -7,6 +7,7 @@ import { fill, h } from "../../core/dom.js";
 import { icon } from "../../core/icons.js";
 import { navigate } from "../../core/router.js";
 import { toast, toastError } from "../../core/toast.js";
+import { importAgain } from "../../uploads/again.js";
 import { uploadData } from "../../uploads/upload.js";
 import { t } from "./words/index.js";
 
@@ -71,7 +72,7 @@ export async function connect(signal) {
  * @param {{refreshed: () => unknown, removed: () => unknown}} after
  * @param {AbortSignal} signal
  */
-export function sourceMenu({ source_id: source, name, shared, uploaded }, after, signal) {
+export function sourceMenu({ source_id: source, name, kind, shared, uploaded }, after, signal) {
   async function refresh() {
     toast(t("refreshing", { name }));
     try {
@@ -94,6 +95,11 @@ export function sourceMenu({ source_id: source, name, shared, uploaded }, after,
   }
   /** @type {MenuItem[]} */
   const items = [{ label: t("refresh"), icon: "refresh", choose: refresh }];
+  async function importAs() {
+    if (await importAgain({ source_id: source, name }, signal)) after.refreshed();
+  }
+  if (kind === "files" && !shared)
+    items.push({ label: t("importAgain"), icon: "refresh", choose: importAs });
   if (!shared) items.push({ label: t("remove"), icon: "trash", danger: true, choose: remove });
   return items;
 }

@@ -22,6 +22,7 @@ export default {
   layerShared: "This source is shared, so only the server's operator can save its layer.",
   layerWhy:
     "Tell Tallytree what this data means, in YAML: your metrics, your words, joins that it can't see and columns to hide.",
+  importAgain: "Import again…",
   location: "URL or path",
   locationHint:
     "PostgreSQL, MySQL or Trino, or a file or folder on the server. The server's operator decides which are allowed.",

@@ -21,6 +21,7 @@ export default {
   layerSaved: "语义层已保存。",
   layerShared: "这是共享数据源，只有服务器管理员可以保存其语义层。",
   layerWhy: "用 YAML 告诉 Tallytree 数据的含义：你的指标、用语、它无法发现的关联，以及要隐藏的列。",
+  importAgain: "重新导入…",
   location: "URL 或路径",
   locationHint:
     "PostgreSQL、MySQL、Trino，或服务器上的文件或文件夹。允许的范围由服务器管理员决定。",
