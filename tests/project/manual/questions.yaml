@@ -37,6 +37,10 @@ top product by revenue in each category: >
 revenue last month: SELECT sum(revenue) FROM sales WHERE day LIKE '2025-05%'
 revenue ytd: SELECT sum(revenue) FROM sales WHERE day >= '2025-01-01'
 revenue in Q1 2025: SELECT sum(revenue) FROM sales WHERE day BETWEEN '2025-01-01' AND '2025-03-31'
+revenue in Q4 last year: SELECT sum(revenue) FROM sales WHERE day BETWEEN '2024-10-01' AND '2024-12-31'
+revenue last March: SELECT sum(revenue) FROM sales WHERE day BETWEEN '2025-03-01' AND '2025-03-31'
+orders in the last week of March: SELECT count(*) FROM orders WHERE order_date BETWEEN '2025-03-25' AND '2025-03-31'
+revenue in H1 last year: SELECT sum(revenue) FROM sales WHERE day BETWEEN '2024-01-01' AND '2024-06-30'
 orders march 1-7: SELECT count(*) FROM orders WHERE order_date BETWEEN '2025-03-01' AND '2025-03-07'
 orders since March 25: SELECT count(*) FROM orders WHERE order_date >= '2025-03-25'
 revenue share by category: SELECT category, sum(revenue) / (SELECT sum(revenue) FROM sales) FROM sales GROUP BY 1
@@ -53,7 +57,7 @@ orders by channel as a pie chart: SELECT channel, count(*) FROM orders GROUP BY 
 
 number of border entries by province last 7 days: >
   SELECT province, count(*) FROM border_entries WHERE entry_date >= '2025-06-24' GROUP BY 1
-3 products with the lowest revenue: SELECT product FROM sales GROUP BY 1 ORDER BY sum(revenue) LIMIT 3
+3 products with the lowest revenue: SELECT product, sum(revenue) FROM sales GROUP BY 1 ORDER BY 2 LIMIT 3
 sales overview last quarter: SELECT sum(revenue) FROM sales WHERE day BETWEEN '2025-01-01' AND '2025-03-31'
 number of orders from 1 to 15 March 2025: >
   SELECT count(*) FROM orders WHERE order_date BETWEEN '2025-03-01' AND '2025-03-15'

@@ -221,3 +221,30 @@ def test_a_total_is_added_up_even_where_each_group_has_one_row(asker_of):
         INSERT INTO readings VALUES (1, 'dawn', 3), (2, 'dusk', 4);
     """
     assert asker_of(script).rows("total amount by label") == [("dusk", 4), ("dawn", 3)]
+
+
+def test_products_sold_may_be_units_or_different_products(shop):
+    asked = shop.outcome("number of products sold by category")
+    assert [dict(shop.run(choice.proposal))["book"] for choice in asked.choices] == [15, 2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "total same month last year",
+        "total by channel in the latest month",
+        "average revenue by channel",
+        "revenue by month for the top 3 products",
+    ],
+)
+def test_what_would_be_answered_as_another_question_is_declined(shop, text):
+    assert isinstance(shop.outcome(text), Refusal)
+
+
+@pytest.mark.parametrize(
+    ("text", "best"), [("most popular product", "Atlas"), ("most popular category", "book")]
+)
+def test_what_makes_goods_popular_is_asked(shop, text, best):
+    asked = shop.outcome(text)
+    assert isinstance(asked, Clarification)
+    assert shop.run(asked.choices[0].proposal)[0][0] == best

@@ -128,3 +128,24 @@ def test_a_refusal_names_the_word_as_it_was_written(store, text, word):
 def test_russian_counts_take_the_right_form():
     counted = [wording("ru").counted(count, "day") for count in (1, 3, 7, 12, 21)]
     assert counted == ["1 день", "3 дня", "7 дней", "12 дней", "21 день"]
+
+
+@pytest.mark.parametrize(
+    ("text", "sql"),
+    [
+        (
+            "средняя выручка на заказ по каналам",
+            "SELECT channel, 1.0 * SUM(revenue) / COUNT(DISTINCT order_id) FROM facts GROUP BY 1",
+        ),
+        (
+            "2023年3月和4月的销售额",
+            "SELECT SUM(revenue) FROM facts WHERE day BETWEEN '2023-03-01' AND '2023-04-30'",
+        ),
+        (
+            "11月最后一周的销售额",
+            "SELECT SUM(revenue) FROM facts WHERE day BETWEEN '2024-11-24' AND '2024-11-30'",
+        ),
+    ],
+)
+def test_a_translated_request_keeps_its_periods_and_its_rows(store, text, sql):
+    assert sorted(store.rows(store.page(text).components[0])) == store.reference(sql)

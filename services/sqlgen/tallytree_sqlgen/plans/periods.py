@@ -9,7 +9,7 @@ from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.plans.model import Calendar, Dates, Period, Trailing, Unit
 
 _DAY = timedelta(days=1)
-_LENGTH: dict[Unit, relativedelta] = {
+LENGTH: dict[Unit, relativedelta] = {
     "day": relativedelta(days=1),
     "week": relativedelta(weeks=1),
     "month": relativedelta(months=1),
@@ -47,7 +47,7 @@ def start_of(unit: Unit, day: date, year_start: int = 1) -> date:
 def whole(unit: Unit, day: date, year_start: int = 1) -> Dates:
     """The unit that holds `day`, as fixed dates."""
     first = start_of(unit, day, year_start)
-    return Dates(first=first, last=first + _LENGTH[unit] - _DAY)
+    return Dates(first=first, last=first + LENGTH[unit] - _DAY)
 
 
 def resolve(period: Period, today: date) -> DayRange:
@@ -56,12 +56,12 @@ def resolve(period: Period, today: date) -> DayRange:
             case Dates(first=first, last=last):
                 return DayRange(first, last + _DAY if last and last < date.max else None)
             case Trailing(count=count, unit=unit):
-                return DayRange(today + _DAY - _LENGTH[unit] * count, today + _DAY)
+                return DayRange(today + _DAY - LENGTH[unit] * count, today + _DAY)
             case Calendar(unit=unit, offset=offset, count=count):
-                end = start_of(unit, today, period.year_start) + _LENGTH[unit] * (offset + 1)
-                start = end - _LENGTH[unit] * count
+                end = start_of(unit, today, period.year_start) + LENGTH[unit] * (offset + 1)
+                start = end - LENGTH[unit] * count
                 if period.to_date:
-                    end = min(end, today + _LENGTH[unit] * offset + _DAY)
+                    end = min(end, today + LENGTH[unit] * offset + _DAY)
                 return DayRange(start, end)
     except (OverflowError, ValueError):
         raise _outside_the_calendar() from None
@@ -74,10 +74,10 @@ def earlier(period: Period, today: date, unit: Unit | None, count: int) -> Dates
         days = resolve(period.model_copy(update={"offset": offset}), today)
         return Dates(first=days.start, last=days.last)
     days = resolve(period, today)
-    step = (_LENGTH[unit] if unit else _length(period, days)) * count
+    step = (LENGTH[unit] if unit else _length(period, days)) * count
     try:
         if isinstance(period, Trailing):
-            first = today + _DAY - (_LENGTH[period.unit] * period.count + step)
+            first = today + _DAY - (LENGTH[period.unit] * period.count + step)
             return Dates(first=first, last=today + _DAY - step - _DAY)
         to_date = isinstance(period, Calendar) and period.to_date
         if days.end and days.end.day == 1 and not to_date:
@@ -90,7 +90,7 @@ def earlier(period: Period, today: date, unit: Unit | None, count: int) -> Dates
 
 def _length(period: Period, days: DayRange) -> relativedelta:
     if isinstance(period, Trailing):
-        return _LENGTH[period.unit] * period.count
+        return LENGTH[period.unit] * period.count
     if not (days.start and days.end):
         raise InvalidArgument(
             "INVALID_PLAN",

@@ -26,3 +26,6 @@
   same_rows_as: SELECT SUM(shipping) FROM orders WHERE total > 90
 - ask: average total per order
   same_rows_as: SELECT AVG(total) FROM orders
+- name: how many were sold is units, and neither lines nor revenue
+  ask: [how many Kite did we sell, how many Kite were sold, how many units of Kite did we sell]
+  same_rows_as: SELECT SUM(quantity) FROM order_lines WHERE product_id = 3

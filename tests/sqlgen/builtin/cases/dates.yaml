@@ -36,3 +36,30 @@
   same_rows_as: SELECT SUM(quantity * unit_price) FROM order_lines WHERE order_id IN (1, 4)
 - ask: daily retail orders in March
   same_rows_as: VALUES ('2024-03-24', 1), ('2024-03-25', 1)
+- name: a month or a quarter takes its year from the words beside it
+  ask:
+    - total in November last year
+    - total in Q4 of last year
+    - total last year in November
+    - total on November 5 last year
+    - total from October to December last year
+    - total in March and November 2023
+    - total in February, March and November last year
+    - total in March 2023 and November
+    - total last November
+    - total in the second half of 2023
+  same_rows_as: SELECT total FROM orders WHERE id = 1
+- name: last March is the one that is over
+  ask: [number of orders last March, number of orders this month last year, number of orders ytd last year]
+  same_rows_as: SELECT COUNT(*) FROM orders WHERE ordered_at < '2023-04-01'
+- name: a part of a period is all of that part
+  ask: [total in the last week of March, total in the last 7 days of this month]
+  same_rows_as: SELECT SUM(total) FROM orders WHERE date(ordered_at) BETWEEN '2024-03-25' AND '2024-03-31'
+- ask: [total in the first 2 months of 2024, total in the first two months of this year]
+  same_rows_as: SELECT SUM(total) FROM orders WHERE id IN (2, 3)
+- name: the latest period is more than its latest row
+  ask: sum of shipping for retail orders in the latest month
+  same_rows_as: SELECT '2024-03', SUM(shipping) FROM orders WHERE id IN (6, 8)
+- name: a year reaches the months listed after it
+  ask: [total in February 2023 and March, total in January last year and February]
+  same_rows_as: SELECT SUM(total) FROM orders WHERE ordered_at < '2023-04-01'

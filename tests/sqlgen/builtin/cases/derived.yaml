@@ -43,3 +43,11 @@
   same_rows_as: VALUES ('2023', NULL), ('2024', 6.0)
 - ask: orders in Oslo vs Cork
   same_rows_as: VALUES ('Oslo', 3), ('Cork', 2)
+- name: a quantity is added up for each order before it is averaged
+  ask: average quantity per order
+  same_rows_as: SELECT SUM(quantity) * 1.0 / COUNT(DISTINCT order_id) FROM order_lines
+- name: an average per order is split by a column of the order
+  ask: [average revenue per order by channel, average revenue by channel per order]
+  same_rows_as: |
+    SELECT channel, SUM(quantity * unit_price) / COUNT(DISTINCT o.id)
+    FROM orders o JOIN order_lines ON order_id = o.id GROUP BY channel

@@ -50,3 +50,6 @@
   same_rows_as: SELECT name, price FROM products
 - ask: [list the channels, distinct channels]
   same_rows_as: SELECT DISTINCT channel FROM orders
+- name: leaving a group out keeps the others
+  ask: [total by channel excluding retail, total by channel except retail, total by channel other than retail]
+  same_rows_as: SELECT channel, SUM(total) FROM orders WHERE channel != 'retail' GROUP BY channel

@@ -15,6 +15,7 @@ from tallytree_sqlgen.planning.builtin.mentions import PASSABLE, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.passes.counts import ROWS
 from tallytree_sqlgen.planning.builtin.passes.pipeline import interpret
 from tallytree_sqlgen.planning.builtin.readings import Reading, readings
+from tallytree_sqlgen.planning.builtin.units_sold import with_units_sold
 from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.planning.outcomes import Component, Request
 from tallytree_sqlgen.planning.presentation import present
@@ -101,8 +102,9 @@ class Search:
             if request.previous and is_follow_up(query):
                 yield from self._lowered(query, reading, self._last_page())
                 return
-            for variant in self._with_measure(query):
-                yield from self._lowered(variant, reading, None)
+            for meant in with_units_sold(query, reading, request.catalog, self.language):
+                for variant in self._with_measure(meant):
+                    yield from self._lowered(variant, reading, None)
         except Misfit as misfit:
             self.misfits.append(misfit)
         except InvalidArgument as outdated:

@@ -59,6 +59,7 @@ class Scale:
 class Language:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._plurals: dict[str, str] = data["irregular_plurals"]
+        self.selling = _words(data["selling"])
         self.countable = frozenset(_words(data["countable"]))
         self.uncountable = frozenset(_words(data["uncountable"]))
         self._singulars: dict[str, str] = {many: one for one, many in self._plurals.items()}
@@ -84,6 +85,7 @@ class Language:
         dates = data["dates"]
         self.months = Phrases(enumerate(dates["months"], start=1))
         self.quarters = Phrases(enumerate(dates["quarters"], start=1))
+        self.halves = Phrases(enumerate(dates["halves"], start=1))
         self.days_ago = Phrases(enumerate(dates["days_ago"]))
         self.units: Phrases[Any] = Phrases(dates["units"].items())
         self.to_date: Phrases[Any] = Phrases(dates["to_date"].items())

@@ -34,11 +34,20 @@ def on_the_calendar(text: str) -> str:
     return text
 
 
-def moved(plan: m.Plan, month: int, latest_by: date | None, kept: set[m.Node]) -> m.Plan:
+def says_relative_year(text: str) -> bool:
+    return any(
+        re.search(words.relative_year, text, re.IGNORECASE) for words in languages().values()
+    )
+
+
+def moved(
+    plan: m.Plan, month: int, latest_by: date | None, kept: set[m.Node], ahead: int
+) -> m.Plan:
     """A fiscal year is named for the year in which it ends.
 
     Where the request named no year, a period is the latest one that has begun by `latest_by`.
     Nodes in `kept` come from the page that the request refines, and stay as they are.
+    `ahead` is 1 where "Q4 last year" was counted from a calendar year that the fiscal one is past.
     """
 
     def visit(node: Any) -> Any:
@@ -47,7 +56,7 @@ def moved(plan: m.Plan, month: int, latest_by: date | None, kept: set[m.Node]) -
         if not isinstance(node, m.Node) or (isinstance(node, m.Dates) and node in kept):
             return node
         if isinstance(node, m.Dates):
-            return _moved_dates(node, month, latest_by)
+            return _moved_dates(node, month, latest_by, ahead)
         changes = {name: visit(value) for name, value in vars(node).items()}
         if isinstance(node, m.Calendar | m.Dimension):
             unit = node.unit if isinstance(node, m.Calendar) else node.grain
@@ -58,13 +67,13 @@ def moved(plan: m.Plan, month: int, latest_by: date | None, kept: set[m.Node]) -
     return result
 
 
-def _moved_dates(dates: m.Dates, month: int, latest_by: date | None) -> m.Dates:
+def _moved_dates(dates: m.Dates, month: int, latest_by: date | None, ahead: int) -> m.Dates:
     edges = [dates.first, dates.last + _DAY if dates.last else None]
     if month == 1 or any(edge and start_of("quarter", edge) != edge for edge in edges):
         return dates
     shifts = [
         relativedelta(months=month - 13 + 12 * years)
-        for years in ((2, 1, 0) if latest_by else (0,))
+        for years in ((2, 1, 0) if latest_by else (ahead,))
     ]
     begun = (s for s in shifts if not (latest_by and edges[0]) or edges[0] + s <= latest_by)
     shift = next(begun, shifts[-1])

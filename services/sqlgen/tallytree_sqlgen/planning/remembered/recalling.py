@@ -81,7 +81,10 @@ def _with_fiscal_year(request: Request, plan: PlanPage) -> PageVerdict:
             verdict, outcome=Refusal("NO_SUCH_DATA", words.no_fiscal_year), is_exact=False
         )
     fact, month = known
-    latest_by = None if re.search(r"\d{4}", ordinary) else request.now.date()
+    is_numbered = bool(re.search(r"\d{4}", ordinary))
+    is_relative = not is_numbered and fiscal.says_relative_year(ordinary)
+    latest_by = None if is_numbered or is_relative else request.now.date()
+    ahead = int(is_relative and request.now.month >= month)
     kept = {node for c in request.previous if isinstance(c.query, Plan) for node in walk(c.query)}
 
     def move(proposal: Proposal) -> Proposal:
@@ -89,7 +92,7 @@ def _with_fiscal_year(request: Request, plan: PlanPage) -> PageVerdict:
         for number, old in enumerate(components):
             if (
                 isinstance(old.query, Plan)
-                and (new := fiscal.moved(old.query, month, latest_by, kept)) != old.query
+                and (new := fiscal.moved(old.query, month, latest_by, kept, ahead)) != old.query
             ):
                 title = old.title if len(components) > 1 else None
                 components[number] = present(

@@ -12,6 +12,7 @@ class Words(BaseModel):
     conditioned: list[str]
     valued: list[str]
     fiscal_year: str
+    relative_year: str
     # What to put in place of each fiscal word, to leave an ordinary request.
     fiscal: list[tuple[str, str]]
     months: list[str]

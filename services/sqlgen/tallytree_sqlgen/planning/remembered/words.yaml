@@ -13,6 +13,7 @@ en:
   valued: ["{noun} {value}", "{value}"]
   fiscal_year: '(?:fiscal|financial) year (?:\w+ )?(?P<edge>start|begin|(?P<ends>end))s? (?:in|on|at)?(?: the (?:start|end) of)?(?P<month>.+)'
   fiscal: [['\bfytd\b', ytd], ['\bfy ?(\d\d)\b', '20\1'], ['\bfy ?(?=\d{4})', ""], ['\bfy\b', year], ['\bfiscal |\bfinancial (?=year|quarter)', ""]]
+  relative_year: '\b(?:this|current|last|previous|prior) year\b'
   months: [jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec]
   marked: "{title} (fiscal)"
   no_fiscal_year: I don't know when your fiscal year starts. Tell me, as in "our fiscal year starts in April".
@@ -29,6 +30,7 @@ zh:
   valued: ["{value}"]
   fiscal_year: '(?:财年|财政年度)(?:现在)?(?:改成|改为)?[从在于]?(?:每年的?)?(?P<month>.+?)(?P<edge>开始|(?P<ends>结束))'
   fiscal: [['(?:本|这个|今)财年', 今年], ['(?:上一?个?|去年)财年', 去年], ['财年|财政年度', 年], ['财季', 季度]]
+  relative_year: '[今去前]年'
   months: ['(?<![1十])[1一]月', '(?<![1十])[2二]月', '[3三]月', '[4四]月', '[5五]月', '[6六]月', '[7七]月', '[8八]月', '[9九]月', '(?:10|十)月', '(?:11|十一)月', '(?:12|十二)月']
   marked: "{title}（财年）"
   no_fiscal_year: 我不知道你们的财年从哪个月开始。请告诉我，例如“我们的财年从4月开始”。
@@ -45,6 +47,7 @@ ru:
   valued: ["{noun} {value}", "{value}"]
   fiscal_year: '(?:финансов|фискальн)\w+ год (?:\w+ )?(?P<edge>начинается|(?P<ends>заканчивается)) (?P<month>.+)'
   fiscal: [['\b(?:финансов|фискальн)\w+ (?=год|лет|квартал)', ""]]
+  relative_year: '\b(?:эт|текущ|прошл|позапрошл|предыдущ)\w+ год'
   months: [январ, феврал, март, апрел, '\bма[йея]\b', июн, июл, август, сентябр, октябр, ноябр, декабр]
   marked: "{title} (финансовый год)"
   no_fiscal_year: Я не знаю, когда начинается ваш финансовый год. Скажите, например, «наш финансовый год начинается в апреле».

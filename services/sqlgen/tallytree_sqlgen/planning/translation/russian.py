@@ -110,7 +110,7 @@ def counted_noun(aggregate: Words, count: Words, noun: Words) -> Words:
 
 @rule("(tally | amount) (prep) (table)")
 def per_row(figure: Words, prep: Words, table: Words) -> Words | None:
-    is_ratio = prep[0].said == "на" and table[0].said.endswith(("а", "я", "у"))
+    is_ratio = prep[0].said == "на" and not table[0].said.endswith(("е", "и", "ы", "ах", "ях"))
     return figure + phrase("group", "per", singular(table)) if is_ratio else None
 
 

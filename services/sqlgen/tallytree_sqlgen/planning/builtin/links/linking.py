@@ -88,6 +88,8 @@ def _keywords(spans: Spans, start: int) -> Iterator[Mention]:
             and spans.language.stem(spans.keys[start]) in spans.language.narrowing
         ):
             continue  # "Number of return orders".
+        if spans.keys[start:end] == ("same",) and any(spans.language.units.at(spans.keys, end)):
+            continue  # Which month "the same month" is matters.
         mention = spans.mention(start, end, kind, meaning)
         if kind in _SECOND_MEANINGS:
             mention = replace(mention, misfit=_SECOND_MEANINGS[kind])

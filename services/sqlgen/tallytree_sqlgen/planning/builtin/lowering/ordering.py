@@ -77,6 +77,8 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
         raise Misfit('Say what to rank by, as in "top 5 products by revenue".')
     per = [d for noun, d in groups if ranking.subject and _is_ranked_within(noun, ranking.subject)]
     per = per if len(per) < len(groups) else []
+    if per and ranking.subject and _is_split_after_ranking(groups, ranking):
+        raise Misfit("Splitting a top list needs a language model. Ask for the list first.")
     count = ranking.count or (1 if per else None)
     if count is None:
         return plan.model_copy(update={"order": (m.Order(by=by, descending=ranking.descending),)})
@@ -98,6 +100,13 @@ def _require_same_level(nouns: list[Mention], subject: Mention | None, scope: Sc
             raise Misfit(
                 "Listing the rows of a top group needs a language model. Ask in two steps."
             )
+
+
+def _is_split_after_ranking(groups: list[tuple[Mention, m.Dimension]], ranking: Ranking) -> bool:
+    """ "Revenue by month for the top 3 products" is of the same three in every month."""
+    subject = ranking.subject
+    is_split = any(n.marker == "by" and subject and n.start < subject.start for n, _ in groups)
+    return is_split and ranking.by is None
 
 
 def _is_ranked_within(noun: Mention, subject: Mention) -> bool:

@@ -17,6 +17,7 @@ from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts, walk
 
 SAY_WHAT_TO_RANK_BY = 'Say what to rank by, as in "top 5 products by revenue".'
+_NAME_THE_PERIOD = 'Name the period, as in "last month" or "March 2025".'
 
 
 def build(query: q.Query, scope: Scope) -> m.Plan:
@@ -41,7 +42,7 @@ def _aggregated(query: q.Query, scope: Scope) -> m.Plan:
     extra = [ranking.by] if ranking and ranking.by and ranking.by.is_measure else []
     nouns = [*query.measures, *extra]
     scope = scope.at(_source(nouns[0], query, scope))
-    groups = list(outputs.columns(query.columns, scope, is_grouped=True))
+    groups = _groups(query.columns, scope, is_two_steps=any(noun.outer for noun in nouns))
     shown = Shown([*groups, *((noun, outputs.measure(noun, scope)) for noun in query.measures)])
     predicates = Predicates(scope, query)
     on_groups = [test for test in query.conditions if _is_about_groups(test, query)]
@@ -69,10 +70,35 @@ def _aggregated(query: q.Query, scope: Scope) -> m.Plan:
     if ranking and ranking.by and not ranking.by.is_measure:
         if ranking.count not in (1, None):
             raise Misfit("Aggregating over a top list needs a language model.")
-        plan = _narrowed(plan, [_extreme(ranking, query, scope)])
+        plan = _of_extreme(plan, ranking, query, scope)
     elif ranking:
         plan = rank(plan, ranking, shown, scope)
     return sort(plan, query, shown, scope)
+
+
+def _groups(
+    nouns: list[Mention], scope: Scope, is_two_steps: bool
+) -> list[tuple[Mention, m.Dimension]]:
+    """In "average revenue per order by channel", the channel does not stand for the order."""
+    are_apart = is_two_steps and all(noun.marker for noun in nouns)
+    batches = [[noun] for noun in nouns] if are_apart else [nouns]
+    return [pair for batch in batches for pair in outputs.columns(batch, scope, is_grouped=True)]
+
+
+def _of_extreme(plan: m.Plan, ranking: q.Ranking, query: q.Query, scope: Scope) -> m.Plan:
+    """ "The latest month" is all of that month, and not only its latest rows."""
+    if not _ranks_periods(ranking, query) or len(plan.dimensions) != 1:
+        return _narrowed(plan, [_extreme(ranking, query, scope)])
+    period = plan.dimensions[0]
+    top = m.Top(count=1, by=period.name, descending=ranking.descending)
+    return _narrowed(plan, [m.Not(of=m.IsNull(of=period.of))]).model_copy(update={"top": top})
+
+
+def _ranks_periods(ranking: q.Ranking, query: q.Query) -> bool:
+    by = ranking.by
+    return bool(
+        by and by.kind == "time" and any(n.grain and n.start == by.end for n in query.columns)
+    )
 
 
 def _source(first: Mention, query: q.Query, scope: Scope) -> str:
@@ -113,6 +139,8 @@ def _two_steps(
         or query.sortings
         or query.share
         or query.change
+        # "Average revenue by channel" wants a figure for each channel, but of what is not said.
+        or (len(groups) == 1 and groups[0][0].marker == "by" and _is_of_metric(query, groups[0][0]))
     ):
         raise Misfit('Say what to take it over, as in "average orders per customer".')
     first = next((n for n, (noun, _) in enumerate(groups) if noun.marker == "each"), 0)
@@ -122,9 +150,15 @@ def _two_steps(
     )
 
 
+def _is_of_metric(query: q.Query, group: Mention) -> bool:
+    return not group.grain and any(noun.kind == "metric" for noun in query.measures)
+
+
 def _listed(query: q.Query, scope: Scope) -> m.Plan:
     """Rows of a table, or the different values of some columns."""
     ranking = query.ranking
+    if ranking and _ranks_periods(ranking, query):
+        raise Misfit(_NAME_THE_PERIOD, is_final=True)
     nouns = query.columns or [replace(noun, is_owner=False) for noun in query.context[:1]]
     keys = [s.by for s in query.sortings if s.by and s.by.target.column and not s.by.is_measure]
     keys += [ranking.by] if ranking and ranking.by and ranking.count != 1 else []
@@ -203,6 +237,8 @@ def _keeps_extremes(ranking: q.Ranking, query: q.Query) -> bool:
 
 def _extreme(ranking: q.Ranking, query: q.Query, scope: Scope) -> m.Predicate:
     assert ranking.by
+    if _ranks_periods(ranking, query):
+        raise Misfit(_NAME_THE_PERIOD, is_final=True)
     there = scope.at(ranking.by.table)
     top = outputs.measure(
         replace(ranking.by, function="max" if ranking.descending else "min"), there

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-from tallytree_sqlgen.planning.builtin.schema import holds_numbers
+from tallytree_sqlgen.planning.builtin.schema import holds_numbers, labels_of, usual_function
 from tallytree_sqlgen.plans.model import Function
 
 _LISTING = ("and", "comma")
@@ -122,10 +122,20 @@ def _apply(phrase: Phrase, word: Mention, noun: Mention) -> None:
         raise Misfit(
             f'"{noun.text}" is no number, so it has no {word.text}.', is_final=function != "sum"
         )
-    elif cadence and function != "sum":
+    elif (cadence and function != "sum") or (function == "avg" and _is_per_event(phrase, noun)):
         phrase.change(noun, function="sum", outer=function)  # "Average monthly total".
     else:
         phrase.change(noun, function=function)
+
+
+def _is_per_event(phrase: Phrase, noun: Mention) -> bool:
+    """ "Average quantity per order" is one figure: orders have no names to be listed by."""
+    per = phrase.after(noun, "group:each")
+    event = phrase.after(per, "table") if per and per.text.lower() == "per" else None
+    if event is None or event.table == noun.table:
+        return False
+    adds_up = usual_function(noun.target, phrase.catalog, phrase.language) == "sum"
+    return adds_up and not labels_of(phrase.catalog.table(event.table), phrase.language)
 
 
 def _count(phrase: Phrase, noun: Mention, distinct: bool) -> None:

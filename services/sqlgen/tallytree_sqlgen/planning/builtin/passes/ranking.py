@@ -112,9 +112,21 @@ def take_ranking(phrase: Phrase) -> None:
     shows = word.kind == "rank" or count is None or "chart" in phrase.query.cues
     phrase.take(word, opener, number)
     phrase.query.ranking = Ranking(word.meaning == "high", count, by, subject, shows)
-    if word.kind == "commonest" and by is None:
+    if word.kind == "commonest" and by is None and _has_rows_to_count(phrase, word, subject):
         rows = replace(word, kind="rows", function="count")
         phrase.query.ranking = replace(phrase.query.ranking, by=rows)
+
+
+def _has_rows_to_count(phrase: Phrase, word: Mention, subject: Mention | None) -> bool:
+    """Each product is one row of products, and a category is not popular for having many."""
+    if subject is None or not subject.table or subject.target.via:
+        return True
+    if any(noun.table != subject.table for noun in phrase.each(*NOUNS)):
+        return True
+    catalog = phrase.catalog
+    is_sold = any(catalog.links_between(x.table, subject.table) for x in catalog.metrics)
+    is_goods = is_sold and bool(catalog.table(subject.table).label_columns)
+    return subject.kind != "table" and not (is_goods and "popular" in word.text.lower())
 
 
 def _ranked_by(phrase: Phrase, word: Mention) -> Mention | None:

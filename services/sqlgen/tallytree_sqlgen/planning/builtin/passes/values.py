@@ -98,7 +98,7 @@ def take_values(phrase: Phrase) -> None:
         )
         if right and right.start == last.end and (right.same_as(value) or is_its_word):
             used.append(right)
-        elif left and left.same_as(value) and not _keeps_its_role(phrase, left, len(values)):
+        elif left and left.same_as(value) and not _keeps_its_role(phrase, left, value, len(values)):
             used.append(left)
         condition = Values(value, tuple(dict.fromkeys(values)), joint)
         sign = phrase.before(value, "comparison:=", "comparison:!=")
@@ -106,9 +106,11 @@ def take_values(phrase: Phrase) -> None:
         phrase.settle(value, Combined("not", (condition,)) if negated else condition, sign, *used)
 
 
-def _keeps_its_role(phrase: Phrase, column: Mention, values: int) -> bool:
+def _keeps_its_role(phrase: Phrase, column: Mention, value: Mention, values: int) -> bool:
+    """ "By category except toys" still has categories to be split by."""
+    is_excluded = phrase.before(value, "not", "comparison:!=", past=("is", "preposition"))
     is_grouped = phrase.before(column, "group") and (
-        values > 1 or phrase.after(column, "preposition")
+        values > 1 or is_excluded or phrase.after(column, "preposition")
     )
     return bool(column.function or is_grouped or phrase.before(column, "aggregate"))
 

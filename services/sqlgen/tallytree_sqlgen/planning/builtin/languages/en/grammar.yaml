@@ -227,6 +227,9 @@ dates:
     - q2, second quarter, 2nd quarter
     - q3, third quarter, 3rd quarter
     - q4, fourth quarter, 4th quarter
+  halves:
+    - h1, first half, 1st half
+    - h2, second half, 2nd half, last half
   units:
     day: day, days
     week: week, weeks
@@ -255,6 +258,10 @@ dates:
     before: before, prior to, earlier than
     until: until, till, through, up to, on or before, in or before
     of: of
+    within: of, in, of the
+    listed: and, or, vs, versus
+    first: first
+    final: last, final, latest
     year: year, the year, year of, the year of
     ordinal: st, nd, rd, th
 

@@ -18,6 +18,8 @@ uncountable: >-
   finance, information, info, music, research, education, health, money, cash, furniture, clothing,
   retail, wholesale, online, offline, churn, retention, production, security, north, south, east, west,
   spring, summer, autumn, fall, winter, total, summary, master, fish, sheep, cattle, personnel
+# With one of these, "how many" is about units.
+selling: sell, sold, bought, purchased
 irregular_verbs:
   {born: birth, bought: buy, built: build, chosen: choose, drove: drive, driven: drive, flew: fly, flown: fly,
    gave: give, gone: go, held: hold, lost: loss, made: make, paid: pay, payment: pay, ran: run, sang: sing,
