@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
@@ -106,6 +107,7 @@ def vouched_principal(metadata: Mapping[str, str], default_user: str) -> Princip
     return Principal(tenant, named_user(metadata, default_user), roles, attributes)
 
 
+@lru_cache(maxsize=1024)
 def on_behalf_of(principal: Principal, service_key: str) -> Metadata:
     """The metadata that `vouched_principal` reads as this principal."""
     return (

@@ -4,7 +4,7 @@ import asyncio
 import errno
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager, nullcontext
+from contextlib import aclosing
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,7 @@ from tallytree_runtime.telemetry.opening import Observers
 from tallytree_runtime.telemetry.operations import TRACEPARENT_KEY, Call
 
 Context = grpc.aio.ServicerContext[Any, Any]
+_Answer = Callable[[], Awaitable[Any]]
 
 _OPEN_TO_ALL = ("/grpc.health.", "/grpc.reflection.")
 _REQUEST_ID = re.compile(r"[\w.:-]{1,128}", re.ASCII)
@@ -73,40 +74,50 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         self._settings = settings
         self._sign_in = sign_in
         self._limits = Limits(settings)
+        self._wrapped: dict[str, Any] = {}
 
     async def intercept_service(
         self,
         continuation: Callable[[grpc.HandlerCallDetails], Awaitable[Any]],
         handler_call_details: grpc.HandlerCallDetails,
     ) -> Any:
-        handler = await continuation(handler_call_details)
         method = handler_call_details.method
-        if handler is None or method.startswith(_OPEN_TO_ALL):
-            return handler
+        if method not in self._wrapped:
+            handler = await continuation(handler_call_details)
+            if handler is None or method.startswith(_OPEN_TO_ALL):
+                return handler
+            self._wrapped[method] = self._wrap(method, handler)
+        return self._wrapped[method]
 
-        async def single(request: Any, context: Context) -> Any:
-            async with self._call(method, context), self._default_deadline(context):
-                if handler.request_streaming:
-                    return await handler.stream_unary(_whole(request, context), context)
-                return await handler.unary_unary(request, context)
+    def _wrap(self, method: str, handler: Any) -> Any:
+        kinds = ("unary_unary", "stream_unary", "unary_stream", "stream_stream")
+        kind = next(kind for kind in kinds if getattr(handler, kind))
+        behaviour = getattr(handler, kind)
+        package, _, name = method.rpartition(".")
+        service = package.removeprefix("/tallytree.").partition(".")[0]
+        observer = self._observers.get(service, self._first_observer)
+
+        def single(request: Any, context: Context) -> Awaitable[Any]:
+            whole = _whole(request, context) if handler.request_streaming else request
+            answering: Awaitable[Any] = behaviour(whole, context)
+            # gRPC itself cancels a call whose client set a deadline.
+            return self._bounded(answering) if context.time_remaining() is None else answering
 
         async def streamed(request: Any, context: Context) -> None:
-            behaviour = handler.unary_stream or handler.stream_stream
-            async with (
-                self._call(method, context, is_stream=True),
-                aclosing(behaviour(request, context)) as parts,
-            ):
+            async with aclosing(behaviour(request, context)) as parts:
                 async for part in parts:
                     await context.write(part)
 
-        kinds = ("unary_unary", "stream_unary", "unary_stream", "stream_stream")
-        kind = next(kind for kind in kinds if getattr(handler, kind))
-        return handler._replace(**{kind: streamed if handler.response_streaming else single})
+        is_stream = handler.response_streaming
+        answer = streamed if is_stream else single
 
-    @asynccontextmanager
-    async def _call(
-        self, method: str, context: Context, *, is_stream: bool = False
-    ) -> AsyncIterator[None]:
+        async def serve(request: Any, context: Context) -> Any:
+            bind_observer(observer)
+            return await self._call(name, context, partial(answer, request, context), is_stream)
+
+        return handler._replace(**{kind: serve})
+
+    async def _call(self, name: str, context: Context, answer: _Answer, is_stream: bool) -> Any:
         pairs: Any = context.invocation_metadata() or ()
         metadata = {key: value for key, value in pairs if isinstance(value, str)}
         offered = metadata.get(TRACE_KEY, "")
@@ -114,20 +125,16 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
         bind_request_id(offered if _REQUEST_ID.fullmatch(offered) else new_id())
         trailers: tuple[tuple[str, str | bytes], ...] = ((TRACE_KEY, current_request_id()),)
         context.set_trailing_metadata(trailers)
-        package, _, name = method.rpartition(".")
-        service = package.removeprefix("/tallytree.").partition(".")[0]
-        bind_observer(self._observers.get(service, self._first_observer))
         with Call(name, metadata.get(TRACEPARENT_KEY, "")) as call:
             try:
-                async with self._admitted(name, metadata, context, is_stream):
-                    yield
+                return await self._admitted(name, metadata, context, answer, is_stream)
             except asyncio.CancelledError:
                 call.outcome = "CANCELLED"
                 raise
             except Exception as failure:
                 if context.done() or context.cancelled():
                     call.outcome = "CANCELLED"  # A write to a client that has gone.
-                    return
+                    return None
                 call.fail(error := as_tallytree_error(failure))
                 status = to_status(error)
                 trailers += ((DETAILS_KEY, status.SerializeToString()),)
@@ -135,29 +142,31 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
             finally:
                 log.info("call", method=name, outcome=call.outcome, ms=call.elapsed_ms)
 
-    @asynccontextmanager
     async def _admitted(
-        self, name: str, metadata: dict[str, str], context: Context, is_stream: bool
-    ) -> AsyncIterator[None]:
+        self,
+        name: str,
+        metadata: dict[str, str],
+        context: Context,
+        answer: _Answer,
+        is_stream: bool,
+    ) -> Any:
         # Under mutual TLS, the service key counts only together with a certificate.
         certified = not self._settings.mutual_tls or "x509_pem_cert" in context.auth_context()
         caller = await self._sign_in.identify(metadata, may_be_service=certified)
         bind_caller(caller)
         structlog.contextvars.bind_contextvars(user=caller.principal.subject)
-        may_outlast_key = is_stream and caller.credential == "key"
-        recheck = partial(self._sign_in.recheck_key, metadata)
         with self._limits.admitted(caller, name.rpartition("/")[2]):
-            async with while_valid(recheck) if may_outlast_key else nullcontext():
-                yield
+            if not (is_stream and caller.credential == "key"):
+                return await answer()
+            async with while_valid(partial(self._sign_in.recheck_key, metadata)):
+                return await answer()
 
-    @asynccontextmanager
-    async def _default_deadline(self, context: Context) -> AsyncIterator[None]:
-        """Bound a call whose client set no deadline. gRPC cancels the others itself."""
+    async def _bounded(self, answering: Awaitable[Any]) -> Any:
         seconds = self._settings.call_timeout_seconds
-        limit = asyncio.timeout(seconds if context.time_remaining() is None else None)
+        limit = asyncio.timeout(seconds)
         try:
             async with limit:
-                yield
+                return await answering
         except TimeoutError:
             if not limit.expired():
                 raise

@@ -3,6 +3,7 @@
 import logging
 import sys
 from contextlib import suppress
+from contextvars import ContextVar
 
 import structlog
 
@@ -21,6 +22,7 @@ class _Lines:
 
 
 _LINES = _Lines()
+_request_id = ContextVar("request_id", default="")
 
 
 def configure_logging(settings: Settings, default_level: str) -> None:
@@ -55,8 +57,9 @@ def configure_logging(settings: Settings, default_level: str) -> None:
 
 def bind_request_id(request_id: str) -> None:
     """Put this id on the current task's log lines, and on its calls to peers."""
+    _request_id.set(request_id)
     structlog.contextvars.bind_contextvars(request_id=request_id)
 
 
 def current_request_id() -> str:
-    return str(structlog.contextvars.get_contextvars().get("request_id", ""))
+    return _request_id.get()

@@ -10,7 +10,7 @@ import contextvars
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -42,6 +42,7 @@ class Database:
         self._readers = ThreadPoolExecutor(backend.readers, f"{service}-reader")
         # A user's writes queue for one thread, so a busy user can't leave them all waiting.
         self._writers = [ThreadPoolExecutor(1, f"{service}-writer") for _ in range(backend.writers)]
+        self._glancing: sa.Connection | None = None
 
     async def read(
         self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -49,6 +50,17 @@ class Database:
         """Run `work(connection, ...)` on one snapshot, which has every write that has returned."""
         begin = self._backend.begin_read
         return await self._submit(self._readers, begin, lambda c: work(c, *args, **kwargs))
+
+    async def glance(
+        self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`read`, for a few rows by their keys, which a file gives sooner than a thread wakes."""
+        if connection := self._glancing:
+            # `read` waits for a lock, and explains any other failure.
+            with suppress(sa.exc.DBAPIError), connection.begin():
+                self._backend.begin_read(connection)
+                return work(connection, *args, **kwargs)
+        return await self.read(work, *args, **kwargs)
 
     async def write(
         self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -88,10 +100,16 @@ class Database:
     def upgrade(self, versions: Path) -> None:
         with self._explaining(), self._backend.migrating() as connection:
             migrate(connection, self._service, versions)
+        if isinstance(self._backend, Sqlite):
+            with self._explaining():
+                self._glancing = self._backend.impatient_connection()
 
     def close(self) -> None:
         for threads in (self._readers, *self._writers):
             threads.shutdown()
+        if glancing := self._glancing:
+            self._glancing = None
+            glancing.close()
         self._backend.engine.dispose()
 
     async def _submit(

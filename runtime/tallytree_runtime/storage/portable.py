@@ -3,12 +3,13 @@
 import importlib
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 import sqlalchemy as sa
 
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.storage.backends.interface import lock_number
+from tallytree_runtime.storage.prepared import Prepared
 
 # Execution options for a result that may be abandoned early. A server would send all of it.
 STREAMED = {"stream_results": True, "max_row_buffer": 50}
@@ -23,7 +24,7 @@ def upsert(connection: sa.Connection, table: sa.Table, *rows: Mapping[str, Any])
     """Insert each row or, if its primary key is there, set the other columns that it names."""
     if rows:
         changed = tuple(name for name in rows[0] if not table.c[name].primary_key)
-        connection.execute(_insert(connection.dialect.name, table, changed), rows)
+        _insert(connection.dialect.name, table, changed).run(connection, *rows)
 
 
 def insert_or_ignore(connection: sa.Connection, table: sa.Table, *rows: Mapping[str, Any]) -> int:
@@ -31,7 +32,7 @@ def insert_or_ignore(connection: sa.Connection, table: sa.Table, *rows: Mapping[
     if not rows:
         return 0
     if connection.dialect.name != "mysql":
-        return connection.execute(_insert(connection.dialect.name, table, ()), rows).rowcount
+        return _insert(connection.dialect.name, table, ()).run(connection, *rows)
     # INSERT IGNORE would also cut long values short and pass over missing ones.
     count = 0
     for row in rows:
@@ -67,7 +68,7 @@ def notify(connection: sa.Connection, channel: str, payload: str) -> None:
 
 
 @cache
-def _insert(dialect: str, table: sa.Table, changed: tuple[str, ...]) -> sa.Executable:
+def _insert(dialect: str, table: sa.Table, changed: tuple[str, ...]) -> Prepared:
     """Building a statement takes longer than running it."""
     insert = importlib.import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     key = list(table.primary_key)
@@ -79,4 +80,4 @@ def _insert(dialect: str, table: sa.Table, changed: tuple[str, ...]) -> sa.Execu
         insert = insert.on_conflict_do_update(index_elements=key, set_=changes)
     else:
         insert = insert.on_conflict_do_nothing()
-    return cast(sa.Executable, insert.execution_options(preserve_rowcount=True))
+    return Prepared(insert.execution_options(preserve_rowcount=True))

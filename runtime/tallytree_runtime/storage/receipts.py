@@ -13,6 +13,7 @@ from tallytree.errors import AlreadyExists, InvalidArgument
 from tallytree_runtime.clock import MICROS_PER_SECOND, now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.ownership import of_user, owner_columns, user_values
+from tallytree_runtime.storage.prepared import Prepared
 
 T = TypeVar("T")
 
@@ -61,16 +62,18 @@ class Receipts:
             sa.Column("result", sa.Text, nullable=False),
             sa.Column("created_at", sa.BigInteger, nullable=False, index=True),
         )
-        self._find = sa.select(table.c.fingerprint, table.c.result).where(
-            of_user(table), table.c.request_id == sa.bindparam("request_id")
+        self._find = Prepared(
+            sa.select(table.c.fingerprint, table.c.result).where(
+                of_user(table), table.c.request_id == sa.bindparam("request_id")
+            )
         )
-        self._expire = table.delete().where(table.c.created_at < sa.bindparam("before"))
-        self._insert = table.insert()
+        self._expire = Prepared(table.delete().where(table.c.created_at < sa.bindparam("before")))
+        self._insert = Prepared(table.insert())
 
     def find(self, connection: sa.Connection, principal: Principal, key: RequestKey) -> Any:
         """The first result of this request, or None if it is new."""
         values = user_values(principal, request_id=key.request_id)
-        first = connection.execute(self._find, values).one_or_none()
+        first = self._find.first(connection, values)
         if first is None:
             return None
         key.require_same(first.fingerprint)
@@ -93,7 +96,7 @@ class Receipts:
         result: T = self.find(connection, principal, key)
         if result is None:
             result, now = work(), now_micros()
-            connection.execute(self._expire, {"before": now - _KEPT_MICROS})
+            self._expire.run(connection, {"before": now - _KEPT_MICROS})
             row = {"request_id": key.request_id, "fingerprint": key.fingerprint, "created_at": now}
-            connection.execute(self._insert, principal.key | row | {"result": json.dumps(result)})
+            self._insert.run(connection, principal.key | row | {"result": json.dumps(result)})
         return result

@@ -126,11 +126,17 @@ class History:
                 "INVALID_MAX_NODES", "max_nodes can't be negative. Zero keeps the whole branch."
             )
 
+        def leaf(connection: sa.Connection) -> tuple[Graph, Paged[Node]]:
+            graph = graphs.require_graph(connection, principal, name)
+            return graph, nodes.read_leaf(connection, principal, graph, leaf_id)
+
         def work(connection: sa.Connection) -> tuple[Graph, Paged[Node]]:
             graph = graphs.require_graph(connection, principal, name)
             page = nodes.read_branch(connection, principal, graph, leaf_id, max_nodes, paging)
             return graph, page
 
+        if max_nodes == 1 and not paging.token:
+            return await self._database.glance(leaf)
         return await self._database.read(work)
 
     async def search(

@@ -58,7 +58,7 @@ class Search:
 
     async def find(self, owner: Principal, query: str, selection: Selection, limit: int) -> Found:
         kinds = (selection.kind,) if selection.kind else (Kind.FACT, Kind.TURN)
-        revision, held = await self._database.read(reading.holdings, owner)
+        revision, held = await self._database.glance(reading.holdings, owner)
         if set(kinds).isdisjoint(held):
             return Found([], held)
         scores = await self._indexer.retrying(

@@ -2,9 +2,9 @@
 
 import json
 import weakref
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 
 import pydantic
 from sqlglot import exp
@@ -22,6 +22,9 @@ from tallytree_sqlgen.guard.stars import spell_out_columns
 from tallytree_sqlgen.plans.model import Plan
 from tallytree_sqlgen.recent import Recent
 from tallytree_sqlgen.rules.rewriting import RULE_PARAMETER, restrict_rows
+
+# Characters of SQL that are compiled, or made into a page, in a millisecond or two.
+SHORT_SQL = 1500
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Query:
         return {k: v for k, v in self.parameters.items() if not k.startswith(RULE_PARAMETER)}
 
 
-# A turn plans, previews and saves each query, all by one clock. The budget is in characters.
+# A turn plans, previews and saves each query, and the next one starts from it. In characters.
 _PREPARED = Recent[Query](budget=1_000_000)
 
 
@@ -57,15 +60,25 @@ def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
     try:
         if isinstance(query, str):
             return _prepare_sql(query, catalog, now)
-        # A row rule goes by the server's date.
-        text, clocks = _text_of(query), (now, now.tzinfo, datetime.now(UTC).date())
-        key = weakref.ref(catalog), text, clocks
-        if prepared := _PREPARED.find(key):
+        text = _text_of(query)
+        if prepared := _PREPARED.find(key := _key(text, catalog, now)):
             return prepared
-        prepared = _prepare_plan(query, catalog, now)
+        prepared = _prepare_plan(query, catalog, datetime.combine(now, time(), now.tzinfo))
         return _PREPARED.keep(key, prepared, len(text) + 2 * len(prepared.sql))
     except RecursionError:
         raise too_deep() from None
+
+
+def are_at_hand(queries: Iterable[Plan | str], catalog: Catalog, now: datetime) -> bool:
+    """Whether they are few and short, and `prepare` has only to look them up."""
+    size = 0
+    for query in queries:
+        prepared = (
+            None if isinstance(query, str) else _PREPARED.find(_key(_text_of(query), catalog, now))
+        )
+        if prepared is None or (size := size + len(prepared.shown_sql)) > SHORT_SQL:
+            return False
+    return True
 
 
 def parse_plan(plan_json: str) -> Plan:
@@ -95,6 +108,11 @@ def _place(location: tuple[int | str, ...], plan_json: str) -> str:
         elif isinstance(value, dict) and step != value.get("kind"):
             place, value = f"{place}.{step}", value.get(step)
     return place.removeprefix(".")
+
+
+def _key(text: str, catalog: Catalog, now: datetime) -> Hashable:
+    """A plan is compiled as of the start of the user's day, and a row rule by the server's date."""
+    return weakref.ref(catalog), text, now.date(), now.tzinfo, datetime.now(UTC).date()
 
 
 def _text_of(plan: Plan) -> str:

@@ -15,7 +15,7 @@ from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.planning.outcomes import Component, Decision, Example, Fact, Proposal, Request
 from tallytree_sqlgen.planning.planner import Planner
 from tallytree_sqlgen.planning.suggestions import suggest_questions
-from tallytree_sqlgen.queries import prepare
+from tallytree_sqlgen.queries import are_at_hand, prepare
 from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.registry import Sources
 
@@ -68,7 +68,7 @@ class Questions:
             examples=tuple(question.examples),
         )
         previous = question.rejected or await self._page(principal, question, source, catalog)
-        if previous and (components := await asyncio.to_thread(_runnable, previous, request)):
+        if previous and (components := await _runnable(previous, request)):
             request = replace(
                 request,
                 previous=components,
@@ -101,12 +101,13 @@ class Questions:
         return Proposal(page.title, components, "", json.loads(page.page_json)["language"])
 
 
-def _runnable(previous: Proposal, request: Request) -> tuple[Component, ...]:
+async def _runnable(previous: Proposal, request: Request) -> tuple[Component, ...]:
     """None of them if the schema has changed under one: such a page can only be asked for anew."""
+    plans = [each.query for each in previous.components if not isinstance(each.query, str)]
+    catalog, now = request.catalog, request.now
     try:
-        for component in previous.components:
-            if not isinstance(component.query, str):
-                prepare(component.query, request.catalog, request.now)
+        if not are_at_hand(plans, catalog, now):
+            await asyncio.to_thread(lambda: [prepare(plan, catalog, now) for plan in plans])
     except InvalidArgument:
         return ()
     return previous.components

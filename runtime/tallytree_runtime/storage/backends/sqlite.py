@@ -11,6 +11,7 @@ from filelock import FileLock
 from tallytree.errors import FailedPrecondition, TallytreeError
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.backends.interface import BUSY_TIMEOUT_SECONDS, busy, disk_full
+from tallytree_runtime.storage.prepared import on_sqlite
 
 _ERASE_WAIT_MS = 2000
 
@@ -31,10 +32,17 @@ class Sqlite:
         sa.event.listen(self.engine, "connect", _configure)
 
     def begin_read(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
+        _begin(connection, "BEGIN")
 
     def begin_write(self, connection: sa.Connection, owner: Principal | None) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        _begin(connection, "BEGIN IMMEDIATE")
+
+    def impatient_connection(self) -> sa.Connection:
+        """One of the caller's own, which fails at once where another would wait for a lock."""
+        connection = self.engine.connect()
+        connection.detach()
+        on_sqlite(connection, "PRAGMA busy_timeout=0")
+        return connection
 
     @contextmanager
     def migrating(self) -> Iterator[sa.Connection]:
@@ -79,6 +87,12 @@ class Sqlite:
 
     async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:
         return
+
+
+def _begin(connection: sa.Connection, statement: str) -> None:
+    if not connection.in_transaction():
+        connection.begin()
+    on_sqlite(connection, statement)
 
 
 def _create_private(path: Path) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from tallytree_graphstore.store.tables import edges, nodes, of_graph
+from tallytree_runtime.storage.prepared import Prepared
 
 
 class Place(NamedTuple):
@@ -21,9 +22,10 @@ class Place(NamedTuple):
 
 
 PLACE_COLUMNS = tuple(nodes.c[name] for name in Place._fields)
-PLACE_AT = sa.select(*PLACE_COLUMNS).where(
+_PLACE_AT = sa.select(*PLACE_COLUMNS).where(
     of_graph(nodes), nodes.c.position == sa.bindparam("position")
 )
+PLACE_AT = Prepared(_PLACE_AT)
 
 
 def place_under(parent: Place | None, position: int, place_at: Callable[[int], Place]) -> Place:
@@ -48,7 +50,9 @@ def edge_into(column: sa.Column[Any], position: sa.ColumnElement[int]) -> sa.Sca
 
 def _ancestor() -> sa.Select[int]:
     depth = sa.bindparam("depth", type_=sa.BigInteger)
-    climb = PLACE_AT.with_only_columns(nodes.c.position, nodes.c.depth).cte("climb", recursive=True)
+    climb = _PLACE_AT.with_only_columns(nodes.c.position, nodes.c.depth).cte(
+        "climb", recursive=True
+    )
 
     def step(skip: sa.Column[int], otherwise: sa.ColumnElement[int]) -> sa.ScalarSelect[int]:
         chosen = sa.select(sa.case((nodes.c.skip_depth >= depth, skip), else_=otherwise))

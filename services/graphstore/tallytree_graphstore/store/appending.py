@@ -22,6 +22,7 @@ from tallytree_graphstore.store.tables import edges, nodes, scope
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.ownership import of_user
+from tallytree_runtime.storage.prepared import Prepared
 
 _HELD_NODES = ByIds(nodes.c.node_id, *PLACE_COLUMNS)
 _HELD_EDGES = ByIds(edges.c.edge_id)
@@ -30,8 +31,8 @@ _GRAPH_WITH_NODE = (
     .where(of_user(nodes), nodes.c.node_id == sa.bindparam("node_id"))
     .limit(1)
 )
-_INSERT_NODES = nodes.insert()
-_INSERT_EDGES = edges.insert()
+_INSERT_NODES = Prepared(nodes.insert())
+_INSERT_EDGES = Prepared(edges.insert())
 
 
 class Appender:
@@ -133,16 +134,15 @@ class Appender:
                 "created_at": _time_of(node, now),
             }
             node_rows.append({**key, **place._asdict(), **content})
-        for statement, rows in ((_INSERT_NODES, node_rows), (_INSERT_EDGES, edge_rows)):
-            if rows:
-                self._connection.execute(statement, rows)
+        _INSERT_NODES.run(self._connection, *node_rows)
+        _INSERT_EDGES.run(self._connection, *edge_rows)
 
     def _remember(self, node_id: str, place: Place) -> None:
         self._by_id[node_id] = self._by_position[place.position] = place
 
     def _place_at(self, position: int) -> Place:
         if position not in self._by_position:
-            row = self._connection.execute(PLACE_AT, self._scope | {"position": position}).one()
+            row = PLACE_AT.first(self._connection, self._scope | {"position": position})
             self._by_position[position] = Place(*row)
         return self._by_position[position]
 

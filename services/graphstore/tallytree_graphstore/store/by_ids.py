@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from tallytree_graphstore.store.tables import of_graph
+from tallytree_runtime.storage.prepared import Prepared
 
 # Databases limit the parameters of one statement.
 _IDS_PER_QUERY = 500
@@ -16,7 +17,7 @@ _FEW = ("id_1", "id_2", "id_3")
 class ByIds:
     def __init__(self, id_column: sa.Column[str], *others: sa.Column[Any]) -> None:
         select = sa.select(id_column, *others).where(of_graph(id_column.table))
-        self._few = select.where(id_column.in_([sa.bindparam(name) for name in _FEW]))
+        self._few = Prepared(select.where(id_column.in_([sa.bindparam(name) for name in _FEW])))
         self._many = select.where(id_column.in_(sa.bindparam("ids", expanding=True)))
 
     def rows(
@@ -25,7 +26,7 @@ class ByIds:
         wanted = sorted(filter(None, ids))
         if 0 < len(wanted) <= len(_FEW):
             padded = dict(zip(_FEW, wanted * len(_FEW), strict=False))
-            yield from connection.execute(self._few, {**scope, **padded}).all()
+            yield from self._few.rows(connection, {**scope, **padded})
             return
         for start in range(0, len(wanted), _IDS_PER_QUERY):
             values = {**scope, "ids": wanted[start : start + _IDS_PER_QUERY]}

@@ -11,6 +11,7 @@ from tallytree_graphstore.store.tables import edges, graphs, nodes, of_graph, sc
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import of_user
+from tallytree_runtime.storage.prepared import Prepared
 
 _GRAPHS = sa.select(
     graphs.c.graph_id,
@@ -21,14 +22,15 @@ _GRAPHS = sa.select(
     graphs.c.created_at,
     graphs.c.updated_at,
 )
-_BY_ID = _GRAPHS.where(of_graph(graphs))
-_BY_ALIAS = _GRAPHS.where(of_user(graphs), graphs.c.alias == sa.bindparam("alias"))
-_UPDATE = graphs.update().where(of_graph(graphs))
+_BY_ID = Prepared(_GRAPHS.where(of_graph(graphs)))
+_BY_ALIAS = Prepared(_GRAPHS.where(of_user(graphs), graphs.c.alias == sa.bindparam("alias")))
+_INSERT = Prepared(graphs.insert())
+_UPDATE = Prepared(graphs.update().where(of_graph(graphs)))
 
 
 def find_graph(connection: sa.Connection, principal: Principal, name: GraphName) -> Graph | None:
     values = scope(principal, name.graph_id, alias=name.alias)
-    row = connection.execute(_BY_ALIAS if name.alias else _BY_ID, values).one_or_none()
+    row = (_BY_ALIAS if name.alias else _BY_ID).first(connection, values)
     return Graph(*row) if row else None
 
 
@@ -68,7 +70,7 @@ def list_graphs(connection: sa.Connection, principal: Principal, paging: Paging)
 def insert_graph(connection: sa.Connection, principal: Principal, graph: Graph) -> Graph:
     """Store this graph with no nodes yet."""
     empty = replace(graph, current_node_id="", node_count=0)
-    connection.execute(graphs.insert(), principal.key | _as_columns(asdict(empty)))
+    _INSERT.run(connection, principal.key | _as_columns(asdict(empty)))
     return empty
 
 
@@ -80,13 +82,13 @@ def update_graph(
     if not changed:
         return graph
     changed["updated_at"] = at
-    connection.execute(_UPDATE, scope(principal, graph.graph_id, **_as_columns(changed)))
+    _UPDATE.run(connection, scope(principal, graph.graph_id, **_as_columns(changed)))
     return replace(graph, **changed)
 
 
 def delete_graph(connection: sa.Connection, principal: Principal, graph: Graph) -> None:
     values = scope(principal, graph.graph_id)
-    connection.execute(_UPDATE, values | {"current_node_id": None})
+    _UPDATE.run(connection, values | {"current_node_id": None})
     # A cascade would search the graph's edges once for every node.
     for table in (edges, nodes, graphs):
         connection.execute(table.delete().where(of_graph(table)), values)

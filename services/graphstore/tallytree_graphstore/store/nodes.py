@@ -15,6 +15,7 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import MAX_PAGE_BYTES, Paged, Paging
 from tallytree_runtime.storage.ownership import of_user
 from tallytree_runtime.storage.portable import STREAMED
+from tallytree_runtime.storage.prepared import Prepared
 
 Item = TypeVar("Item", Node, Match)
 
@@ -42,6 +43,7 @@ _NODES = (
 )
 _RANGE = _NODES.where(nodes.c.position.between(sa.bindparam("first"), sa.bindparam("last")))
 _BRANCH = _NODES.where(nodes.c.position.in_(sa.bindparam("positions", expanding=True)))
+_ONE = Prepared(_NODES.where(nodes.c.node_id == sa.bindparam("node_id")))
 _PLACE_OF = sa.select(*PLACE_COLUMNS).where(
     of_graph(nodes), nodes.c.node_id == sa.bindparam("node_id")
 )
@@ -67,6 +69,18 @@ def read_nodes(
     with connection.execute(_RANGE, values, execution_options=STREAMED) as rows:
         found = _up_to_a_page(Node(*row) for row in rows)
     return paging.cut(found, lambda node: (graph_id, node.position + 1), lambda node: node.weight)
+
+
+def read_leaf(
+    connection: sa.Connection, principal: Principal, graph: Graph, leaf_node_id: str
+) -> Paged[Node]:
+    """The last node of a branch, which is all that most messages need of it."""
+    if not (leaf_id := leaf_node_id or graph.current_node_id):
+        return Paged([])
+    row = _ONE.first(connection, scope(principal, graph.graph_id, node_id=leaf_id))
+    if row is None:
+        raise node_not_found(leaf_id)
+    return Paged([Node(*row)])
 
 
 def read_branch(

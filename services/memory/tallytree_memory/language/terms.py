@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from tallytree_memory.language.languages import Language, language_of, languages, plain
-from tallytree_memory.language.pacing import read_through
+from tallytree_runtime.pacing import compute
 
 # A run of Chinese characters, or a word or number in any other script.
 _TOKEN = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _LONGEST_STEMMED = 40
+_SHORT_CHARACTERS = 200
 
 
 def terms_of(text: str) -> list[str]:
@@ -35,8 +36,12 @@ def when_said(time: str, text: str) -> str:
     return f"{language.months[month - 1] if language and month else ''} {time[:4]}"
 
 
+def are_short(texts: Sequence[str]) -> bool:
+    return sum(map(len, texts)) <= _SHORT_CHARACTERS
+
+
 async def terms_of_each(texts: Sequence[str]) -> list[list[str]]:
-    return await read_through(texts, lambda: list(map(terms_of, texts)))
+    return await compute(lambda: list(map(terms_of, texts)), is_brief=are_short(texts))
 
 
 @lru_cache(maxsize=50_000)

@@ -15,8 +15,7 @@ from tallytree_memory.index.indexer import Indexer
 from tallytree_memory.language.claims import complete, is_elliptic
 from tallytree_memory.language.extractor import extract_facts, sentences, without_greeting
 from tallytree_memory.language.languages import is_first_person
-from tallytree_memory.language.pacing import read_through
-from tallytree_memory.language.terms import terms_of
+from tallytree_memory.language.terms import are_short, terms_of
 from tallytree_memory.learning.by_model import draw_facts, statements_in
 from tallytree_memory.memories import MAX_TEXT_LENGTH, Draft, Memory, require_source, require_text
 from tallytree_memory.store import reading, unread, writing
@@ -24,6 +23,7 @@ from tallytree_memory.tables import receipts
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.model.client import connect_model
+from tallytree_runtime.pacing import compute
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.database import Database
 from tallytree_runtime.storage.receipts import RequestKey
@@ -66,7 +66,8 @@ class Learner:
         limit = max(self._settings.max_message_characters, MAX_TEXT_LENGTH)
         require_text(message.text, "The message", limit)
         require_source(message.source_graph_id, message.source_node_id)
-        facts, elliptic = await read_through([message.text], lambda: _scan(message.text))
+        is_short = are_short([message.text])
+        facts, elliptic = await compute(lambda: _scan(message.text), is_brief=is_short)
         found = [Statement(fact, fact) for fact in facts]
         if elliptic:
             recent = await self._database.read(reading.newest_facts, owner, _RECENT_FACTS)

@@ -15,13 +15,17 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import of_user, owned_by, user_values
 from tallytree_runtime.storage.portable import STREAMED
+from tallytree_runtime.storage.prepared import Prepared
 
 _MEMORY = sa.select(*(memories.c[field.name] for field in fields(Memory)))
 _IDS_PER_QUERY = 500
 _IS_CURRENT = sa.and_(of_user(memories), memories.c.superseded_by.is_(None))
-_HOLDINGS = sa.select(
-    owners.c.revision, *(sa.exists().where(_IS_CURRENT, memories.c.kind == kind) for kind in Kind)
-).where(of_user(owners))
+_HOLDINGS = Prepared(
+    sa.select(
+        owners.c.revision,
+        *(sa.exists().where(_IS_CURRENT, memories.c.kind == kind) for kind in Kind),
+    ).where(of_user(owners))
+)
 
 
 def get(connection: sa.Connection, owner: Principal, memory_id: str) -> Memory:
@@ -105,7 +109,7 @@ def entry_ids(connection: sa.Connection, owner: Principal) -> set[str]:
 
 def holdings(connection: sa.Connection, owner: Principal) -> tuple[int, list[Kind]]:
     """The owner's revision, and the kinds that they have any current memory of."""
-    number, *has_any = connection.execute(_HOLDINGS, user_values(owner)).first() or (0,)
+    number, *has_any = _HOLDINGS.first(connection, user_values(owner)) or (0,)
     return number, list(compress(Kind, has_any))
 
 

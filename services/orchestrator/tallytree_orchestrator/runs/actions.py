@@ -5,8 +5,9 @@ import sqlalchemy as sa
 from tallytree_orchestrator.runs import leases
 from tallytree_orchestrator.runs.model import Run
 from tallytree_orchestrator.runs.tables import actions, of_any_run, of_run, run_values
+from tallytree_runtime.storage.prepared import Prepared
 
-_FORGET = actions.delete().where(of_any_run(actions))
+_FORGET = Prepared(actions.delete().where(of_any_run(actions)))
 
 
 def begin(connection: sa.Connection, held: Run, action_id: str) -> tuple[bool, str | None]:
@@ -25,7 +26,7 @@ def finish(connection: sa.Connection, run: Run, action_id: str, result: str) -> 
 
 
 def forget(connection: sa.Connection, run: Run) -> None:
-    connection.execute(_FORGET, run_values(run.principal, run.run_id))
+    _FORGET.run(connection, run_values(run.principal, run.run_id))
 
 
 def _one(run: Run, action_id: str) -> sa.ColumnElement[bool]:

@@ -15,6 +15,7 @@ from tallytree_orchestrator.runs.tables import (
 )
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.portable import insert_or_ignore, upsert
+from tallytree_runtime.storage.prepared import Prepared
 
 Row = Mapping[str, Any]
 
@@ -31,8 +32,10 @@ _LOAD_WRITES = (
     .where(_ON_CHECKPOINT)
     .order_by(*checkpoint_writes.c["task_path", "task_id", "position"])
 )
-_FORGET_WRITES = checkpoint_writes.delete().where(_ON_CHECKPOINT)
-_FORGET = [table.delete().where(of_any_run(table)) for table in (checkpoint_writes, checkpoints)]
+_FORGET_WRITES = Prepared(checkpoint_writes.delete().where(_ON_CHECKPOINT))
+_FORGET = [
+    Prepared(table.delete().where(of_any_run(table))) for table in (checkpoint_writes, checkpoints)
+]
 
 
 def load(
@@ -52,7 +55,7 @@ def replace(connection: sa.Connection, held: Run, checkpoint: Row) -> None:
     upsert(connection, checkpoints, {**_key(held), **checkpoint})
     if parent := checkpoint["parent_id"]:
         spent = {"namespace": checkpoint["namespace"], "checkpoint_id": parent}
-        connection.execute(_FORGET_WRITES, run_values(held.principal, held.run_id, **spent))
+        _FORGET_WRITES.run(connection, run_values(held.principal, held.run_id, **spent))
 
 
 def add_writes(connection: sa.Connection, held: Run, writes: Sequence[Row]) -> None:
@@ -65,7 +68,7 @@ def add_writes(connection: sa.Connection, held: Run, writes: Sequence[Row]) -> N
 
 def forget(connection: sa.Connection, run: Run) -> None:
     for statement in _FORGET:
-        connection.execute(statement, run_values(run.principal, run.run_id))
+        statement.run(connection, run_values(run.principal, run.run_id))
 
 
 def _key(run: Run) -> dict[str, str]:

@@ -13,6 +13,7 @@ from tallytree_orchestrator.runs.wakeups import CHANNEL
 from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.portable import notify, store_micros
+from tallytree_runtime.storage.prepared import Prepared
 
 _READ_BYTES = 2 * 1024 * 1024
 _READ_EVENTS = 100
@@ -29,7 +30,7 @@ _AFTER = (
 )
 _NEXT = _AFTER.limit(_READ_EVENTS)
 _OF_KIND = _AFTER.where(events.c.kind == sa.bindparam("kind"))
-_INSERT = events.insert()
+_INSERT = Prepared(events.insert())
 
 
 def closing_event(state: State, answer: pb.Answer) -> pb.RunEvent:
@@ -130,5 +131,5 @@ def _insert(connection: sa.Connection, run: Run, after: int, batch: Sequence[pb.
         event.run_id, event.sequence = run.run_id, sequence
         content = {"kind": event.WhichOneof("kind"), "event": event.SerializeToString()}
         rows.append({**key, "sequence": sequence, **content})
-    connection.execute(_INSERT, rows)
+    _INSERT.run(connection, *rows)
     notify(connection, CHANNEL, run.run_id)

@@ -15,6 +15,7 @@ from tallytree_orchestrator.runs.model import LeaseLost, Run, State
 from tallytree_orchestrator.runs.tables import of_any_run, run_values, runs
 from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.storage.portable import store_micros
+from tallytree_runtime.storage.prepared import Prepared
 
 # The run that the current task works on.
 lease_in_hand: ContextVar[Run] = ContextVar("lease_in_hand")
@@ -22,7 +23,7 @@ lease_in_hand: ContextVar[Run] = ContextVar("lease_in_hand")
 _STILL_HELD = sa.and_(
     of_any_run(runs), runs.c.fence == sa.bindparam("of_fence"), runs.c.state == State.RUNNING
 )
-_LAST_SEQUENCE = sa.select(runs.c.last_sequence).where(_STILL_HELD)
+_LAST_SEQUENCE = Prepared(sa.select(runs.c.last_sequence).where(_STILL_HELD))
 _CHANGE = runs.update().where(_STILL_HELD)
 _STANDING = sa.select(runs.c.run_id, runs.c.fence, runs.c.stop_reason).where(runs.c.due_at >= 0)
 
@@ -34,7 +35,11 @@ def find_due(connection: sa.Connection, kinds: Collection[str], limit: int) -> l
 
 def take(connection: sa.Connection, seen: Run, seconds: float) -> Run | None:
     """Lease the run, unless another worker was quicker."""
-    run = store.get(connection, seen.principal, seen.run_id)
+    return take_as_read(connection, store.get(connection, seen.principal, seen.run_id), seconds)
+
+
+def take_as_read(connection: sa.Connection, run: Run, seconds: float) -> Run | None:
+    """`take`, for a run as it stands in this transaction."""
     now = store_micros(connection)
     if run.due_at is None or run.due_at > now:
         return None
@@ -59,10 +64,9 @@ def require(connection: sa.Connection, held: Run) -> Run:
 
 def require_held(connection: sa.Connection, held: Run) -> int:
     """`require`, reading nothing of the run but the number of its last event."""
-    last_sequence: int | None = connection.scalar(_LAST_SEQUENCE, _values(held))
-    if last_sequence is None:
+    if (row := _LAST_SEQUENCE.first(connection, _values(held))) is None:
         raise LeaseLost
-    return last_sequence
+    return int(row.last_sequence)
 
 
 def renew(connection: sa.Connection, leases: Sequence[Run], seconds: float) -> None:

@@ -16,12 +16,13 @@ from tallytree_runtime.logs import current_request_id
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import of_user, owned_by, user_values
 from tallytree_runtime.storage.portable import store_micros
+from tallytree_runtime.storage.prepared import Prepared
 from tallytree_runtime.telemetry.operations import current_traceparent
 
 _FIELDS = [field.name for field in fields(Run) if field.name in runs.c]
-_GET = runs.select().where(of_any_run(runs))
-_INSERT = runs.insert()
-_UPDATE = runs.update().where(of_any_run(runs))
+_GET = Prepared(runs.select().where(of_any_run(runs)))
+_INSERT = Prepared(runs.insert())
+_UPDATE = Prepared(runs.update().where(of_any_run(runs)))
 _COUNT_GOING = sa.select(sa.func.count()).where(of_user(runs), runs.c.due_at >= 0)
 
 
@@ -64,7 +65,7 @@ def create(connection: sa.Connection, new: NewRun) -> Run:
         **dict.fromkeys(("created_at", "updated_at"), now),
         **dict.fromkeys(("stop_reason", "answer")),
     }
-    connection.execute(_INSERT, row)
+    _INSERT.run(connection, row)
     return _from_columns(row)
 
 
@@ -80,7 +81,7 @@ def require_room(connection: sa.Connection, principal: Principal, limit: int) ->
 
 
 def get(connection: sa.Connection, principal: Principal, run_id: str) -> Run:
-    row = connection.execute(_GET, run_values(principal, run_id)).one_or_none()
+    row = _GET.first(connection, run_values(principal, run_id))
     if row is None:
         raise NotFound(
             "RUN_NOT_FOUND", f"There is no run {run_id[:40]!r}. ListRuns gives the ids of yours."
@@ -90,7 +91,7 @@ def get(connection: sa.Connection, principal: Principal, run_id: str) -> Run:
 
 def update(connection: sa.Connection, run: Run, **values: Any) -> None:
     values["updated_at"] = now_micros()
-    connection.execute(_UPDATE, run_values(run.principal, run.run_id, **values))
+    _UPDATE.run(connection, run_values(run.principal, run.run_id, **values))
 
 
 def request_stop(

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, PermissionDenied
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id, require_id
+from tallytree_runtime.pacing import compute
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.database import Database
 from tallytree_runtime.storage.receipts import RequestKey
@@ -21,6 +22,7 @@ from tallytree_sqlgen.pages.drafting import draft_page
 from tallytree_sqlgen.pages.model import Page, Sharing
 from tallytree_sqlgen.pages.viewing import page_for_viewer
 from tallytree_sqlgen.planning.outcomes import Proposal
+from tallytree_sqlgen.queries import are_at_hand
 from tallytree_sqlgen.sources.model import Located
 from tallytree_sqlgen.sources.registry import Sources
 from tallytree_sqlgen.tables import receipts
@@ -49,13 +51,17 @@ class Pages:
     async def build(self, principal: Principal, order: PageOrder, key: RequestKey | None) -> Page:
         page_id = require_id(order.page_id, "page_id") if order.page_id else new_id()
         # A repeat is answered from the store, even if the source has gone since.
-        page = await self._database.read(_built_before, principal, page_id, key)
+        page = await self._database.glance(_built_before, principal, page_id, key)
         if page is None:
             with self._attempts.start(principal, "build") as attempt:
                 attempt.asked = {str(n): c for n, c in enumerate(order.proposal.components)}
                 source, catalog = await attempt.open(order.source)
                 request = order.proposal, order.request_text, catalog, order.now
-                page = await asyncio.to_thread(draft_page, page_id, source.source_id, *request)
+                queries = (component.query for component in order.proposal.components)
+                page = await compute(
+                    lambda: draft_page(page_id, source.source_id, *request),
+                    is_brief=are_at_hand(queries, catalog, order.now),
+                )
         return await self._database.write_for(principal, _save, principal, page, key)
 
     async def get(self, principal: Principal, page_id: str, now: datetime) -> Page:
@@ -72,7 +78,7 @@ class Pages:
 
     async def stored(self, principal: Principal, page_id: str) -> Page:
         """It may be another user's, so it must pass through `as_seen` before any of it is shown."""
-        page = await self._database.read(_own_or_shared, principal, page_id)
+        page = await self._database.glance(_own_or_shared, principal, page_id)
         if page.owner != principal.subject:
             try:
                 await self._sources.get(principal, page.source_id)
@@ -92,7 +98,7 @@ class Pages:
                     raise
                 raise _not_found(page_id) from None
 
-        return await self._database.read(read)
+        return await self._database.glance(read)
 
     async def as_seen(
         self, principal: Principal, page: Page, catalog: Catalog, now: datetime

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from tallytree.errors import InvalidArgument, TallytreeError
 from tallytree.values import Cell
+from tallytree_runtime.pacing import compute
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_sqlgen.audit.attempts import Attempt
 from tallytree_sqlgen.catalog.model import Catalog
@@ -16,7 +17,7 @@ from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.guard import instants
 from tallytree_sqlgen.pages.captions import with_notes
 from tallytree_sqlgen.pages.filters import options
-from tallytree_sqlgen.pages.filters.values import invalid_value
+from tallytree_sqlgen.pages.filters.values import Selection, invalid_value
 from tallytree_sqlgen.pages.layout import filter_types, language_of
 from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.pages.model import Page
@@ -30,13 +31,14 @@ from tallytree_sqlgen.pages.requery import (
     require_filter,
 )
 from tallytree_sqlgen.planning.planner import Planner
-from tallytree_sqlgen.queries import prepare
+from tallytree_sqlgen.queries import SHORT_SQL, prepare
 
 T = TypeVar("T")
 
 # Leaves the runner free for other people while a page of slow queries runs.
 _QUERIES_AT_ONCE = 6
 _LONGEST_SEARCH = 200
+_FEW_VALUES = 20
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,9 @@ class LivePages:
         """The queries run together, and are given in order. Closing this stops the rest."""
         page, catalog = await self._open(attempt, page_id, asked.now)
         attempt.asked = {artifact.artifact_id: artifact.component for artifact in page.artifacts}
-        title, prepared = await asyncio.to_thread(
-            prepare_page, page, asked.wanted, asked.values, catalog, asked.now
+        title, prepared = await compute(
+            lambda: prepare_page(page, asked.wanted, asked.values, catalog, asked.now),
+            is_brief=_is_brief(page, asked),
         )
         if any(one.conditions for one in prepared):
             language = language_of(page.page_json)
@@ -137,6 +140,17 @@ class LivePages:
         kept = (note for note in query.notes if note in (instants.NOTE, query.restriction))
         reading = with_notes("", kept, language)
         return replace(one, query=query, mode="generate_json", reading=reading)
+
+
+def _is_brief(page: Page, asked: PageQuery) -> bool:
+    """Whether it is a few short plans with few values. Written SQL takes far longer to read."""
+    chosen = (v.cells for v in asked.values.values() if isinstance(v, Selection))
+    return (
+        not asked.wanted
+        and sum(map(len, chosen)) <= _FEW_VALUES
+        and sum(len(artifact.shown_sql) for artifact in page.artifacts) <= SHORT_SQL
+        and not any(isinstance(artifact.component.query, str) for artifact in page.artifacts)
+    )
 
 
 @asynccontextmanager

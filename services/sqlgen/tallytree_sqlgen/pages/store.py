@@ -13,6 +13,7 @@ from tallytree.values import from_value, to_value
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.prepared import Prepared
 from tallytree_sqlgen.pages.filters.targets import Target
 from tallytree_sqlgen.pages.model import Artifact, Page, Sharing
 from tallytree_sqlgen.pages.shares import read_sharing, shared_with
@@ -24,36 +25,36 @@ from tallytree_sqlgen.tables import artifacts, pages
 _FIELDS = ("page_id", "source_id", "title", "page_json", "created_at")
 _PAGES = sa.select(*(pages.c[name] for name in _FIELDS), pages.c.subject.label("owner"))
 _KEY = ("tenant", "subject", "page_id")
-_PAGE = _PAGES.where(*(pages.c[name] == sa.bindparam(name) for name in _KEY))
-_ARTIFACTS = (
+_PAGE = Prepared(_PAGES.where(*(pages.c[name] == sa.bindparam(name) for name in _KEY)))
+_ARTIFACTS = Prepared(
     artifacts.select()
     .where(*(artifacts.c[name] == sa.bindparam(name) for name in _KEY))
     .order_by(artifacts.c.position)
 )
-_INSERT_PAGE, _INSERT_ARTIFACTS = pages.insert(), artifacts.insert()
+_INSERT_PAGE, _INSERT_ARTIFACTS = Prepared(pages.insert()), Prepared(artifacts.insert())
 # A page's artifacts never change, and one that takes a deleted page's id has another time. The
 # budget is in characters.
 _READ = Recent[Page](budget=2_000_000)
 
 
 def insert_page(connection: sa.Connection, principal: Principal, page: Page) -> None:
-    connection.execute(_INSERT_PAGE, principal.key | {f: getattr(page, f) for f in _FIELDS})
+    _INSERT_PAGE.run(connection, principal.key | {f: getattr(page, f) for f in _FIELDS})
     rows = [
         {**principal.key, "page_id": page.page_id, "position": position, **_row(artifact)}
         for position, artifact in enumerate(page.artifacts)
     ]
-    connection.execute(_INSERT_ARTIFACTS, rows)
+    _INSERT_ARTIFACTS.run(connection, *rows)
 
 
 def find_page(connection: sa.Connection, principal: Principal, page_id: str) -> Page | None:
     key = principal.key | {"page_id": page_id}
-    page = connection.execute(_PAGE, key).one_or_none()
+    page = _PAGE.first(connection, key)
     if page is None:
         return None
     version = principal.tenant, *page
     if known := _READ.find(version):
         return known
-    rows = connection.execute(_ARTIFACTS, key).all()
+    rows = _ARTIFACTS.rows(connection, key)
     size = sum(len(cell) for row in (page, *rows) for cell in row if isinstance(cell, str))
     return _READ.keep(version, Page(**page._asdict(), artifacts=tuple(map(_artifact, rows))), size)
 

@@ -138,11 +138,11 @@ class Sources:
         await self._database.erase_deleted()
 
     async def get(self, principal: Principal, named: str) -> Source:
-        return await self._database.read(self._find, principal, named)
+        return await self._database.glance(self._find, principal, named)
 
     async def locate(self, principal: Principal, named: str) -> Located:
         """The store is read at each call, so a change through another replica is seen at once."""
-        return await self._database.read(self.locate_in, principal, named)
+        return await self._database.glance(self.locate_in, principal, named)
 
     def locate_in(self, connection: sa.Connection, principal: Principal, named: str) -> Located:
         source = self._find(connection, principal, named)

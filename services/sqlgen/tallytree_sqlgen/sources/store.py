@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.prepared import Prepared
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
 from tallytree_sqlgen.tables import source_setups, sources
@@ -22,21 +23,25 @@ _WITH_UPLOADS = sa.select(*(sources.c[name] for name in _FIELDS), *UPLOAD_COLUMN
 )
 
 
-# Building a statement takes longer than running it, and every call runs these.
-_OWN = _WITH_UPLOADS.where(
+_OF_USER = _WITH_UPLOADS.where(
     sources.c.tenant == sa.bindparam("tenant"), sources.c.subject == sa.bindparam("subject")
 ).order_by(sources.c.created_at)
-_NAMED = _OWN.where(
-    (sources.c.source_id == sa.bindparam("named")) | (sources.c.name == sa.bindparam("named"))
+_OWN = Prepared(_OF_USER)
+_NAMED = Prepared(
+    _OF_USER.where(
+        (sources.c.source_id == sa.bindparam("named")) | (sources.c.name == sa.bindparam("named"))
+    )
 )
-_SETUP = source_setups.select().where(
-    *(key == sa.bindparam(key.name) for key in source_setups.primary_key)
+_SETUP = Prepared(
+    source_setups.select().where(
+        *(key == sa.bindparam(key.name) for key in source_setups.primary_key)
+    )
 )
 
 
 def own_sources(connection: sa.Connection, principal: Principal, named: str = "") -> list[Source]:
     """All of them, oldest first, or those with `named` as their id or name."""
-    rows = connection.execute(_NAMED if named else _OWN, principal.key | {"named": named})
+    rows = (_NAMED if named else _OWN).rows(connection, principal.key | {"named": named})
     return [Source(**dict(zip(_FIELDS, row, strict=False)), upload=upload_of(row)) for row in rows]
 
 
@@ -75,7 +80,7 @@ def renew_urls(connection: sa.Connection, renewed: Callable[[str], str]) -> bool
 
 
 def read_setup(connection: sa.Connection, key: SetupKey) -> Setup:
-    row = connection.execute(_SETUP, vars(key)).one_or_none()
+    row = _SETUP.first(connection, vars(key))
     if row is None:
         return Setup()
     options = FileOptions(**json.loads(row.file_options_json))
