@@ -36,6 +36,7 @@ _OPTIONS = (
     # Room for the longest token, or for the roles that it gives.
     ("grpc.max_metadata_size", _MAX_METADATA_BYTES),
     ("grpc.absolute_max_metadata_size", _MAX_METADATA_BYTES),
+    ("grpc.enable_channelz", 0),
     # A client that has vanished must not hold a place among its user's open calls.
     ("grpc.keepalive_time_ms", 3 * KEEPALIVE_MS),
     ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),

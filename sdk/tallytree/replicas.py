@@ -31,6 +31,8 @@ _OPTIONS = (
     ("grpc.http2.max_pings_without_data", 0),
     # Otherwise a new channel inherits the back-off of an old one to the same address.
     ("grpc.use_local_subchannel_pool", 1),
+    # Nothing reads its record of each call.
+    ("grpc.enable_channelz", 0),
     # A proxy set for the web must not catch calls between our own services.
     ("grpc.enable_http_proxy", 0),
 )

@@ -1,10 +1,10 @@
 """The agent's graph. A waiting run's checkpoint holds these step names, so they must not change.
 
-recall ─ plan ─┬─ (heed_choice) ─ (heed_plan) ─ (heed_sql) ─ preview ─ build ─┬─ record ─ remember
+recall ─ plan ─┬─ (heed_choice) ─ (heed_plan) ─ (heed_sql) ─ preview ─ build ─┬─ record ─ (remember)
                └─ chat ⇄ act ─────────────────────────────────────────────────┤
 command ──────────────────────────────────────────────────────────────────────┘
 
-Each step in brackets, and `act`, may come after a pause: `pose`, then `wait`. A rejection with a
+Each `heed` step, and `act`, may come after a pause: `pose`, then `wait`. A rejection with a
 reason goes back to `plan`. So does the model's build_page tool, whose page then returns to `act`.
 """
 
@@ -95,9 +95,14 @@ async def _decided(state: TurnState) -> Step:
 
 def _as_node(step: Callable[[TurnState, Context], Awaitable[TurnState]]) -> Any:
     async def node(state: TurnState, runtime: Runtime[Context]) -> Command[str]:
-        if step not in _NEED_NOT_WAIT:
-            await runtime.context.attempt.flush()
-        update = await take(state, runtime.context)
+        context = runtime.context
+        if (context.last_step, step) == ("build", record):
+            # Built again after a crash, the page is the stored one, and the reply the same.
+            await context.attempt.require_lease()
+        elif step not in _NEED_NOT_WAIT:
+            await context.attempt.flush()
+        update = await take(state, context)
+        context.last_step = step.__name__
         return Command(update=update, goto=update["next"])
 
     async def take(state: TurnState, context: Context) -> TurnState:

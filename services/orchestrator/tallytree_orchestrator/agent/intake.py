@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import asdict
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
@@ -135,7 +134,7 @@ class Intake:
             run_id=run_id,
             principal=principal,
             kind=CHAIN_KIND if chain else KIND,
-            arguments=asdict(turn),
+            arguments=vars(turn),
             text=request.text,
             conversation_id=branch.conversation_id or derive_id(run_id, "conversation"),
             message_node_id=message_node_id(run_id),

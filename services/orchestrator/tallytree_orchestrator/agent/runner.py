@@ -126,8 +126,7 @@ async def _begin(context: Context) -> None:
     """Save the user's message, and only then tell watchers where it is."""
     if not context.attempt.begun:
         await context.transcript.save_message()
-        context.attempt.emit(context.transcript.snapshot())
-        await context.attempt.flush()
+        await context.attempt.open_with(context.transcript.snapshot())
 
 
 def _status(error: TallytreeError) -> str:

@@ -128,6 +128,8 @@ class Context:
     transcript: Transcript
     equipment: Equipment
     phrase: Phrasebook
+    # The step that this attempt took last.
+    last_step: str = ""
 
     @property
     def peers(self) -> Peers:

@@ -9,19 +9,21 @@ import sqlalchemy as sa
 
 from tallytree.errors import TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.runs import actions, checkpoints, event_log, inputs
+from tallytree_orchestrator.runs import actions, checkpoints, event_log, inputs, leases
 from tallytree_orchestrator.runs.model import Input, Run, State
 from tallytree_orchestrator.runs.wakeups import Stored, Wakeups
 from tallytree_runtime.clock import now_micros, to_timestamp
 from tallytree_runtime.storage.database import Database
 
-_BATCH_SECONDS = 0.05
+# How long a reply's words wait for more, and how long other events do.
+_WORDS_SECONDS = 0.05
+_BATCH_SECONDS = 0.15
 
 _AddEvents = Callable[[sa.Connection, Run, list[pb.RunEvent]], None]
 
 
 class Attempt:
-    """Collects a run's events and stores them in batches. Watchers get only what is stored."""
+    """Collects a run's events and stores them in batches. Watchers get only what will last."""
 
     def __init__(self, run: Run, database: Database, wakeups: Wakeups) -> None:
         self.run = run
@@ -54,8 +56,23 @@ class Attempt:
         event.time.CopyFrom(to_timestamp(now_micros()))
         self._batch.append(event)
         self.begun = True
-        if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.send)
+        loop = asyncio.get_running_loop()
+        due = loop.time() + (_WORDS_SECONDS if event.HasField("content_delta") else _BATCH_SECONDS)
+        if self._timer is None or due < self._timer.when():
+            self._stop_timer()
+            self._timer = loop.call_at(due, self.send)
+
+    async def open_with(self, event: pb.RunEvent) -> None:
+        """Store the event that the attempt begins with, which must follow from the run alone.
+
+        Any attempt would begin a new run with the same one, so watchers need not wait for the disk.
+        """
+        self.emit(event)
+        if self.last_stored == 0:
+            event.time.CopyFrom(to_timestamp(self.run.created_at))
+            event.run_id, event.sequence = self.run.run_id, 1
+            self._wakeups.hand_on(self.run.run_id, Stored([event], is_last=False))
+        await self.flush()
 
     def reach(self, checkpoint: checkpoints.Row) -> None:
         """Store this with the next batch: never before the events that led to it, nor after any
@@ -113,6 +130,10 @@ class Attempt:
         """Return once everything so far is stored. Raises what storing any of it raised."""
         self.send()
         await self._finish_storing()
+
+    async def require_lease(self) -> None:
+        """The check that `flush` makes, with nothing stored."""
+        await self._database.glance(leases.require_held, self.run)
 
     async def settle(self, state: State, answer: pb.Answer) -> None:
         self._stop_timer()

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import sqlalchemy as sa
@@ -122,8 +121,9 @@ class Runs:
                 stored = None
                 if run and sequence >= run.last_sequence:
                     stored = await changed(is_here=self._worker.holds(run))
-                if stored and stored.events[0].sequence == sequence + 1:
-                    batch, is_last = stored.events, stored.is_last
+                if stored and stored.events[0].sequence <= sequence + 1:
+                    batch = [event for event in stored.events if event.sequence > sequence]
+                    is_last = stored.is_last
                 else:
                     run, batch = await self._database.read(
                         event_log.read_after, principal, run_id, sequence
@@ -180,8 +180,8 @@ class Runs:
             def first_time() -> dict[str, Any]:
                 nonlocal held
                 run = make_due(connection)
-                held = leases.take(connection, run, self._worker.lease_seconds)
-                return asdict(Position(run.run_id, run.last_sequence))
+                held = leases.take_as_read(connection, run, self._worker.lease_seconds)
+                return vars(Position(run.run_id, run.last_sequence))
 
             return Position(**receipts.once(connection, principal, key, first_time)), held
 

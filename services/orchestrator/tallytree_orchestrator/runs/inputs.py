@@ -86,7 +86,7 @@ def respond(
         request_id=current_request_id(),
         traceparent=current_traceparent(),
     )
-    return run
+    return store.get(connection, principal, run_id)
 
 
 def not_pending() -> FailedPrecondition:

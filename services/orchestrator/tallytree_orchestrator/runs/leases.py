@@ -25,7 +25,9 @@ _STILL_HELD = sa.and_(
 )
 _LAST_SEQUENCE = Prepared(sa.select(runs.c.last_sequence).where(_STILL_HELD))
 _CHANGE = runs.update().where(_STILL_HELD)
-_STANDING = sa.select(runs.c.run_id, runs.c.fence, runs.c.stop_reason).where(runs.c.due_at >= 0)
+_STANDING = Prepared(
+    sa.select(runs.c.run_id, runs.c.fence, runs.c.stop_reason).where(runs.c.due_at >= 0)
+)
 
 
 def find_due(connection: sa.Connection, kinds: Collection[str], limit: int) -> list[Run]:
@@ -87,7 +89,7 @@ def hand_back(connection: sa.Connection, held: Run) -> None:
 
 def find_interrupted(connection: sa.Connection, leases: Sequence[Run]) -> list[tuple[Run, bool]]:
     """The leases whose runs should stop, each with whether it has been lost."""
-    standing = {row.run_id: row for row in connection.execute(_STANDING)}
+    standing = {row.run_id: row for row in _STANDING.rows(connection, {})}
     return [
         (held, row.fence != held.fence)
         for held in leases

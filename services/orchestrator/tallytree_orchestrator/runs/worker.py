@@ -112,7 +112,7 @@ class Worker:
                 continue
             try:
                 await self._renew()
-                for run, lost in await self._database.read(leases.find_interrupted, held):
+                for run, lost in await self._database.glance(leases.find_interrupted, held):
                     if not lost:
                         self.cancel(run)
                     elif (job := self._jobs.get((run.run_id, run.fence))) and job.advancing:

@@ -146,9 +146,10 @@ class _Composer:
         return self._as_one(whole) if is_planned else []
 
     def _as_one(self, whole: Verdict) -> list[Draft]:
-        parts, only = self._asker.parts_of(whole), self._only
-        if only and [p.query for p in parts] != [p.query for p in self._asker.readings(self._text)]:
-            parts = [replace(part, component_id=only.component_id) for part in parts]
-        elif self._request.language == "en":
+        refined = self._only if whole.is_follow_up else None
+        if not refined and self._request.language == "en":
             return []
+        parts = self._asker.parts_of(whole)
+        if refined:
+            parts = [replace(part, component_id=refined.component_id) for part in parts]
         return [Draft((part,), label=part.label) for part in parts]

@@ -113,6 +113,14 @@ async def heard_about(query: str, equipment: Equipment) -> dict[str, list[str]]:
     }
 
 
+def has_more_to_keep(state: TurnState, context: Context) -> bool:
+    """Whether `remember` may have anything to do."""
+    may_have_facts = state.get("may_state_facts") and (
+        state["memory_down"] or context.equipment.model
+    )
+    return bool(may_have_facts or state.get("is_confirmed"))
+
+
 async def remember(state: TurnState, context: Context) -> TurnState:
     """The reply is saved by now, so nothing here fails the run."""
     if state["memory_down"] and state.get("may_state_facts") and "stated_memory_ids" not in state:

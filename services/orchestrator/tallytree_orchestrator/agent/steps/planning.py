@@ -125,6 +125,7 @@ def _is_conversation(state: TurnState) -> bool:
     text = state["request"]
     return (
         intent.is_small_talk(text)
+        or intent.asks_to_remember(text)
         or intent.asks_for_all_facts(text)
         or intent.asks_what_was_said(text)
         or bool(state["heard"] and intent.asks_about_meeting(text))

@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.agent.state import Context, TurnState, planned_in
+from tallytree_orchestrator.agent.state import Context, Step, TurnState, planned_in
+from tallytree_orchestrator.agent.steps.memory import has_more_to_keep
 from tallytree_orchestrator.agent.transcript import About
 from tallytree_orchestrator.language.phrasebook import Phrasebook, lines, paragraphs
 
@@ -29,7 +30,8 @@ async def record(state: TurnState, context: Context) -> TurnState:
     answer.node_id = await context.transcript.save_reply(
         answer, about_reply(state, answer.used_memory_ids), node["type"], data | node["data"]
     )
-    return {"next": "remember", "answer": answer.SerializeToString()}
+    following: Step = "remember" if has_more_to_keep(state, context) else "__end__"
+    return {"next": following, "answer": answer.SerializeToString()}
 
 
 def about_reply(state: TurnState, used: Sequence[str] = ()) -> About:

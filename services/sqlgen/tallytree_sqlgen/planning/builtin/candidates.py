@@ -33,6 +33,8 @@ class Candidate:
     chart: str | None
     # The ways that were picked among equals.
     places: tuple[str, ...] = ()
+    # It changes the last page's plan.
+    is_follow_up: bool = False
 
     @property
     def meaning(self) -> object:
@@ -156,7 +158,7 @@ class Search:
             ):
                 # A new value is likelier to be for a column that the page already filters by.
                 cost += Cost.PAIRED * ({*fields_of(plan.where)} == {*fields_of(last.query.where)})
-            yield Candidate(plan, cost, reading, query, chart, tuple(choices.places))
+            yield Candidate(plan, cost, reading, query, chart, tuple(choices.places), bool(last))
 
     def _with_measure(self, query: q.Query) -> Iterator[q.Query]:
         """What "top 5 products" might rank by: a metric, or how many rows refer to each."""

@@ -65,6 +65,7 @@ class Language:
         self._singulars: dict[str, str] = {many: one for one, many in self._plurals.items()}
         self._verbs: dict[str, str] = data["irregular_verbs"]
         self._abbreviations = {s: keys_of(full) for s, full in data["abbreviations"].items()}
+        self.words_of = lru_cache(4096)(self._words_of)
         self._read_grammar(data)
         self._read_meanings(data)
         self._read_glossary(data)
@@ -141,7 +142,7 @@ class Language:
             for phrase in _phrases(listed):
                 self.value_synonyms[self.spelling(phrase)] = _phrases(listed), _words(columns)
 
-    def words_of(self, name: str) -> Words:
+    def _words_of(self, name: str) -> Words:
         """A table's or column's name as a person would say it."""
         words = name_words(name)
         return self._abbreviations.get("".join(words)) or self.expanded(keys_of(" ".join(words)))

@@ -40,6 +40,8 @@ class Verdict:
     tables: tuple[str, ...] = ()
     # Lines that say which words linked to what, and which plans were weighed.
     explanation: tuple[str, ...] = ()
+    # The likeliest plan is the last page's, changed.
+    is_follow_up: bool = False
 
 
 def plan_builtin(request: Request) -> Verdict:
@@ -53,7 +55,8 @@ def plan_builtin(request: Request) -> Verdict:
         return Verdict(NotAboutData(), tables=tables)
     search.run()
     outcome, is_exact = _decide(search)
-    return Verdict(outcome, is_exact, tables, explain(search))
+    is_follow_up = any(candidate.is_follow_up for candidate, _ in search.found[:1])
+    return Verdict(outcome, is_exact, tables, explain(search), is_follow_up)
 
 
 def prepare_search(request: Request) -> Search:

@@ -57,6 +57,11 @@ class PeriodFinder:
         self._keys = keys
         self._language = language
         self._today = today
+        # Where date words end, by their meaning and their start.
+        self._date_words: dict[tuple[str, int], list[int]] = {}
+        for start in range(len(keys)):
+            for end, meaning in language.date_words.at(keys, start):
+                self._date_words.setdefault((meaning, start), []).append(end)
 
     def at(self, start: int) -> list[tuple[int, Period]]:
         """Each period that starts at this token, and where it ends."""
@@ -258,8 +263,7 @@ class PeriodFinder:
                 yield end, day
 
     def _after(self, word: str, start: int) -> list[int]:
-        found = self._language.date_words.at(self._keys, start)
-        return [end for end, meaning in found if meaning == word]
+        return [*self._date_words.get((word, start), ())]
 
     def _key(self, position: int) -> str:
         return self._keys[position] if position < len(self._keys) else ""

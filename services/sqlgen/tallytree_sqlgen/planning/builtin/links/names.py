@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -13,6 +14,7 @@ from tallytree_sqlgen.planning.builtin.mentions import Target
 _REQUIRED = 9.0
 _MOST_COST = 1.5
 _MAX_SPAN = 8
+_PHRASES_KEPT = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,9 @@ class NameIndex:
         self._by_word: dict[str, list[Name]] = defaultdict(list)
         self._by_spelling: dict[str, list[Name]] = defaultdict(list)
         self._by_root: dict[str, set[str]] = defaultdict(set)
+        # Requests have most of their words in common.
+        self._whole = lru_cache(_PHRASES_KEPT)(self._find_whole)
+        self._spellings = lru_cache(_PHRASES_KEPT)(self._find_spellings)
 
     def add(
         self, kind: str, target: Target, words: Words, owner: Words = (), whole: bool = False
@@ -56,6 +61,7 @@ class NameIndex:
             return
         omissions = (_REQUIRED,) * len(words) if whole else self._omissions(kind, words, owner)
         name = Name(kind, target, words, omissions)
+        self._whole.cache_clear()
         self._by_spelling["".join(words)].append(name)
         for word in dict.fromkeys(words):
             if word not in self._by_word:
@@ -67,6 +73,9 @@ class NameIndex:
 
     def whole(self, words: Words) -> list[Match]:
         """The names that are exactly these words, or nearly all of them."""
+        return [*self._whole(words)]
+
+    def _find_whole(self, words: Words) -> list[Match]:
         found = self.matches(words, 0, exact=True)
         return [m for m in found if m.end == len(words) and m.cost <= Cost.NO_MODIFIER + 0.11]
 
@@ -104,14 +113,18 @@ class NameIndex:
     def _spelt(self, keys: Sequence[str], end: int, exact: bool) -> Iterator[Match]:
         """Names that are written with other gaps, or as initials."""
         language = self._language
-        spellings = {language.spelling(keys), language.singular("".join(keys))}
-        for spelling in spellings | {language.spelling(language.expanded(keys))}:
+        for spelling in self._spellings(tuple(keys)):
             for name in self._by_spelling.get(spelling, ()):
                 yield Match(end, name, name.target.cost)
         if not exact and len(keys) > 2 and all(len(key) > 2 for key in keys):
             for name in self._by_spelling.get("".join(key[0] for key in keys), ()):
                 if len(name.words) == 1 and name.words[0] not in language.grammar_words | {"age"}:
                     yield Match(end, name, name.target.cost + Cost.SYNONYM, is_loose=True)
+
+    def _find_spellings(self, keys: Words) -> set[str]:
+        language = self._language
+        spellings = {language.spelling(keys), language.singular("".join(keys))}
+        return spellings | {language.spelling(language.expanded(keys))}
 
     def _forms(self, key: str, exact: bool, in_company: bool = False) -> dict[str, float]:
         """The words of names that a word may be, each with its cost."""
