@@ -178,7 +178,22 @@ class _Symbols:
             return pool.FindMethodByName(symbol).containing_service.file
 
 
-async def _register(server: grpc.aio.Server, services: list[Service]) -> health.aio.HealthServicer:
+class _ByName:
+    """A server that finds each call's method by its name.
+
+    Generated code also registers every method, and grpc.aio then waits on all of them anew after
+    each call, which costs more the more methods there are.
+    """
+
+    def __init__(self, server: grpc.aio.Server) -> None:
+        self.add_generic_rpc_handlers = server.add_generic_rpc_handlers
+
+    def add_registered_method_handlers(self, *_: object) -> None:
+        return
+
+
+async def _register(real: grpc.aio.Server, services: list[Service]) -> health.aio.HealthServicer:
+    server = cast(grpc.aio.Server, _ByName(real))
     checks = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for service in services:

@@ -35,10 +35,14 @@ from tallytree_orchestrator.language.phrasebook import Phrasebook
 from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.telemetry.operations import Operation
 
+_Step = Callable[[TurnState, Context], Awaitable[TurnState]]
+
 _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
 # These may begin before the checkpoint ahead of them is stored: a crash then repeats the step
 # before them too, and nothing that they have done depends on its coming out the same.
 _NEED_NOT_WAIT = (recall, plan, preview, remember)
+# Done again after a crash, these come out as they did, so the step after them needs no checkpoint.
+_RUNS_ON_INTO: dict[_Step, _Step] = {recall: plan, build: record}
 
 
 async def wait(state: TurnState, context: Context) -> TurnState:
@@ -93,29 +97,30 @@ async def _decided(state: TurnState) -> Step:
     return state["next"]
 
 
-def _as_node(step: Callable[[TurnState, Context], Awaitable[TurnState]]) -> Any:
+def _as_node(step: _Step) -> Any:
     async def node(state: TurnState, runtime: Runtime[Context]) -> Command[str]:
         context = runtime.context
-        if (context.last_step, step) == ("build", record):
-            # Built again after a crash, the page is the stored one, and the reply the same.
-            await context.attempt.require_lease()
-        elif step not in _NEED_NOT_WAIT:
+        if step not in _NEED_NOT_WAIT:
             await context.attempt.flush()
-        update = await take(state, context)
-        context.last_step = step.__name__
+        update = await _take(step, state, context)
+        if (following := _RUNS_ON_INTO.get(step)) and following.__name__ == update["next"]:
+            if following not in _NEED_NOT_WAIT:
+                await context.attempt.require_lease()
+            update |= await _take(following, state | update, context)
         return Command(update=update, goto=update["next"])
 
-    async def take(state: TurnState, context: Context) -> TurnState:
-        context.phrase = Phrasebook(state["language"])
-        try:
-            # `wait` pauses by raising, which is no failure.
-            with nullcontext() if step is wait else Operation(f"step {step.__name__}"):
-                return await step(state, context)
-        except StoreDown:
-            raise
-        except TallytreeError as failure:
-            if step in _PAGE_STEPS and rounds.is_calling(state):
-                return rounds.returning(state, {"error": failure.message})
-            raise
-
     return node
+
+
+async def _take(step: _Step, state: TurnState, context: Context) -> TurnState:
+    context.phrase = Phrasebook(state["language"])
+    try:
+        # `wait` pauses by raising, which is no failure.
+        with nullcontext() if step is wait else Operation(f"step {step.__name__}"):
+            return await step(state, context)
+    except StoreDown:
+        raise
+    except TallytreeError as failure:
+        if step in _PAGE_STEPS and rounds.is_calling(state):
+            return rounds.returning(state, {"error": failure.message})
+        raise

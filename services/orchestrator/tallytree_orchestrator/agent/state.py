@@ -128,8 +128,6 @@ class Context:
     transcript: Transcript
     equipment: Equipment
     phrase: Phrasebook
-    # The step that this attempt took last.
-    last_step: str = ""
 
     @property
     def peers(self) -> Peers:

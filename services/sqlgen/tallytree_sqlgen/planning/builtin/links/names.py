@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -211,7 +211,7 @@ def _advance(
         return None
     cost, n = min(options)
     is_loose = progress.is_loose or cost > Cost.STEM
-    return replace(progress, said=(*progress.said, n), cost=progress.cost + cost, is_loose=is_loose)
+    return _Progress((*progress.said, n), progress.cost + cost, is_loose)
 
 
 def _resembles(said: str, word: str) -> bool:

@@ -154,10 +154,10 @@ class ThingFinder:
         index, words = self._vocabulary.values, self._keys[start:end]
         tokens = self._spans.tokens[start:end]
         is_quoted = tokens[0].quotation is not None
-        is_new = any(n in unknown for n in range(start, end))
         targets, is_loose = index.exact(words), False
         if not targets and end - start <= 4 and not is_name:
             is_proper = start > 0 and all(token.text[0].isupper() for token in tokens)
+            is_new = any(n in unknown for n in range(start, end))
             targets, is_loose = index.renamed(words), True
             is_begun = end < len(self._keys) and index.exact((*words, self._keys[end]))
             if not (targets or is_begun or self._grammar & {start, end - 1}) and (

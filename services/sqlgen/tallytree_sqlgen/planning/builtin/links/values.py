@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from tallytree_sqlgen.catalog.model import Column
 from tallytree_sqlgen.planning.builtin.costs import Cost
@@ -12,6 +12,7 @@ from tallytree_sqlgen.planning.builtin.tokens import keys_of
 
 MAX_SPAN = 16
 _MANY = 300
+_PHRASES_KEPT = 1024
 
 _Index = dict[Words, dict[tuple[str, str | None], Target]]
 
@@ -25,6 +26,7 @@ class ValueIndex:
         self.words: set[str] = set()
         # Text columns with too many values to index, where a quoted value may still be.
         self.unindexed: list[Target] = []
+        self._renamed = lru_cache(_PHRASES_KEPT)(self._find_renamed)
 
     def add(self, column: Column, target: Target, is_label: bool) -> None:
         if column.type != "text" or column.role == "time":
@@ -60,6 +62,9 @@ class ValueIndex:
 
     def renamed(self, words: Words) -> list[Target]:
         """Values that are another name for these words: a synonym, a country's code, a place."""
+        return [*self._renamed(words)]
+
+    def _find_renamed(self, words: Words) -> list[Target]:
         language = self._language
         for phrase in (words, *self._places(words)):
             others, columns = language.value_synonyms.get(language.spelling(phrase), ([], set()))
