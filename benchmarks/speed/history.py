@@ -9,6 +9,7 @@ import json
 import random
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
@@ -25,6 +26,9 @@ from tallytree import AsyncClient
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
 from tallytree_runtime.ids import new_id
 
+# Each role's words.
+Turn = dict[str, str]
+
 _LENGTHS = {"user": 100, "assistant": 400}
 _WORDS = ("Revenue", "by", "month", "and", "country", "for", "the", "last", "year")
 
@@ -39,13 +43,13 @@ class InGraphstore:
         self._graph_id, self._leaf_id = new_id(), ""
         self.message_count = 0
 
-    async def append_turn(self) -> None:
-        for role in _LENGTHS:
+    async def append_turn(self, turn: Turn) -> None:
+        for role, text in turn.items():
             parent_id, self._leaf_id = self._leaf_id, new_id()
             changes = pb.SaveChangesRequest(
                 graph_id=self._graph_id, create_if_missing=not parent_id
             )
-            data = json.dumps({"text": said_by(role)})
+            data = json.dumps({"text": text})
             changes.nodes.add(node_id=self._leaf_id, type=role, data_json=data)
             if parent_id:
                 changes.edges.add(source_node_id=parent_id, target_node_id=self._leaf_id)
@@ -64,14 +68,16 @@ class InCheckpoints:
         graph.add_edge(START, "reply")
         self._graph = graph.compile(SqliteSaver(connection))
         self._thread: RunnableConfig = {"configurable": {"thread_id": new_id()}}
+        self._turn: Turn = {}
         self.message_count = 0
 
-    async def append_turn(self) -> None:
+    async def append_turn(self, turn: Turn) -> None:
+        self._turn = turn
         state = self._graph.invoke(self._message("user"), self._thread, durability="sync")
         self.message_count = len(state["messages"])
 
     def _message(self, role: str) -> _State:
-        return {"messages": [{"role": role, "content": said_by(role), "id": new_id()}]}
+        return {"messages": [{"role": role, "content": self._turn[role], "id": new_id()}]}
 
 
 async def measure(folder: Path, quick: bool) -> list[Result]:
@@ -80,7 +86,10 @@ async def measure(folder: Path, quick: bool) -> list[Result]:
     with closing(sqlite3.connect(checkpoints, check_same_thread=False)) as connection:
         async with hosted(folder, "graphstore") as client:
             sides = InGraphstore(client), InCheckpoints(connection)
-            rounds = [[await timed(side.append_turn)() for side in sides] for _ in range(turns)]
+            rounds = [
+                [await timed(partial(side.append_turn, turn))() for side in sides]
+                for turn in ({role: said_by(role) for role in _LENGTHS} for _ in range(turns))
+            ]
     if any(side.message_count != 2 * turns for side in sides):
         raise SystemExit("A side has lost messages.")
     ours, theirs = (

@@ -110,7 +110,7 @@ class Database:
         if glancing := self._glancing:
             self._glancing = None
             glancing.close()
-        self._backend.engine.dispose()
+        self._backend.close()
 
     async def _submit(
         self,
@@ -137,7 +137,7 @@ class Database:
         return await asyncio.get_running_loop().run_in_executor(threads, context.run, transact)
 
     def _try(self, begin: Callable[[sa.Connection], None], work: Callable[[sa.Connection], T]) -> T:
-        with self._backend.engine.connect() as connection:
+        with self._backend.connected() as connection:
             begin(connection)
             result = work(connection)
             try:

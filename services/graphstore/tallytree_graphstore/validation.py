@@ -110,7 +110,7 @@ def _distinct(items: Iterable[T], what: str, id_of: Callable[[T], str]) -> list[
     """Drop exact repeats. Of two different items with one id, neither is the obvious one."""
     by_id: dict[str, T] = {}
     for item in items:
-        if by_id.setdefault(id_of(item), item) != item:
+        if (first := by_id.setdefault(id_of(item), item)) is not item and first != item:
             raise InvalidArgument(
                 "DUPLICATE_ID",
                 f"Two different {what} have the id {id_of(item)}. Give each its own.",

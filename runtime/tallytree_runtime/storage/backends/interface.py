@@ -28,6 +28,11 @@ class Backend(Protocol):
     readers: int
     writers: int
 
+    def connected(self) -> AbstractContextManager[sa.Connection]:
+        """For one transaction, which is rolled back if the block raises."""
+
+    def close(self) -> None: ...
+
     def begin_read(self, connection: sa.Connection) -> None: ...
 
     def begin_write(self, connection: sa.Connection, owner: Principal | None) -> None:

@@ -72,6 +72,12 @@ class Mysql:
         if unknown := sorted(set(url.query) - set(signature(pymysql.Connection).parameters)):
             raise unusable(self.place, f"its URL has the unknown option {unknown[0]!r}")
 
+    def connected(self) -> sa.Connection:
+        return self.engine.connect()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         connection.exec_driver_sql("START TRANSACTION")

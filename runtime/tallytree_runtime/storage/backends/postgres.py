@@ -69,6 +69,12 @@ class Postgres:
         self.engine.dialect.type_compiler_instance = TextColumns(self.engine.dialect)
         sa.event.listen(self.engine, "connect", escape_nul)
 
+    def connected(self) -> sa.Connection:
+        return self.engine.connect()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
     def begin_read(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql(_BEGIN_READ)
 

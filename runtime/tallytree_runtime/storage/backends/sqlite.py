@@ -1,6 +1,7 @@
 """A store in a file of the home: SQLite in WAL mode, with each commit synced."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,6 +31,24 @@ class Sqlite:
             pool_size=self.readers + self.writers,
         )
         sa.event.listen(self.engine, "connect", _configure)
+        self._kept: dict[int, sa.Connection] = {}
+
+    @contextmanager
+    def connected(self) -> Iterator[sa.Connection]:
+        """Each thread keeps its own: a turn through the pool costs as much as a transaction."""
+        thread = threading.get_ident()
+        connection = self._kept.pop(thread, None) or self.engine.connect()
+        try:
+            yield connection
+        except BaseException:
+            connection.close()  # The pool rolls it back, whatever state a failed commit left.
+            raise
+        self._kept[thread] = connection
+
+    def close(self) -> None:
+        while self._kept:
+            self._kept.popitem()[1].close()
+        self.engine.dispose()
 
     def begin_read(self, connection: sa.Connection) -> None:
         _begin(connection, "BEGIN")
