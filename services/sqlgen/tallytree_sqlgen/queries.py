@@ -2,7 +2,7 @@
 
 import json
 import weakref
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 
@@ -12,14 +12,16 @@ from sqlglot import exp
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.compiler.compiling import compile_plan
+from tallytree_sqlgen.compiler.dialects import DIALECTS
+from tallytree_sqlgen.compiler.redating import DateUses, without_dates
 from tallytree_sqlgen.guard import blanks, days, division, instants, origins
 from tallytree_sqlgen.guard.fan_out import refuse_fan_out
-from tallytree_sqlgen.guard.gate import admit, check_tree, write_sql
+from tallytree_sqlgen.guard.gate import Admitted, admit, check_tree, write_sql
 from tallytree_sqlgen.guard.reading import parse_select, resolve_columns
 from tallytree_sqlgen.guard.refusal import too_deep
 from tallytree_sqlgen.guard.shapes import admit_compiled
 from tallytree_sqlgen.guard.stars import spell_out_columns
-from tallytree_sqlgen.plans.model import Plan
+from tallytree_sqlgen.plans.model import Dates, Plan
 from tallytree_sqlgen.recent import Recent
 from tallytree_sqlgen.rules.rewriting import RULE_PARAMETER, restrict_rows
 
@@ -47,8 +49,35 @@ class Query:
         return {k: v for k, v in self.parameters.items() if not k.startswith(RULE_PARAMETER)}
 
 
+@dataclass(frozen=True)
+class _Dated:
+    """A query over fixed dates, with what it takes to give it others."""
+
+    query: Query
+    # As they were before any row rule.
+    admitted: Admitted
+    parameters: Mapping[str, object]
+    periods: Sequence[Dates]
+    uses: DateUses
+    shown_length: int
+
+    def redated(self, periods: Sequence[Dates], catalog: Catalog, now: datetime) -> Query | None:
+        changes = dict(zip(self.periods, periods, strict=True))
+        parameters = self.uses.redated(self.parameters, changes, DIALECTS[catalog.dialect], now)
+        if parameters is None:
+            return None
+        rule_comment = self.query.shown_sql[self.shown_length :]
+        return replace(
+            self.query,
+            parameters={**self.query.parameters, **parameters},
+            shown_sql=self.admitted.with_values(parameters, catalog) + rule_comment,
+        )
+
+
 # A turn plans, previews and saves each query, and the next one starts from it. In characters.
 _PREPARED = Recent[Query](budget=1_000_000)
+# By each plan less its dates.
+_DATED = Recent[_Dated](budget=1_000_000)
 
 
 def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
@@ -63,7 +92,7 @@ def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
         text = _text_of(query)
         if prepared := _PREPARED.find(key := _key(text, catalog, now)):
             return prepared
-        prepared = _prepare_plan(query, catalog, datetime.combine(now, time(), now.tzinfo))
+        prepared = _prepare_plan(query, text, catalog, datetime.combine(now, time(), now.tzinfo))
         return _PREPARED.keep(key, prepared, len(text) + 2 * len(prepared.sql))
     except RecursionError:
         raise too_deep() from None
@@ -123,13 +152,21 @@ def _text_of(plan: Plan) -> str:
         return repr(plan)
 
 
-def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
+def _prepare_plan(plan: Plan, text: str, catalog: Catalog, now: datetime) -> Query:
+    undated, periods = without_dates(text)
+    key = _key(undated, catalog, now)
+    if (like := _DATED.find(key)) and (query := like.redated(periods, catalog, now)):
+        return query
     compiled = compile_plan(plan, catalog, now)
     tree, parameters = compiled.tree, dict[str, object](compiled.parameters)
     admitted = admit_compiled(tree, parameters, catalog)
     shown_sql, columns = admitted.with_values(parameters, catalog), tuple(tree.named_selects)
     query = Query(admitted.sql, parameters, shown_sql, compiled.notes, columns)
-    return _under_rules(query, tree, catalog, is_written=False)
+    query = _under_rules(query, tree, catalog, is_written=False)
+    if periods:
+        dated = _Dated(query, admitted, parameters, periods, compiled.dates, len(shown_sql))
+        _DATED.keep(key, dated, len(text) + 3 * len(query.sql))
+    return query
 
 
 def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:

@@ -130,7 +130,7 @@ class Metric:
         """The metric as a measure of a plan that reaches its table by `root`."""
         value = Aggregate(function=self.function, of=self.of, where=self.where)
         whole = Arithmetic(operator="/", left=value, right=self.divisor) if self.divisor else value
-        return map_paths(whole, lambda path: root + path)
+        return map_paths(whole, lambda path: root + path) if root else whole
 
 
 NO_ROWS: Predicate = Compare(left=Constant(value=0), operator="=", right=Constant(value=1))

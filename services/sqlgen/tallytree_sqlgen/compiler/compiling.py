@@ -16,6 +16,7 @@ from tallytree_sqlgen.compiler.filters import filter_groups
 from tallytree_sqlgen.compiler.grouping import Relation, list_rows, nest
 from tallytree_sqlgen.compiler.measures import Measures
 from tallytree_sqlgen.compiler.passes import PASSES
+from tallytree_sqlgen.compiler.redating import DateUses
 from tallytree_sqlgen.compiler.terms import NAMES, Term, as_column
 from tallytree_sqlgen.plans.model import Constant, Expression, Field, Order, Plan, Step, Top
 
@@ -29,6 +30,7 @@ class Compiled:
     tree: exp.Select
     parameters: dict[str, Value]
     notes: tuple[str, ...]
+    dates: DateUses
 
 
 def compile_plan(plan: Plan, catalog: Catalog, now: datetime) -> Compiled:
@@ -37,7 +39,7 @@ def compile_plan(plan: Plan, catalog: Catalog, now: datetime) -> Compiled:
     tree = _compile(plan, context).select
     used = {placeholder.name for placeholder in tree.find_all(exp.Placeholder)}
     parameters = {name: value for name, value in context.parameters.items() if name in used}
-    return Compiled(tree, parameters, tuple(dict.fromkeys(context.notes)))
+    return Compiled(tree, parameters, tuple(dict.fromkeys(context.notes)), context.dates)
 
 
 def _compile_nested(plan: Plan, outer: Context) -> Nested:

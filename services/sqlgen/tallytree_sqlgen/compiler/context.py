@@ -8,8 +8,9 @@ from sqlglot import exp
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog, Column, Table
-from tallytree_sqlgen.compiler.dialects.base import Dialect, Value
-from tallytree_sqlgen.plans.model import Field, Path, Plan
+from tallytree_sqlgen.compiler.dialects.base import Bind, Dialect, Value
+from tallytree_sqlgen.compiler.redating import DateUses
+from tallytree_sqlgen.plans.model import Field, Path, Period, Plan
 
 # PostgreSQL cuts names at 63 bytes, and a number may follow.
 _LONGEST_NAME = 56
@@ -60,6 +61,7 @@ class Context:
     compiled: dict[Plan, Nested] = field(default_factory=dict)
     aliases: Names = field(default_factory=Names)
     notes: list[str] = field(default_factory=list)
+    dates: DateUses = field(default_factory=DateUses)
     _bound: dict[tuple[type, Value], str] = field(default_factory=dict)
 
     @property
@@ -68,8 +70,19 @@ class Context:
 
     def bind(self, value: Value) -> exp.Expr:
         """Equal values share a name, so that an expression reads the same wherever it recurs."""
-        name = self._bound.setdefault((type(value), value), f"p{len(self._bound) + 1}")
+        self.dates.constants.add(name := self._name_of(value))
         return exp.Placeholder(this=name)
+
+    def binding_days(self, period: Period, column: Column) -> Bind:
+        """`bind`, for the ends of a period that a column is held to."""
+        names: list[str] = []
+        self.dates.tests.append((period, column, names))
+
+        def bind(value: Value) -> exp.Expr:
+            names.append(self._name_of(value))
+            return exp.Placeholder(this=names[-1])
+
+        return bind
 
     def nested(self, plan: Plan) -> Nested:
         if plan not in self.compiled:
@@ -101,3 +114,6 @@ class Context:
 
     def subquery(self, query: exp.Query, alias: str) -> exp.Subquery:
         return exp.Subquery(this=query, alias=exp.TableAlias(this=self.dialect.identifier(alias)))
+
+    def _name_of(self, value: Value) -> str:
+        return self._bound.setdefault((type(value), value), f"p{len(self._bound) + 1}")

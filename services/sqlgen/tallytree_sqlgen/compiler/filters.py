@@ -153,4 +153,5 @@ def _during(predicate: During, rows: Rows) -> exp.Expr:
     if days.start and days.end and days.start >= days.end:
         raise invalid("The period ends before it starts. Swap its dates.")
     stored = rows.column(predicate.field)
-    return context.dialect.during(stored, column, days, context.now, context.bind)
+    bind = context.binding_days(predicate.period, column)
+    return context.dialect.during(stored, column, days, context.now, bind)

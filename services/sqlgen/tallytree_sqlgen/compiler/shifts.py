@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 
 from tallytree_sqlgen.compiler.context import Context, invalid
 from tallytree_sqlgen.compiler.expressions import describe
@@ -17,6 +18,7 @@ from tallytree_sqlgen.plans.model import (
     Grain,
     In,
     Node,
+    Period,
     Predicate,
 )
 from tallytree_sqlgen.plans.paths import all_of, between, conjuncts, substitute, walk
@@ -105,12 +107,16 @@ class Timeline:
 
     def _from_before(self, test: During, view: View) -> list[Predicate]:
         """A generous start, which only saves reading all of history."""
-        start = resolve(test.period, self._context.now.date()).start
+        today = self._context.now.date()
         lengths = (self.before(view).back or (0, 0), _LENGTHS[self._grain])
         reach = timedelta(days=sum(months * 31 + hours // 24 + 1 for months, hours in lengths))
-        if start is None or start - date.min <= reach:
-            return []
-        return [During(field=self._field, period=Dates(first=start - reach))]
+
+        def widened(period: Period) -> Period | None:
+            start = resolve(period, today).start
+            return Dates(first=start - reach) if start and start - date.min > reach else None
+
+        period = self._context.dates.moved(test.period, widened)
+        return [During(field=self._field, period=period)] if period else []
 
 
 def in_earlier_period(
@@ -134,8 +140,9 @@ def in_earlier_period(
     def move(node: Node) -> During | None:
         if not (isinstance(node, During) and node.field == field):
             return None
-        today = context.now.date()
-        return During(field=field, period=earlier(node.period, today, view.unit, view.count))
+        back = partial(earlier, today=context.now.date(), unit=view.unit, count=view.count)
+        period = context.dates.moved(node.period, back)
+        return period and During(field=field, period=period)
 
     return substitute(aggregate, move), where and (move(where) or substitute(where, move))
 

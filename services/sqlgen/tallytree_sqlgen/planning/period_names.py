@@ -30,7 +30,7 @@ def period_name(period: m.Period, say: Wording) -> str:
             return say(key, span=say.counted(count, unit), count=count, unit=unit)
         case m.Dates(first=first, last=last):
             units: tuple[m.Unit, ...] = ("month", "quarter", "year")
-            for unit in units:
+            for unit in units if first and first.day == 1 else ():
                 if first and last and first.year < date.max.year and whole(unit, first) == period:
                     quarter = (first.month + 2) // 3
                     month = say("periods.months").split()[first.month - 1]
