@@ -110,3 +110,29 @@ async def test_a_watcher_that_falls_behind_gets_what_a_replay_does(attempt, watc
 
     assert [event.sequence for event in seen] == list(range(1, 18))
     assert seen == [event async for event in watch()]
+
+
+async def test_the_first_event_is_the_same_whichever_attempt_stores_it(
+    database, wakeups, attempt, watch
+):
+    def opening():
+        return pb.RunEvent(context_snapshot=pb.ContextSnapshot(conversation_id="talk"))
+
+    with wakeups.following(attempt.run.run_id) as changed:
+        successor = Attempt(await database.write(leases.take, attempt.run, 3600), database, wakeups)
+        with pytest.raises(LeaseLost):
+            await attempt.open_with(opening())
+        (early,) = (await changed()).events
+    assert await stored(database, attempt) == (None, 0)
+
+    await successor.open_with(opening())
+    await successor.settle(State.SUCCEEDED, pb.Answer())
+    first, last = [event async for event in watch()]
+    assert (first, last.sequence) == (early, 2)
+
+
+async def test_a_worker_that_lost_its_lease_learns_so_without_writing(database, attempt):
+    await attempt.require_lease()
+    await database.write(leases.take, attempt.run, 3600)
+    with pytest.raises(LeaseLost):
+        await attempt.require_lease()

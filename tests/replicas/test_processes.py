@@ -31,7 +31,7 @@ async def replicas(tmp_path_factory, model):
     """They start together, and so migrate at once. Nothing here searches, so neither embeds."""
     data = make_database(tmp_path_factory.mktemp("data") / "parcels.sqlite", PARCELS)
     settings = new_store("postgres") | model.settings | {"run_lease_seconds": 2}
-    settings |= {"planner": "builtin", "embedding_model": tmp_path_factory.mktemp("no-model")}
+    settings |= {"planner": "builtin", "embedding_model": tmp_path_factory.getbasetemp() / "none"}
     async with AsyncExitStack() as stack:
         commands = [Command(tmp_path_factory.mktemp("replica"), **settings) for _ in "ab"]
         processes = [stack.enter_context(c.up("--data", data, wait=False)) for c in commands]

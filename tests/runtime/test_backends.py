@@ -12,6 +12,7 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.database import open_database
 from tallytree_runtime.storage.portable import insert_or_ignore, lock, notify, store_micros, upsert
+from tallytree_runtime.storage.prepared import Prepared
 from tests.support.databases import DATABASES, PASSWORD
 from tests.support.errors import fails_with
 from tests.support.hosting import free_port
@@ -249,3 +250,43 @@ async def test_a_url_that_cannot_hold_the_store_is_refused_and_not_repeated(tmp_
         async with open_database(settings, "memory", tmp_path):
             pass
     assert "hunter2" not in failure.value.message
+
+
+async def test_a_prepared_statement_reads_and_writes_as_any_other(replicas):
+    one, two = replicas
+    named = notes.c.name == sa.bindparam("wanted")
+    find = Prepared(sa.select(notes, (notes.c.number > 5).label("is_large")).where(named).limit(1))
+    rows = [{"name": name, "text": "\0'", "content": b"\0\xff", "number": 7} for name in "ab"]
+    change = Prepared(notes.update().where(named))
+
+    await one.write(Prepared(notes.insert()).run, *rows)
+    assert await one.write(change.run, {"wanted": "b", "number": 1}) == 1
+    assert await one.write(change.run, {"wanted": "b", "text": None}) == 1
+    assert await one.write(change.run, {"wanted": "c", "text": None}) == 0
+
+    a, b, c = [await two.glance(find.first, {"wanted": name}) for name in "abc"]
+    assert (a._asdict(), b, c) == (rows[0] | {"is_large": True}, ("b", None, b"\0\xff", 1, 0), None)
+    assert a.is_large is True
+    with pytest.raises(sa.exc.IntegrityError):
+        await one.write(Prepared(notes.insert()).run, {"name": "c"}, {"name": "a"})
+    await one.write(count_up, "d")
+    assert await two.glance(column, "name") == ["a", "b", "d"]
+
+
+async def test_a_statement_with_a_list_cannot_be_prepared(opening):
+    listed = Prepared(sa.select(notes).where(notes.c.name.in_(["a", "b"])))
+    async with opening() as database:
+        with pytest.raises(TypeError, match="Only SQLAlchemy"):
+            await database.read(listed.rows, {})
+
+
+async def test_a_glance_that_fails_holds_no_snapshot(replicas):
+    one, two = replicas
+
+    def refuse(connection):
+        raise errors.NotFound("NO_NOTE", f"{len(column(connection, 'name'))} notes")
+
+    with fails_with(errors.NotFound, "NO_NOTE", "0 notes"):
+        await two.glance(refuse)
+    await one.write(count_up, "a")
+    assert await two.glance(column, "number") == [1]

@@ -123,3 +123,13 @@ def test_an_inferred_key_of_text_is_matched_exactly(make):
 
     assert database.rows(source="things", details={"size": "$kinds.size"}) == [(1,)]
     assert database.rows(source="kinds", measures=COUNT, where={"exists": "things"}) == [(1,)]
+
+
+def test_a_day_and_a_text_that_are_spelt_alike_are_two_values(shop_database):
+    day = "2024-02-01"
+    period = {"during": "$ordered_at", "period": {"kind": "dates", "first": day}}
+    tests = [period, ["$ordered_at", ">=", day], ["$channel", "!=", day]]
+    rows = shop_database.rows(source="orders", measures={"n": {"count": ""}}, where={"all": tests})
+    assert rows == shop_database.reference(
+        f"SELECT count(*) FROM orders WHERE ordered_at >= '{day}' AND channel <> '{day}'"
+    )

@@ -95,7 +95,7 @@ def _compare(context: Context, test: Compare, leaves: Leaves) -> exp.Expr:
         time = read_time(context, right)
         # A day stands for the whole of it: 18:00 on the 31st is not after the 31st.
         value = dialect.moment(value) if isinstance(time, datetime) else dialect.day(value)
-        other = dialect.time_value(time, context.bind)
+        other = dialect.time_value(time, context.bind_time)
     elif kinds == ("text", "number") and operator in _MIRRORED:
         # Text would put 9 after 10.
         raise _mismatch(context, left, right)

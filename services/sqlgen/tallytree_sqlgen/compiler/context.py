@@ -62,24 +62,27 @@ class Context:
     aliases: Names = field(default_factory=Names)
     notes: list[str] = field(default_factory=list)
     dates: DateUses = field(default_factory=DateUses)
-    _bound: dict[tuple[type, Value], str] = field(default_factory=dict)
+    _bound: dict[tuple[str, type, Value], str] = field(default_factory=dict)
 
     @property
     def parameters(self) -> dict[str, Value]:
-        return {name: value for (_, value), name in self._bound.items()}
+        return {name: value for (_, _, value), name in self._bound.items()}
 
     def bind(self, value: Value) -> exp.Expr:
         """Equal values share a name, so that an expression reads the same wherever it recurs."""
-        self.dates.constants.add(name := self._name_of(value))
-        return exp.Placeholder(this=name)
+        return exp.Placeholder(this=self._name_of("plain", value))
+
+    def bind_time(self, value: Value) -> exp.Expr:
+        """Apart from text that is spelt the same, since PostgreSQL gives a parameter one type."""
+        return exp.Placeholder(this=self._name_of("time", value))
 
     def binding_days(self, period: Period, column: Column) -> Bind:
-        """`bind`, for the ends of a period that a column is held to."""
+        """`bind_time`, for the ends of a period that a column is held to."""
         names: list[str] = []
         self.dates.tests.append((period, column, names))
 
         def bind(value: Value) -> exp.Expr:
-            names.append(self._name_of(value))
+            names.append(self._name_of("end", value))
             return exp.Placeholder(this=names[-1])
 
         return bind
@@ -115,5 +118,5 @@ class Context:
     def subquery(self, query: exp.Query, alias: str) -> exp.Subquery:
         return exp.Subquery(this=query, alias=exp.TableAlias(this=self.dialect.identifier(alias)))
 
-    def _name_of(self, value: Value) -> str:
-        return self._bound.setdefault((type(value), value), f"p{len(self._bound) + 1}")
+    def _name_of(self, use: str, value: Value) -> str:
+        return self._bound.setdefault((use, type(value), value), f"p{len(self._bound) + 1}")

@@ -95,7 +95,7 @@ def read_time(context: Context, constant: Constant) -> date | datetime:
 def write(context: Context, expression: Expression, leaves: Leaves) -> exp.Expr:
     match expression:
         case Constant(type="date"):
-            return context.dialect.time_value(read_time(context, expression), context.bind)
+            return context.dialect.time_value(read_time(context, expression), context.bind_time)
         case Constant(value=str(text), type=None):
             return context.bind(text)
         case Constant():

@@ -30,8 +30,6 @@ class DateUses:
     moves: list[tuple[Period, Move, Period | None]] = field(default_factory=list)
     # Each period that a column was held to, and the parameters that its days went into.
     tests: list[tuple[Period, Column, list[str]]] = field(default_factory=list)
-    # The parameters that stand for anything else. A day that is equal to one shares it.
-    constants: set[str] = field(default_factory=set)
 
     def moved(self, period: Period, move: Move) -> Period | None:
         self.moves.append((period, move, result := move(period)))
@@ -51,7 +49,7 @@ class DateUses:
             new = move(periods.setdefault(period, period) or period)
             if periods.setdefault(result, new) != new or (result and not new):
                 return None
-        values = {name: parameters[name] for name in self.constants if name in parameters}
+        values: dict[str, Value] = {}
         for period, column, names in self.tests:
             before, after = (
                 resolve(p, now.date()) for p in (period, periods.get(period) or period)
@@ -59,9 +57,10 @@ class DateUses:
             if not _are_alike(before, after):
                 return None
             for name, value in zip(names, _edges(column, after, dialect, now), strict=True):
+                # Days that were equal share a parameter.
                 if values.setdefault(name, value) != value:
                     return None
-        return {name: values[name] for name in parameters}
+        return {name: values.get(name, value) for name, value in parameters.items()}
 
 
 def without_dates(plan_json: str) -> tuple[str, list[Dates]]:

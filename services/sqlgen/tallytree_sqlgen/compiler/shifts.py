@@ -142,7 +142,7 @@ def in_earlier_period(
             return None
         back = partial(earlier, today=context.now.date(), unit=view.unit, count=view.count)
         period = context.dates.moved(node.period, back)
-        return period and During(field=field, period=period)
+        return During(field=field, period=period) if period else None
 
     return substitute(aggregate, move), where and (move(where) or substitute(where, move))
 
