@@ -5,7 +5,7 @@ import os
 import duckdb
 import pytest
 
-from tallytree import AsyncClient
+from tallytree import AsyncClient, Client
 from tallytree.errors import ResourceExhausted
 from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.memory.v1 import memory_pb2
@@ -37,6 +37,11 @@ def disk(tmp_path_factory):
 @pytest.fixture(scope="module")
 def server(disk):
     with disk.up("--data", make_database(disk.folder / "shop.sqlite")) as server:
+        # An index that first opened on a full disk would stay in RAM until the next start.
+        with Client(server.address, user=new_id(), timeout=180) as client:
+            fact = memory_pb2.Memory(text="I like tea")
+            client.memory.AddMemories(memory_pb2.AddMemoriesRequest(memories=[fact]))
+            client.memory.SearchMemories(memory_pb2.SearchMemoriesRequest(query="tea"))
         yield server
 
 

@@ -90,6 +90,8 @@ async def test_work_on_a_graph_100_times_as_long_grows_only_as_it_must(
     principal = Principal(DEFAULT_TENANT, user)
 
     def pages(connection, alias):
+        # As autovacuum would within a minute. Until then, the plans depend on earlier tests' rows.
+        connection.exec_driver_sql("ANALYZE graphstore_nodes, graphstore_edges")
         before = connection.scalar(PAGES_TOUCHED)
         work(connection, principal, require_graph(connection, principal, GraphName(alias=alias)))
         return connection.scalar(PAGES_TOUCHED) - before

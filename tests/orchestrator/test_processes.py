@@ -19,6 +19,7 @@ ENDLESS = (
 
 @asynccontextmanager
 async def running(folder, shop, model, **settings):
+    settings |= {"embedding_model": folder / "none"}
     command = Command(folder, planner="builtin", **model.settings, **settings)
     with command.up("--data", shop) as process:
         person = Person(Hosted(process.address, None), None)

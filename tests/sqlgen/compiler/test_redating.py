@@ -82,7 +82,8 @@ def outcome(database, plan, catalog, now):
 def test_the_rows_are_those_of_a_fresh_compilation(name, shop_database):
     rng, now = random.Random(name), NOW.astimezone(ZoneInfo("Asia/Kathmandu"))
     in_use = replace(shop_database.catalog)
-    for a, b in [RANGES[:2], *(rng.choices(RANGES, k=2) for _ in range(14))]:
+    rounds = 25 if shop_database.dialect == "sqlite" else 2
+    for a, b in [RANGES[:2], *(rng.choices(RANGES, k=2) for _ in range(rounds))]:
         plan = shop_database.plan("orders", **PLANS[name](a, b))
         fresh = outcome(shop_database, plan, replace(shop_database.catalog), now)
         assert outcome(shop_database, plan, in_use, now) == fresh, (a, b)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tallytree_sqlgen.pages.filters.choosing import choose_filters
 from tallytree_sqlgen.planning.outcomes import Request
 from tallytree_sqlgen.planning.suggestions import suggest_questions
 from tests.sqlgen.themes.conftest import NOW
@@ -47,6 +48,8 @@ def test_labels_lose_the_prefix_and_serial_numbers_are_no_figures(analyst_of):
     figures = {c.title: analyst.rows(c)[0][0] for c in page.components if c.chart == "kpi"}
     assert figures == {"Lineitems": 2, "Average discount": pytest.approx(0.2), "Quantity": 11}
     assert "Lineitems by shipmode" in [component.title for component in page.components]
+    filters = choose_filters(page.components, analyst.catalog, NOW.date(), "en")
+    assert [each.label for each in filters] == ["Shipdate", "Shipmode"]
     assert analyst.page("各shipmode的平均discount").title == "各shipmode的平均折扣"
     assert suggest_questions(Request("", analyst.catalog, NOW))[0] == "quantity by shipmode"
 

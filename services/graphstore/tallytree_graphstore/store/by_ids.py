@@ -10,23 +10,23 @@ from tallytree_runtime.storage.prepared import Prepared
 
 # Databases limit the parameters of one statement.
 _IDS_PER_QUERY = 500
-# Most calls name no more, and a statement with a fixed number of them is written only once.
-_FEW = ("id_1", "id_2", "id_3")
+# So many are looked up one by one. Given a list, PostgreSQL may read the whole graph instead.
+_FEW = 16
 
 
 class ByIds:
     def __init__(self, id_column: sa.Column[str], *others: sa.Column[Any]) -> None:
         select = sa.select(id_column, *others).where(of_graph(id_column.table))
-        self._few = Prepared(select.where(id_column.in_([sa.bindparam(name) for name in _FEW])))
+        self._one = Prepared(select.where(id_column == sa.bindparam("id")))
         self._many = select.where(id_column.in_(sa.bindparam("ids", expanding=True)))
 
     def rows(
         self, connection: sa.Connection, scope: Mapping[str, Any], ids: Collection[str]
     ) -> Iterator[Sequence[Any]]:
         wanted = sorted(filter(None, ids))
-        if 0 < len(wanted) <= len(_FEW):
-            padded = dict(zip(_FEW, wanted * len(_FEW), strict=False))
-            yield from self._few.rows(connection, {**scope, **padded})
+        if len(wanted) <= _FEW:
+            for id_ in wanted:
+                yield from self._one.rows(connection, {**scope, "id": id_})
             return
         for start in range(0, len(wanted), _IDS_PER_QUERY):
             values = {**scope, "ids": wanted[start : start + _IDS_PER_QUERY]}

@@ -43,7 +43,7 @@ _NODES = (
 )
 _RANGE = _NODES.where(nodes.c.position.between(sa.bindparam("first"), sa.bindparam("last")))
 _BRANCH = _NODES.where(nodes.c.position.in_(sa.bindparam("positions", expanding=True)))
-_ONE = Prepared(_NODES.where(nodes.c.node_id == sa.bindparam("node_id")))
+_ONE = Prepared(_NODES.where(nodes.c.node_id == sa.bindparam("node_id")).order_by(None))
 _PLACE_OF = sa.select(*PLACE_COLUMNS).where(
     of_graph(nodes), nodes.c.node_id == sa.bindparam("node_id")
 )

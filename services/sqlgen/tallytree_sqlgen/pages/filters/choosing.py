@@ -102,10 +102,10 @@ def _date_filter(
     value = _agreed(said, "date_range", today)
     periods = {test.period for tests in said for test in tests if isinstance(test, m.During)}
     period = periods.pop() if value and len(periods) == 1 else None
-    columns = {target.column for target in targets.values()}
+    columns = {_words(target, catalog) for target in targets.values()}
     label = _DATE_LABELS.get(language.partition("-")[0], _DATE_LABELS["en"])
     if len(columns) == 1 and language == "en":
-        label = " ".join(name_words(columns.pop())).capitalize() or label
+        label = " ".join(columns.pop()).capitalize() or label
     rolling = None if isinstance(period, m.Dates) else period
     return PageFilter(DATE_RANGE, "date_range", label, targets, value, rolling)
 
@@ -125,7 +125,7 @@ def _candidates(components: Sequence[Component], catalog: Catalog) -> Iterator[_
     for plan, value, use in uses:
         target = target_shown(plan.source, value, catalog)
         if target and (filter_type := _type_for(target.column_in(catalog), use)):
-            words = name_words(target.column)
+            words = _words(target, catalog)
             if words in _NAMES_OF_ANYTHING:
                 words = singular_words(target.table) + words
             name, label = "_".join(words), " ".join(words)
@@ -134,6 +134,10 @@ def _candidates(components: Sequence[Component], catalog: Catalog) -> Iterator[_
             label = label or target.column
             label = label[:1].upper() + label[1:]
             yield _Candidate(target, filter_type, name, label, isinstance(use, m.Dimension))
+
+
+def _words(target: Target, catalog: Catalog) -> tuple[str, ...]:
+    return name_words(target.column.removeprefix(catalog.table(target.table).prefix))
 
 
 def _type_for(column: Column, use: m.Node) -> FilterType | None:
