@@ -98,13 +98,16 @@ def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
         raise too_deep() from None
 
 
+def at_hand(query: Plan | str, catalog: Catalog, now: datetime) -> Query | None:
+    """What `prepare` would give, if it has only to look it up."""
+    return None if isinstance(query, str) else _PREPARED.find(_key(_text_of(query), catalog, now))
+
+
 def are_at_hand(queries: Iterable[Plan | str], catalog: Catalog, now: datetime) -> bool:
-    """Whether they are few and short, and `prepare` has only to look them up."""
+    """Whether all are, and they are few and short."""
     size = 0
     for query in queries:
-        prepared = (
-            None if isinstance(query, str) else _PREPARED.find(_key(_text_of(query), catalog, now))
-        )
+        prepared = at_hand(query, catalog, now)
         if prepared is None or (size := size + len(prepared.shown_sql)) > SHORT_SQL:
             return False
     return True

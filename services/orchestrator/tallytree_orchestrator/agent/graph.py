@@ -41,8 +41,8 @@ _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
 # These may begin before the checkpoint ahead of them is stored: a crash then repeats the step
 # before them too, and nothing that they have done depends on its coming out the same.
 _NEED_NOT_WAIT = (recall, plan, preview, remember)
-# Done again after a crash, these come out as they did, so the step after them needs no checkpoint.
-_RUNS_ON_INTO: dict[_Step, _Step] = {recall: plan, build: record}
+# Nor is a checkpoint made between these pairs. Built again, a page is the one that was stored.
+_RUNS_ON_INTO: dict[_Step, _Step] = {recall: plan, plan: preview, build: record}
 
 
 async def wait(state: TurnState, context: Context) -> TurnState:
@@ -102,11 +102,12 @@ def _as_node(step: _Step) -> Any:
         context = runtime.context
         if step not in _NEED_NOT_WAIT:
             await context.attempt.flush()
-        update = await _take(step, state, context)
-        if (following := _RUNS_ON_INTO.get(step)) and following.__name__ == update["next"]:
+        update, following = await _take(step, state, context), _RUNS_ON_INTO.get(step)
+        while following and following.__name__ == update["next"]:
             if following not in _NEED_NOT_WAIT:
                 await context.attempt.require_lease()
             update |= await _take(following, state | update, context)
+            following = _RUNS_ON_INTO.get(following)
         return Command(update=update, goto=update["next"])
 
     return node

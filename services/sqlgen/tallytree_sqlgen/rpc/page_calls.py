@@ -1,5 +1,6 @@
 """The RPCs that run components and keep pages."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from datetime import datetime
@@ -10,7 +11,6 @@ from tallytree.values import to_value
 from tallytree_runtime.clock import resolve_clock
 from tallytree_runtime.identity import current_caller, current_principal
 from tallytree_runtime.interceptor import Context
-from tallytree_runtime.pacing import compute
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.receipts import RequestKey
@@ -21,7 +21,7 @@ from tallytree_sqlgen.pages.live import LivePages, PageQuery
 from tallytree_sqlgen.pages.model import Sharing
 from tallytree_sqlgen.pages.requery import Wanted
 from tallytree_sqlgen.planning.planner import Planner
-from tallytree_sqlgen.queries import are_at_hand, prepare
+from tallytree_sqlgen.queries import at_hand, prepare
 from tallytree_sqlgen.questions import check_length
 from tallytree_sqlgen.rpc.pages import answered_parts, page_to_proto, values_from_proto
 from tallytree_sqlgen.rpc.proposals import (
@@ -51,8 +51,8 @@ class PageCalls:
         with self._attempts.start(current_principal(), "preview") as attempt:
             attempt.asked = {"": component}
             _, catalog = await attempt.open(request.source)
-            is_brief = are_at_hand([component.query], catalog, now)
-            query = await compute(lambda: prepare(component.query, catalog, now), is_brief=is_brief)
+            asked = component.query, catalog, now
+            query = at_hand(*asked) or await asyncio.to_thread(prepare, *asked)
             if request.validate_only:
                 rows = Rows((), (), truncated=False)
             else:
