@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+import sqlalchemy as sa
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.runs import checkpoints, leases, store
@@ -136,3 +137,20 @@ async def test_a_worker_that_lost_its_lease_learns_so_without_writing(database, 
     await database.write(leases.take, attempt.run, 3600)
     with pytest.raises(LeaseLost):
         await attempt.require_lease()
+
+
+async def test_a_first_event_that_was_sent_and_not_stored_keeps_its_number(
+    database, attempt, watch
+):
+    refusal = (
+        "CREATE TRIGGER refuse BEFORE INSERT ON orchestrator_events "
+        "BEGIN SELECT raise(ABORT, 'no room'); END"
+    )
+    await database.write(lambda connection: connection.exec_driver_sql(refusal))
+    with pytest.raises(sa.exc.IntegrityError):
+        await attempt.open_with(pb.RunEvent(context_snapshot=pb.ContextSnapshot()))
+    await database.write(lambda connection: connection.exec_driver_sql("DROP TRIGGER refuse"))
+    await attempt.settle(State.FAILED, pb.Answer())
+
+    kinds = [(event.sequence, event.WhichOneof("kind")) async for event in watch()]
+    assert kinds == [(1, "context_snapshot"), (2, "error")]

@@ -41,8 +41,6 @@ _PAGE_STEPS = (plan, heed_choice, heed_plan, heed_sql, preview, build)
 # These may begin before the checkpoint ahead of them is stored: a crash then repeats the step
 # before them too, and nothing that they have done depends on its coming out the same.
 _NEED_NOT_WAIT = (recall, plan, preview, remember)
-# Nor is a checkpoint made between these pairs. Built again, a page is the one that was stored.
-_RUNS_ON_INTO: dict[_Step, _Step] = {recall: plan, plan: preview, build: record}
 
 
 async def wait(state: TurnState, context: Context) -> TurnState:
@@ -102,15 +100,22 @@ def _as_node(step: _Step) -> Any:
         context = runtime.context
         if step not in _NEED_NOT_WAIT:
             await context.attempt.flush()
-        update, following = await _take(step, state, context), _RUNS_ON_INTO.get(step)
+        update, following = await _take(step, state, context), _runs_on_into(step, context)
         while following and following.__name__ == update["next"]:
             if following not in _NEED_NOT_WAIT:
                 await context.attempt.require_lease()
             update |= await _take(following, state | update, context)
-            following = _RUNS_ON_INTO.get(following)
+            following = _runs_on_into(following, context)
         return Command(update=update, goto=update["next"])
 
     return node
+
+
+def _runs_on_into(step: _Step, context: Context) -> _Step | None:
+    """A step that would come out the same after a crash needs no checkpoint before the next."""
+    # A model might plan other components, and the rows of the first ones would have been sent.
+    after_plan = None if context.equipment.model else preview
+    return {recall: plan, plan: after_plan, build: record}.get(step)
 
 
 async def _take(step: _Step, state: TurnState, context: Context) -> TurnState:

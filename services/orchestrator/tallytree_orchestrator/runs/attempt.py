@@ -63,16 +63,21 @@ class Attempt:
             self._timer = loop.call_at(due, self.send)
 
     async def open_with(self, event: pb.RunEvent) -> None:
-        """Store the event that the attempt begins with, which must follow from the run alone.
+        """Store the event that says where the attempt begins, which follows from the run alone.
 
-        Any attempt would begin a new run with the same one, so watchers need not wait for the disk.
+        Any attempt begins a new run by saying that, so watchers need not wait for the disk.
         """
         self.emit(event)
         if self.last_stored == 0:
             event.time.CopyFrom(to_timestamp(self.run.created_at))
             event.run_id, event.sequence = self.run.run_id, 1
             self._wakeups.hand_on(self.run.run_id, Stored([event], is_last=False))
-        await self.flush()
+        try:
+            await self.flush()
+        except Exception:
+            # The run may still end with an error, which must not take this one's number.
+            self._batch.insert(0, event)
+            raise
 
     def reach(self, checkpoint: checkpoints.Row) -> None:
         """Store this with the next batch: never before the events that led to it, nor after any

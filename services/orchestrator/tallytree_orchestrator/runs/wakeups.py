@@ -21,7 +21,7 @@ _POLL_SECONDS_WHEN_HERE = 30
 
 @dataclass(frozen=True)
 class Stored:
-    """Events that this process has just committed, or a run's first, which is as certain."""
+    """Events that this process has just committed, or a run's first as it is committed."""
 
     events: Sequence[pb.RunEvent]
     # Whether the run settled with them.

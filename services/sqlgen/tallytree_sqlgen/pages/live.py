@@ -70,7 +70,7 @@ class LivePages:
         attempt.asked = {artifact.artifact_id: artifact.component for artifact in page.artifacts}
         title, prepared = await compute(
             lambda: prepare_page(page, asked.wanted, asked.values, catalog, asked.now),
-            is_brief=_is_brief(page, asked),
+            is_brief=_is_brief(page, asked, catalog),
         )
         if any(one.conditions for one in prepared):
             language = language_of(page.page_json)
@@ -142,8 +142,15 @@ class LivePages:
         return replace(one, query=query, mode="generate_json", reading=reading)
 
 
-def _is_brief(page: Page, asked: PageQuery) -> bool:
-    """Whether it is a few short plans with few values. Written SQL takes far longer to read."""
+def _is_brief(page: Page, asked: PageQuery, catalog: Catalog) -> bool:
+    """Whether it is a few short plans that stay short. Written SQL takes far longer to read."""
+    targets = (target for each in page.artifacts for target in each.filter_targets.values())
+    try:
+        # A filter on instants may write out every change of the user's clocks.
+        if any(t.column_in(catalog).time_storage not in (None, "date", "local") for t in targets):
+            return False
+    except InvalidArgument:
+        return False
     chosen = (v.cells for v in asked.values.values() if isinstance(v, Selection))
     return (
         not asked.wanted
