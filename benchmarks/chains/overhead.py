@@ -9,6 +9,7 @@ with the same durability. The cases take turns, so that a busy machine slows the
 
 import argparse
 import asyncio
+import gc
 import logging
 import statistics
 import tempfile
@@ -97,6 +98,7 @@ async def measure(home: Path, rounds: int, sizes: list[int]) -> dict[tuple[str, 
             await warm_up()
         for _ in range(rounds):
             for name, case in cases.items():
+                gc.collect()  # Or one case would pay for clearing up after the others.
                 began = cpu_seconds()
                 await case()
                 times[name].append(cpu_seconds() - began)

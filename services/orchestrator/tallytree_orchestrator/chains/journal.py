@@ -55,7 +55,7 @@ async def _play_batch(player: Player, saver: "_BatchSaver", run_id: str, resumin
         records: list[str] = []
         room = _BATCH_CHARACTERS
         while len(records) < _BATCH_RECORDS and room > 0 and not player.is_over:
-            records.append(await _next_record(player, saver))
+            records.append(await _next_record_task(player, saver))
             await saver.confirm()
             player.apply(Record.decode(records[-1]))
             room -= len(records[-1])
@@ -71,13 +71,16 @@ async def _play_batch(player: Player, saver: "_BatchSaver", run_id: str, resumin
     return not output.interrupts
 
 
-@task
 async def _next_record(player: Player, saver: "_BatchSaver") -> str:
     record = await player.next_record()
     if record is None:
         return str(interrupt(None))
     saver.expect()
     return record.encode()
+
+
+# LangGraph sets a task up anew at each call, unless its function can be imported by its own name.
+_next_record_task = task(_next_record)
 
 
 def _records_of(saved: CheckpointTuple) -> list[str]:

@@ -1,6 +1,5 @@
 """Where a run stands: all its records so far, folded in order. It does no I/O."""
 
-import json
 from collections import deque
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +9,7 @@ from tallytree.errors import ResourceExhausted, TallytreeError, error_class
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.chains.format.definition import Definition
 from tallytree_orchestrator.chains.format.parts import Edge
-from tallytree_orchestrator.chains.records import Record, spell_error
+from tallytree_orchestrator.chains.records import Record, as_text, spell_error
 from tallytree_orchestrator.chains.schedule import Schedule
 from tallytree_runtime.clock import to_timestamp
 
@@ -84,7 +83,7 @@ class Ledger:
     def _within_limit(self, record: Record) -> Record:
         """Counted here, where async nodes that end together still come one at a time."""
         for part in filter(None, (record.output, record.memory)):
-            self._bytes_stored += len(json.dumps(part, ensure_ascii=False).encode())
+            self._bytes_stored += len(as_text(part).encode())
         if record.error or self._bytes_stored <= MOST_RUN_BYTES:
             return record
         error = ResourceExhausted(
@@ -107,7 +106,7 @@ class Ledger:
             else:
                 self._fail(node.id, record.error, f"The node {node.id!r} failed.")
             return step
-        step.output_json = json.dumps(record.output, ensure_ascii=False)
+        step.output_json = as_text(record.output)
         self.memories[node.id], self.iterations[node.id] = record.memory, ended.iteration
         if record.repeats and node.loop:
             later = record.ended + 1000 * node.loop.interval_ms

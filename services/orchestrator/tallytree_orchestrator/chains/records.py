@@ -6,6 +6,9 @@ from typing import Any, Literal, Self
 
 from tallytree.errors import TallytreeError
 
+# `json.dumps` would make an encoder at each call.
+as_text = json.JSONEncoder(ensure_ascii=False).encode
+
 
 @dataclass(frozen=True, kw_only=True)
 class Record:

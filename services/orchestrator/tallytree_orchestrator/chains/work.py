@@ -1,7 +1,6 @@
 """Does one thing that a run needs, a condition or a try of a node, and makes its record."""
 
 import asyncio
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,7 +22,7 @@ from tallytree_orchestrator.chains.nodes.interface import (
 )
 from tallytree_orchestrator.chains.nodes.registry import carry_out
 from tallytree_orchestrator.chains.packing import pack
-from tallytree_orchestrator.chains.records import Record, spell_error
+from tallytree_orchestrator.chains.records import Record, as_text, spell_error
 from tallytree_orchestrator.runs.model import LeaseLost
 from tallytree_orchestrator.sandbox import Json
 from tallytree_runtime.clock import now_micros
@@ -72,7 +71,8 @@ class Work:
         may_retry = due.attempt <= node.retries
         try:
             with Operation(f"node {node.type}") as operation:
-                operation.note(self._place_of(due))
+                if operation.span:
+                    operation.note(self._place_of(due))
                 result = await self._call(node, due, scope)
             if isinstance(result, Asking):
                 result.pending.input_id = self._input_id(due, due.requests + 1)
@@ -81,7 +81,7 @@ class Work:
                 return self._record("asked", node.id, started, **asked)
             # The node has had its effect by now.
             may_retry = False
-            if len(json.dumps(result.output, ensure_ascii=False).encode()) > MOST_OUTPUT_BYTES:
+            if len(as_text(result.output).encode()) > MOST_OUTPUT_BYTES:
                 raise output_too_large()
             result = replace(result, memory=scope.memory) if result.memory is None else result
             repeats = await self._loops_again(node, result, scope)
@@ -101,7 +101,7 @@ class Work:
             self.interpreters,
             self.announcer,
             scope,
-            derive_id(self.context.attempt.run.run_id, "node", node.id, due.iteration),
+            node.id,
             due.attempt,
             self.ledger.kept,
             self.ledger.kept_on_asking.get(node.id, {}),

@@ -43,7 +43,7 @@ class PythonSandbox:
         }
         try:
             async with (
-                (await self._open()).checkout(limits=bounds) as session,
+                (self._pool or await self._open()).checkout(limits=bounds) as session,
                 # Monty times running and sleeping apart.
                 asyncio.timeout(limits.seconds),
             ):

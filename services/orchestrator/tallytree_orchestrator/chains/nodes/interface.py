@@ -13,6 +13,7 @@ from tallytree_orchestrator.agent.state import Context
 from tallytree_orchestrator.chains.announcer import Announcer
 from tallytree_orchestrator.chains.interpreters import Interpreters, Scope
 from tallytree_orchestrator.sandbox import Json
+from tallytree_runtime.ids import derive_id
 
 # As JSON. An output travels whole in one event.
 MOST_OUTPUT_BYTES = 2 * 1024 * 1024
@@ -24,8 +25,7 @@ class Call:
     interpreters: Interpreters
     announcer: Announcer
     scope: Scope
-    # The same for every try of this iteration.
-    call_id: str
+    node_id: str
     attempt: int
     # What each finished node kept.
     kept_by: Mapping[str, Mapping[str, Any]]
@@ -33,6 +33,12 @@ class Call:
     kept: Mapping[str, Any]
     # Empty unless this try has asked.
     response: Mapping[str, Any]
+
+    @property
+    def call_id(self) -> str:
+        """The same for every try of this iteration."""
+        run_id = self.context.attempt.run.run_id
+        return derive_id(run_id, "node", self.node_id, self.scope.iteration)
 
     async def text(self, template: str) -> str:
         return await self.interpreters.text(template, self.scope)
