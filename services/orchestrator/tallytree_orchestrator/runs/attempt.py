@@ -15,7 +15,7 @@ from tallytree_orchestrator.runs.wakeups import Stored, Wakeups
 from tallytree_runtime.clock import now_micros, to_timestamp
 from tallytree_runtime.storage.database import Database
 
-# How long a reply's words wait for more, and how long other events do.
+# How long a model's words wait for more, and how long other events do.
 _WORDS_SECONDS = 0.05
 _BATCH_SECONDS = 0.15
 
@@ -57,7 +57,8 @@ class Attempt:
         self._batch.append(event)
         self.begun = True
         loop = asyncio.get_running_loop()
-        due = loop.time() + (_WORDS_SECONDS if event.HasField("content_delta") else _BATCH_SECONDS)
+        are_words = event.WhichOneof("kind") in ("content_delta", "node_delta")
+        due = loop.time() + (_WORDS_SECONDS if are_words else _BATCH_SECONDS)
         if self._timer is None or due < self._timer.when():
             self._stop_timer()
             self._timer = loop.call_at(due, self.send)
