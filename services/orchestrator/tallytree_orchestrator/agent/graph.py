@@ -115,7 +115,8 @@ def _runs_on_into(step: _Step, context: Context) -> _Step | None:
     """A step that would come out the same after a crash needs no checkpoint before the next."""
     # A model might plan other components, and the rows of the first ones would have been sent.
     after_plan = None if context.equipment.model else preview
-    return {recall: plan, plan: after_plan, build: record}.get(step)
+    following: dict[_Step, _Step | None] = {recall: plan, plan: after_plan, build: record}
+    return following.get(step)
 
 
 async def _take(step: _Step, state: TurnState, context: Context) -> TurnState:
