@@ -51,7 +51,7 @@ class Store:
             yield connection
 
     def close(self) -> None:
-        self.backend.engine.dispose()
+        self.backend.close()
 
 
 def find_store(settings: Settings, service: str) -> Store:

@@ -1,6 +1,6 @@
 """The statements that every turn runs, written out once.
 
-SQLite runs one of these in a third of the time that SQLAlchemy takes to pass it on, so there they
+On SQLite, SQLAlchemy's own work is much of what one of these costs, so there they
 go straight to the driver. On a server the round trip outweighs that, and they go the usual way.
 """
 

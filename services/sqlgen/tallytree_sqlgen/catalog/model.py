@@ -57,6 +57,11 @@ class Column:
     declared_type: str = ""
 
     @property
+    def holds_instants(self) -> bool:
+        """Whether its times depend on the user's time zone."""
+        return self.time_storage not in (None, "date", "local")
+
+    @property
     def is_numeric(self) -> bool:
         return self.type in ("integer", "real", "decimal") and self.role != "time"
 

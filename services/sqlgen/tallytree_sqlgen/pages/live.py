@@ -147,7 +147,7 @@ def _is_brief(page: Page, asked: PageQuery, catalog: Catalog) -> bool:
     targets = (target for each in page.artifacts for target in each.filter_targets.values())
     try:
         # A filter on instants may write out every change of the user's clocks.
-        if any(t.column_in(catalog).time_storage not in (None, "date", "local") for t in targets):
+        if any(t.column_in(catalog).holds_instants for t in targets):
             return False
     except InvalidArgument:
         return False

@@ -116,10 +116,8 @@ class _Describer:
         return self.say("reading.grain", grain=grain, of=of) + self.zone(dimension.of)
 
     def zone(self, time: m.Expression) -> str:
-        """Only instants depend on the user's time zone."""
         column = column_of(time, self.plan, self.catalog)
-        is_instant = column and column.time_storage not in (None, "date", "local")
-        return f" ({self.now.tzinfo})" if is_instant else ""
+        return f" ({self.now.tzinfo})" if column and column.holds_instants else ""
 
     def when(self, shift: m.Shift) -> str:
         name, today = self.how_long_ago(shift), self.now.date()
