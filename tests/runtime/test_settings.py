@@ -1,5 +1,6 @@
 import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -27,12 +28,24 @@ def test_flags_win_over_variables_which_win_over_the_file(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("PLANNER", "magic"), ("ROW_LIMIT", "0"), ("TIME_ZONE", "Mars/Base")]
+    ("name", "value"),
+    [
+        ("PLANNER", "magic"),
+        ("ROW_LIMIT", "0"),
+        ("TIME_ZONE", "Mars/Base"),
+        ("HOME", "~no-such-user/data"),
+    ],
 )
 def test_a_bad_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(f"TALLYTREE_{name}", value)
     with fails_with(errors.InvalidArgument, "INVALID_SETTING", f"TALLYTREE_{name}"):
         load_settings()
+
+
+@pytest.mark.parametrize("name", ["home", "workspaces_dir", "themes_dir", "keys_file"])
+def test_a_path_in_the_file_may_begin_with_a_tilde(tmp_path, name):
+    (tmp_path / ".env").write_text(f"TALLYTREE_{name.upper()}=~/kept\n")
+    assert getattr(load_settings(), name) == Path.home() / "kept"
 
 
 def test_the_manual_lists_every_setting_and_no_other():

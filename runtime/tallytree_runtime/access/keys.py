@@ -58,7 +58,7 @@ class _Contents(BaseModel):
 class KeysFile:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.path = (settings.keys_file or settings.home / "keys.json").expanduser()
+        self.path = settings.keys_file or settings.home / "keys.json"
         self._stamp: tuple[int, ...] | None = None
         self._by_hash: dict[str, Key] = {}
 

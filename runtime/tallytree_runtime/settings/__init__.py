@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.settings.access import AccessSettings
 from tallytree_runtime.settings.chains import ChainSettings
-from tallytree_runtime.settings.fields import Count, Seconds, Words
+from tallytree_runtime.settings.fields import Count, Seconds, UserPath, Words
 from tallytree_runtime.settings.gateway import GatewaySettings
 from tallytree_runtime.settings.operation import OperationSettings
 from tallytree_runtime.settings.sources import SourceSettings
@@ -40,7 +40,7 @@ class Settings(
         protected_namespaces=(),
     )
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("tallytree"))
+    home: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("tallytree"))
     user: str | None = None
     default_user: str = "local"
     time_zone: str | None = None
@@ -83,9 +83,9 @@ class Settings(
     code_memory_megabytes: Count = 128
 
     # Unset means the folder of that name in the home.
-    prompts_dir: Path | None = None
-    skills_dir: Path | None = None
-    themes_dir: Path | None = None
+    prompts_dir: UserPath | None = None
+    skills_dir: UserPath | None = None
+    themes_dir: UserPath | None = None
 
     planner: Literal["auto", "builtin", "model"] = "auto"
 
@@ -94,15 +94,15 @@ class Settings(
     qdrant_api_key: SecretStr | None = None
     memory_collection: str = "agent_memory"
 
-    def folder(self, name: Literal["prompts", "skills", "themes"]) -> Path:
-        """Where the operator's own files of this kind are. It need not exist."""
+    def folder(self, name: Literal["prompts", "skills", "themes", "workspaces"]) -> Path:
+        """Where files of this kind are. It need not exist."""
         chosen: Path | None = getattr(self, f"{name}_dir")
-        return chosen.expanduser() if chosen else self.home / name
+        return chosen or self.home / name
 
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
-        return Path(os.path.abspath(home.expanduser()))  # noqa: PTH100 (links stay links)
+        return Path(os.path.abspath(home))  # noqa: PTH100 (links stay links)
 
     @field_validator("log_level", "log_format", "planner", mode="before")
     @classmethod

@@ -1,13 +1,12 @@
 """Sign-in, TLS and what one user may use."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, SecretStr, field_validator
 
 from tallytree.addresses import is_loopback
-from tallytree_runtime.settings.fields import Seconds, Words
+from tallytree_runtime.settings.fields import Seconds, UserPath, Words
 
 Port = Annotated[int, Field(gt=0, lt=65536)]
 Limit = Annotated[int, Field(ge=0)]
@@ -20,7 +19,7 @@ class AccessSettings(BaseModel):
     sign_in: Words = ()
     # A client's own API key or OIDC token.
     token: SecretStr | None = None
-    keys_file: Path | None = None
+    keys_file: UserPath | None = None
     # Accepted besides the service key, and never sent.
     spare_service_key: SecretStr | None = None
 
@@ -35,9 +34,9 @@ class AccessSettings(BaseModel):
 
     # Connect with TLS. A certificate or an authority implies it.
     tls: bool = False
-    tls_cert_file: Path | None = None
-    tls_key_file: Path | None = None
-    tls_ca_file: Path | None = None
+    tls_cert_file: UserPath | None = None
+    tls_key_file: UserPath | None = None
+    tls_ca_file: UserPath | None = None
     tls_server_name: str | None = None
     mutual_tls: bool = False
     allow_plaintext: bool = False

@@ -1,10 +1,8 @@
 """Where each service keeps what it stores."""
 
-from pathlib import Path
-
 from pydantic import BaseModel, NonNegativeFloat, SecretStr
 
-from tallytree_runtime.settings.fields import Count
+from tallytree_runtime.settings.fields import Count, UserPath
 
 
 class StoreSettings(BaseModel):
@@ -19,7 +17,7 @@ class StoreSettings(BaseModel):
     # How long a run that has started waits for another service to come back.
     outage_wait_seconds: NonNegativeFloat = 15
     # Unset means the folder of that name in the home.
-    workspaces_dir: Path | None = None
+    workspaces_dir: UserPath | None = None
 
     def store_url(self, service: str) -> tuple[str, str] | None:
         """The variable that puts this service's store on a server, and its value."""
