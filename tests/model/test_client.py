@@ -115,6 +115,9 @@ async def test_a_broken_reply_gives_nothing(model, client, reply):
     model.add(reply, reply)
     with fails_with(FailedPrecondition, "MODEL_OUTPUT_INVALID"):
         await anext(client.stream(HELLO, [SEARCH]))
+    model.add(reply, reply)
+    with fails_with(FailedPrecondition, "MODEL_OUTPUT_INVALID", '"another"'):
+        await anext(client.stream(HELLO, [SEARCH], model="another"))
 
 
 @pytest.mark.parametrize("reply", [Reply("It is 4", finish="length"), Reply("on and " * 10_000)])

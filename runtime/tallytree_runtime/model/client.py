@@ -111,7 +111,7 @@ class ModelClient:
         try:
             tool_calls = ending.tool_calls()
         except ValueError:
-            raise self._endpoint.unusable("a tool's arguments are not a JSON object") from None
+            raise endpoint.unusable("a tool's arguments are not a JSON object") from None
         if not answered and not tool_calls:
             raise endpoint.unusable("it is empty")
         for tool_call in tool_calls:
@@ -158,16 +158,16 @@ class ModelClient:
         return asyncio.create_task(self._complete(call, on_text), context=bare_context())
 
     async def _complete(self, call: Call, on_text: Callable[[str], None]) -> Ending:
-        ending = await self._negotiate(call, on_text)
+        ending, endpoint = await self._negotiate(call, on_text), self._endpoint_of(call)
         if ending.input_tokens and ending.input_tokens % _CONTEXT_STEP == 0:
             # Ollama silently cuts a prompt to its context. If so, a longer one counts the same.
             longer = replace(call.with_remark("Please answer now."), output_tokens=16)
             if (await self._negotiate(longer, lambda _: None)).input_tokens == ending.input_tokens:
-                raise self._endpoint.prompt_too_long()
+                raise endpoint.prompt_too_long()
         if not ending.finish_reason:
-            raise self._endpoint.unavailable("broke off its reply")
+            raise endpoint.unavailable("broke off its reply")
         if ending.finish_reason == "content_filter":
-            raise self._endpoint.unusable("the provider's content filter stopped it")
+            raise endpoint.unusable("the provider's content filter stopped it")
         return ending
 
     async def _negotiate(self, call: Call, on_text: Callable[[str], None]) -> Ending:
@@ -188,7 +188,7 @@ class ModelClient:
                 ending = await self._exchange(call, pass_on)
             except Rejection as rejection:
                 if began:
-                    raise rejection.as_error(self._endpoint) from None
+                    raise rejection.as_error(self._endpoint_of(call)) from None
                 # llama.cpp objects with a 500.
                 objects = rejection.is_about_the_request or rejection.status == 500
                 if objects and (feature := call.feature_named_in(rejection.said)):
