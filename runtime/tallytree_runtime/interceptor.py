@@ -1,7 +1,6 @@
 """What happens around every call: sign-in, limits, the request id, a log line, error statuses."""
 
 import asyncio
-import errno
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
@@ -11,18 +10,14 @@ from typing import Any
 import grpc
 import structlog
 
-from tallytree.errors import (
-    Cancelled,
-    DeadlineExceeded,
-    Internal,
-    ResourceExhausted,
-    TallytreeError,
-)
+from tallytree.errors import Cancelled, DeadlineExceeded, TallytreeError
 from tallytree.metadata import TRACE_KEY
 from tallytree.status import DETAILS_KEY, to_status
 from tallytree_runtime.access.limits import Limits
 from tallytree_runtime.access.revocation import while_valid
 from tallytree_runtime.access.sign_in import SignIn
+from tallytree_runtime.deadlines import within
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.identity import bind_caller
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.logs import bind_request_id, current_request_id
@@ -37,23 +32,6 @@ _Answer = Callable[[], Awaitable[Any]]
 _OPEN_TO_ALL = ("/grpc.health.", "/grpc.reflection.")
 _REQUEST_ID = re.compile(r"[\w.:-]{1,128}", re.ASCII)
 log = structlog.get_logger()
-
-
-def as_tallytree_error(failure: Exception) -> TallytreeError:
-    """Pass our own errors through. Log any other, and keep its details from the caller."""
-    if isinstance(failure, TallytreeError):
-        return failure
-    if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
-        log.error("a disk is full", why=str(failure))
-        return ResourceExhausted(
-            "DISK_FULL", "The server's disk is full. Ask its operator to free some space."
-        )
-    log.error("unexpected failure", exc_info=failure)
-    return Internal(
-        "INTERNAL",
-        "Tallytree hit a fault of its own. "
-        f"The server's log has the details under request id {current_request_id()}.",
-    )
 
 
 async def _whole(parts: AsyncIterator[Any], context: Context) -> AsyncIterator[Any]:
@@ -101,7 +79,9 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
             whole = _whole(request, context) if handler.request_streaming else request
             answering: Awaitable[Any] = behaviour(whole, context)
             # gRPC itself cancels a call whose client set a deadline.
-            return self._bounded(answering) if context.time_remaining() is None else answering
+            if context.time_remaining() is not None:
+                return answering
+            return within(self._settings.call_timeout_seconds, answering, self._overdue)
 
         async def streamed(request: Any, context: Context) -> None:
             async with aclosing(behaviour(request, context)) as parts:
@@ -161,17 +141,9 @@ class CallInterceptor(grpc.aio.ServerInterceptor):
             async with while_valid(partial(self._sign_in.recheck_key, metadata)):
                 return await answer()
 
-    async def _bounded(self, answering: Awaitable[Any]) -> Any:
-        seconds = self._settings.call_timeout_seconds
-        limit = asyncio.timeout(seconds)
-        try:
-            async with limit:
-                return await answering
-        except TimeoutError:
-            if not limit.expired():
-                raise
-            raise DeadlineExceeded(
-                "DEADLINE_EXCEEDED",
-                f"The call took over {seconds:g} s. Give it a longer deadline, "
-                "or raise TALLYTREE_CALL_TIMEOUT_SECONDS.",
-            ) from None
+    def _overdue(self) -> TallytreeError:
+        return DeadlineExceeded(
+            "DEADLINE_EXCEEDED",
+            f"The call took over {self._settings.call_timeout_seconds:g} s. Give it a longer "
+            "deadline, or raise TALLYTREE_CALL_TIMEOUT_SECONDS.",
+        )

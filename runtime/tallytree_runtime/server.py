@@ -82,9 +82,7 @@ async def host(
     long_lived: bool,
     observers: Observers | None = None,
 ) -> AsyncIterator[str]:
-    """Serve these services, by short name, and yield the address that this machine reaches them
-    at. Port 0 picks a free one.
-    """
+    """Serve these services, by short name, and yield their local address. Port 0 picks any."""
     switch_off_telemetry()
     check_access(settings, openers)
     async with (

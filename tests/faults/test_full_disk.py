@@ -10,8 +10,8 @@ from tallytree.errors import ResourceExhausted
 from tallytree.graphstore.v1 import graphstore_pb2
 from tallytree.memory.v1 import memory_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.ids import new_id
-from tallytree_runtime.interceptor import as_tallytree_error
 from tests.faults.small_disk import small_disk
 from tests.sqlgen.service import calls
 from tests.support import needs

@@ -10,8 +10,8 @@ import httpx
 from tallytree.addresses import join_address
 from tallytree_cli.doctor.findings import Verdict, failed, ok, skipped, warning
 from tallytree_runtime.model.client import connect_model
-from tallytree_runtime.model.endpoint import may_use_proxy
 from tallytree_runtime.model.messages import Message
+from tallytree_runtime.proxies import may_use_proxy
 from tallytree_runtime.settings import Settings
 
 MODEL_PROMPT = "Reply with the one word: ready"

@@ -4,14 +4,13 @@ import asyncio
 import time
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 import jwt
 import structlog
 
-from tallytree.addresses import is_loopback
 from tallytree.errors import Unavailable
+from tallytree_runtime.proxies import may_use_proxy
 from tallytree_runtime.settings import Settings
 
 log = structlog.get_logger()
@@ -79,9 +78,9 @@ class Provider:
             self._fetched = self._tried if fetched else self._fetched
 
     async def _download(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        proxied = may_use_proxy(self._issuer)
         # Making a client reads the authorities' certificates from disk.
-        local = is_loopback(urlsplit(self._issuer).hostname or "")
-        async with await asyncio.to_thread(httpx.AsyncClient, trust_env=not local) as web:
+        async with await asyncio.to_thread(httpx.AsyncClient, trust_env=proxied) as web:
             url = f"{self._issuer.rstrip('/')}/.well-known/openid-configuration"
             metadata = (await web.get(url)).raise_for_status().json()
             if metadata["issuer"] != self._issuer:

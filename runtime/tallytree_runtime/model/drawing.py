@@ -10,8 +10,9 @@ from urllib.parse import urljoin, urlsplit
 import httpx
 
 from tallytree.errors import FailedPrecondition, TallytreeError
-from tallytree_runtime.model.endpoint import Endpoint, may_use_proxy
+from tallytree_runtime.model.endpoint import Endpoint
 from tallytree_runtime.model.failures import RETRIES_WHEN_BUSY, Rejection
+from tallytree_runtime.proxies import may_use_proxy
 from tallytree_runtime.telemetry.operations import ModelCall
 
 MAX_IMAGE_BYTES = 24 * 1024 * 1024

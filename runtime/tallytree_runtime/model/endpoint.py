@@ -1,6 +1,5 @@
 """Where the model is, and the errors that say which setting to check."""
 
-import ipaddress
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
@@ -137,15 +136,6 @@ def read_image_endpoint(settings: Settings) -> Endpoint | None:
             key_setting="TALLYTREE_IMAGE_API_KEY",
         )
     )
-
-
-def may_use_proxy(url: str) -> bool:
-    """HTTP_PROXY must not carry off what is meant for a model on this machine."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return not ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host != "localhost"
 
 
 def _reveal(key: SecretStr | None) -> str:

@@ -12,9 +12,10 @@ from langchain_core import messages as langchain
 from langchain_openai import ChatOpenAI
 
 from tallytree_runtime.model.calls import Call
-from tallytree_runtime.model.endpoint import Endpoint, may_use_proxy
+from tallytree_runtime.model.endpoint import Endpoint
 from tallytree_runtime.model.failures import Rejection
 from tallytree_runtime.model.messages import Image, Message, ToolCall
+from tallytree_runtime.proxies import may_use_proxy
 
 _SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
 # Ends a reply whose server ignores the token limit.

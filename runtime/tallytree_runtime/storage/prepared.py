@@ -1,7 +1,7 @@
 """The statements that every turn runs, written out once.
 
-On SQLite, SQLAlchemy's own work is much of what one of these costs, so there they
-go straight to the driver. On a server the round trip outweighs that, and they go the usual way.
+On SQLite, SQLAlchemy's own work is much of what one of these costs, so there they go straight to
+the driver. On a server the round trip outweighs that, and they go the usual way.
 """
 
 import sqlite3

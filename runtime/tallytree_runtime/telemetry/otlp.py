@@ -15,7 +15,7 @@ from opentelemetry.sdk.trace import ReadableSpan, TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExportResult
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-from tallytree_runtime.model.endpoint import may_use_proxy
+from tallytree_runtime.proxies import may_use_proxy
 
 log = structlog.get_logger()
 

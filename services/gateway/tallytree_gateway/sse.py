@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from tallytree.errors import TallytreeError, Unavailable
 from tallytree_gateway.errors import failure_of
-from tallytree_runtime.interceptor import as_tallytree_error
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.telemetry.operations import note_failure
 
 _KEEP_ALIVE = format_sse_event(comment="keep-alive")

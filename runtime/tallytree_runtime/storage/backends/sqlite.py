@@ -9,9 +9,14 @@ from pathlib import Path
 import sqlalchemy as sa
 from filelock import FileLock
 
-from tallytree.errors import FailedPrecondition, TallytreeError
+from tallytree.errors import TallytreeError
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.storage.backends.interface import BUSY_TIMEOUT_SECONDS, busy, disk_full
+from tallytree_runtime.storage.backends.interface import (
+    BUSY_TIMEOUT_SECONDS,
+    busy,
+    disk_full,
+    unusable,
+)
 from tallytree_runtime.storage.prepared import on_sqlite
 
 _ERASE_WAIT_MS = 2000
@@ -99,9 +104,7 @@ class Sqlite:
                 | sqlite3.SQLITE_NOTADB
                 | sqlite3.SQLITE_READONLY
             ):
-                return FailedPrecondition(
-                    "STORE_UNUSABLE", f"Can't use {self.place}: {failure.orig}."
-                )
+                return unusable(self.place, str(failure.orig))
         return None
 
     async def listen(self, channel: str, heard: Callable[[str | None], None]) -> None:

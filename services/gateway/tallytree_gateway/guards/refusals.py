@@ -4,7 +4,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tallytree_gateway.errors import error_response
-from tallytree_runtime.interceptor import as_tallytree_error
+from tallytree_runtime.failures import as_tallytree_error
 
 
 class Refusals:

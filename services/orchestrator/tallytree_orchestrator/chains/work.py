@@ -1,6 +1,5 @@
 """Does one thing that a run needs, a condition or a try of a node, and makes its record."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,8 +25,9 @@ from tallytree_orchestrator.chains.records import Record, as_text, spell_error
 from tallytree_orchestrator.runs.model import LeaseLost
 from tallytree_orchestrator.sandbox import Json
 from tallytree_runtime.clock import now_micros
+from tallytree_runtime.deadlines import within
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.ids import derive_id
-from tallytree_runtime.interceptor import as_tallytree_error
 from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.telemetry.operations import Operation
 
@@ -107,15 +107,13 @@ class Work:
             self.ledger.kept_on_asking.get(node.id, {}),
             self.response_to(due) if due.asked else {},
         )
-        try:
-            async with asyncio.timeout(node.timeout_ms and node.timeout_ms / 1000) as limit:
-                return await carry_out(node, call)
-        except TimeoutError:
-            if not limit.expired():
-                raise
-            raise DeadlineExceeded(
+        return await within(
+            node.timeout_ms and node.timeout_ms / 1000,
+            carry_out(node, call),
+            lambda: DeadlineExceeded(
                 "NODE_TIMED_OUT", f"It was stopped after {node.timeout_ms:,} ms, its timeout_ms."
-            ) from None
+            ),
+        )
 
     async def _loops_again(self, node: Node, result: Done, scope: Scope) -> bool:
         if node.loop is None or result.vetoes or scope.iteration == node.loop.max:

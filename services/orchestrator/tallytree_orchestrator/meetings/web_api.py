@@ -8,7 +8,6 @@ from typing import Any
 
 import httpx
 
-from tallytree.addresses import is_loopback
 from tallytree.errors import (
     FailedPrecondition,
     NotFound,
@@ -17,6 +16,7 @@ from tallytree.errors import (
     Unauthenticated,
     Unavailable,
 )
+from tallytree_runtime.proxies import may_use_proxy
 
 MAX_PAGES = 500
 _TRIES = 5
@@ -117,7 +117,7 @@ async def open_api(provider: Provider) -> AsyncIterator[WebApi]:
     async with httpx.AsyncClient(
         headers={"Authorization": f"Bearer {provider.token}"},
         timeout=60,
-        trust_env=not is_loopback(httpx.URL(provider.base_url).host),
+        trust_env=may_use_proxy(provider.base_url),
     ) as client:
         api = WebApi(provider, client)
         try:

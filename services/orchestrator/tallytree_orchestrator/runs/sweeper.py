@@ -7,7 +7,7 @@ import structlog
 from tallytree_orchestrator.runs import event_log, leases
 from tallytree_orchestrator.runs.model import by_owner
 from tallytree_orchestrator.runs.worker import Worker
-from tallytree_runtime.interceptor import as_tallytree_error
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.storage.database import Database
 
 _EVERY_SECONDS = 1

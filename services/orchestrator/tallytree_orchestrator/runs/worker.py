@@ -15,8 +15,8 @@ from tallytree_orchestrator.runs.attempt import Attempt, Runner, Unfinished
 from tallytree_orchestrator.runs.model import LeaseLost, Position, Run, State, by_owner
 from tallytree_orchestrator.runs.reporting import report_end, reporting
 from tallytree_orchestrator.runs.wakeups import POLL_SECONDS, Wakeups
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.identity import Principal, acting_as
-from tallytree_runtime.interceptor import as_tallytree_error
 from tallytree_runtime.logs import bind_request_id
 from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.database import Database

@@ -10,6 +10,7 @@ import structlog
 
 from tallytree.errors import DeadlineExceeded
 from tallytree.tools import ENTRY_POINT_GROUP, Tool, ToolContext
+from tallytree_runtime.deadlines import within
 
 log = structlog.get_logger()
 
@@ -35,16 +36,13 @@ def load_custom_tools(
 async def call_custom_tool(
     tool: Tool[Any], arguments: object, context: ToolContext, seconds: float
 ) -> object:
-    try:
-        async with asyncio.timeout(seconds) as limit:
+    async def call() -> object:
+        try:
             # An async function only makes its coroutine in the thread.
             result = await asyncio.to_thread(tool.run, arguments, context)
             return await result if inspect.isawaitable(result) else result
-    except TimeoutError:
-        if not limit.expired():
-            raise
-        raise DeadlineExceeded(
-            "TOOL_TIMED_OUT", f"{tool.name} gave no result in {seconds:g} seconds."
-        ) from None
-    except SystemExit as failure:
-        raise RuntimeError("a tool tried to end the process") from failure
+        except SystemExit as failure:
+            raise RuntimeError("a tool tried to end the process") from failure
+
+    message = f"{tool.name} gave no result in {seconds:g} seconds."
+    return await within(seconds, call(), lambda: DeadlineExceeded("TOOL_TIMED_OUT", message))

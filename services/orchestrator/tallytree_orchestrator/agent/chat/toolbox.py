@@ -19,8 +19,8 @@ from tallytree_orchestrator.tools.database import DatabaseTools
 from tallytree_orchestrator.tools.skills import find_skills
 from tallytree_orchestrator.tools.workspace import Workspace
 from tallytree_runtime.clock import resolve_clock
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.interceptor import as_tallytree_error
 
 _NEED_DATA = ("search_catalog", "query", forms.BUILD_PAGE)
 _READ_CHARACTERS = 6000
@@ -37,10 +37,7 @@ class Toolbox:
         self._turn = turn
         self._source_id = source_id
         self._database = DatabaseTools(equipment.peers, source_id, turn.clock)
-        settings = equipment.settings
-        self._workspace = Workspace(
-            settings.workspaces_dir or settings.home / "workspaces", principal
-        )
+        self._workspace = Workspace(equipment.settings.folder("workspaces"), principal)
 
     @classmethod
     def of(cls, state: TurnState, context: Context) -> Self:

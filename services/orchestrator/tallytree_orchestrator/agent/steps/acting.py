@@ -9,8 +9,8 @@ from tallytree_orchestrator.agent.chat.toolbox import Toolbox
 from tallytree_orchestrator.agent.state import Context, TurnState, declined, replying
 from tallytree_orchestrator.agent.steps.pausing import decision_on
 from tallytree_orchestrator.tools.arguments import BUILD_PAGE
+from tallytree_runtime.failures import as_tallytree_error
 from tallytree_runtime.ids import derive_id
-from tallytree_runtime.interceptor import as_tallytree_error
 
 _CUT_OFF = (
     "The server stopped during this call, so it may or may not have taken effect. It was not "
