@@ -31,7 +31,7 @@ class _Place:
 
     @property
     def words(self) -> tuple[str, ...]:
-        return singular_words(self.column.name.removeprefix(self.table.prefix))
+        return singular_words(self.table.bare_name(self.column.name))
 
     @property
     def table_name(self) -> str:

@@ -84,9 +84,12 @@ class Table:
     is_view: bool = False
 
     @cached_property
-    def prefix(self) -> str:
-        """What every column's name opens with, and nobody says."""
+    def _prefix(self) -> str:
         return shared_prefix(self.name, [column.name for column in self.columns])
+
+    def bare_name(self, column: str) -> str:
+        """A column's name as people say it, less what every column opens with: "l_" in l_tax."""
+        return column.removeprefix(self._prefix)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

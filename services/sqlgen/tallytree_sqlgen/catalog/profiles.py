@@ -45,8 +45,12 @@ class TableProfile:
     is_view: bool = False
 
     @cached_property
-    def prefix(self) -> str:
+    def _prefix(self) -> str:
         return shared_prefix(self.name, [column.name for column in self.columns])
+
+    def bare_name(self, column: str) -> str:
+        """As `Table.bare_name`."""
+        return column.removeprefix(self._prefix)
 
 
 class Inspector(Protocol):

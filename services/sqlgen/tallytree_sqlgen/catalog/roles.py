@@ -53,7 +53,7 @@ _LAST_NAMES = ("lastname", "familyname", "surname", "lname", "фамилия")
 
 def label_columns(table: TableProfile) -> tuple[str, ...]:
     texts = {
-        "".join(name_words(column.name.removeprefix(table.prefix))): column
+        "".join(name_words(table.bare_name(column.name))): column
         for column in table.columns
         if column.type == "text"
     }
@@ -118,7 +118,7 @@ def _text_role(column: ColumnProfile, table: TableProfile, referred_to: bool) ->
 
 
 def _number_role(column: ColumnProfile, table: TableProfile, is_key: bool) -> Role:
-    words = name_words(column.name.removeprefix(table.prefix))
+    words = name_words(table.bare_name(column.name))
     if _is_calendar_part(column, words):
         return "category"
     if is_key or column.name in table.primary_key or _is_named_as_code(words):

@@ -65,7 +65,7 @@ class _Labeller:
 
     def _column(self, field: m.Field) -> str:
         table = table_at(field.path, self._plan, self._catalog)
-        return field.column.removeprefix(table.prefix if table else "")
+        return table.bare_name(field.column) if table else field.column
 
     def _group(self, dimension: m.Dimension) -> str:
         """The name says most, as in "origin airport", if all of it can be translated."""

@@ -65,10 +65,10 @@ def _drafts(catalog: Catalog, language: str) -> Iterator[str]:
     for table in sorted(catalog.tables, key=lambda table: -table.row_count):
         texts = (c for c in table.columns if c.role == "category" and c.type == "text")
         categories = (c for c in texts if 1 < c.distinct_count <= 50)
-        named = (after_by(c.name.removeprefix(table.prefix)) for c in categories)
+        named = (after_by(table.bare_name(c.name)) for c in categories)
         groups = list(filter(None, named))
         numbers = [c for c in table.columns if c.role == "measure"]
-        measures = [c.name.removeprefix(table.prefix) for c in numbers[:2]]
+        measures = [table.bare_name(c.name) for c in numbers[:2]]
         for name, group in zip(measures, groups, strict=False):
             yield say("suggestions.by", what=local_word(name, language), group=group)
         is_dated = any(column.role == "time" for column in table.columns)

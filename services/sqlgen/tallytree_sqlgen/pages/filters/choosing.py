@@ -137,7 +137,7 @@ def _candidates(components: Sequence[Component], catalog: Catalog) -> Iterator[_
 
 
 def _words(target: Target, catalog: Catalog) -> tuple[str, ...]:
-    return name_words(target.column.removeprefix(catalog.table(target.table).prefix))
+    return name_words(catalog.table(target.table).bare_name(target.column))
 
 
 def _type_for(column: Column, use: m.Node) -> FilterType | None:

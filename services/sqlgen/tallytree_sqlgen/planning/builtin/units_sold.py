@@ -59,7 +59,7 @@ def _units_of(
 
 def _units(table: Table, language: Language) -> Target | None:
     for column in table.columns:
-        words = language.words_of(column.name.removeprefix(table.prefix))
+        words = language.words_of(table.bare_name(column.name))
         if column.role == "measure" and words in (("quantity",), ("units",)):
             return Target(table.name, words, column.name)
     return None

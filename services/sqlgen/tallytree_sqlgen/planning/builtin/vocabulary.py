@@ -70,7 +70,7 @@ class Vocabulary:
             for word in language.people:
                 self.names.add("table", rows.costing(Cost.SYNONYM), (word,), whole=True)
         for column in table.columns:
-            name = language.words_of(column.name.removeprefix(table.prefix))
+            name = language.words_of(table.bare_name(column.name))
             target = Target(table.name, name, column.name)
             self._add_column(column, target, own)
             self.values.add(column, target, column.name in labels)
@@ -107,7 +107,7 @@ class Vocabulary:
     def _add_role(self, link: Relationship, catalog: Catalog) -> None:
         """A key such as manager_id names the row that it points to."""
         language = self._language
-        name = link.columns[0].removeprefix(catalog.table(link.table).prefix)
+        name = catalog.table(link.table).bare_name(link.columns[0])
         words = self._unglued(language.words_of(name))
         role = words[:-1] if words[-1:] and words[-1] in language.name_parts["keys"] else words
         target = language.spelling(language.words_of(link.target))

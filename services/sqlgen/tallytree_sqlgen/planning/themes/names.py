@@ -25,7 +25,7 @@ def words_of(name: str) -> Words:
 
 
 def column_words(table: Table, column: str) -> Words:
-    return words_of(column.removeprefix(table.prefix))
+    return words_of(table.bare_name(column))
 
 
 def one_of(name: str) -> Words:
