@@ -42,6 +42,11 @@ def test_the_initials_need_not_be_said(trade, text, rows):
     assert trade.rows(text) == rows
 
 
+def test_a_title_leaves_the_initials_out(trade):
+    title = trade.proposal("number of orders with a total price over 20").title
+    assert title == "Orders, totalprice > 20"
+
+
 def test_the_nearer_of_two_ways_to_a_table_is_not_taken_for_granted(trade):
     asked = trade.outcome("total quantity in PERU")
     assert isinstance(asked, Clarification)

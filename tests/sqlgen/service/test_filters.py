@@ -4,7 +4,6 @@ import pytest
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree_sqlgen.planning.titles import title_for
 from tallytree_sqlgen.plans import model as m
 from tests.sqlgen.service.calls import (
     CHANNEL,
@@ -119,8 +118,7 @@ async def test_a_previous_period_moves_with_the_range(ann, unit):
 
 async def test_no_title_names_a_period_that_was_replaced(ann):
     plan = orders(where=JANUARY)
-    january = title_for(plan).partition(", ")[2]
-    march = title_for(orders(where=between("2024-03-01", "2024-03-31"))).partition(", ")[2]
+    january, march = "January 2024", "March 2024"
     components = [component(plan, title="How we did in Jan"), component(plan, title="Total")]
     page = await build(ann, proposal=pb.Proposal(title=f"Sales, {january}", components=components))
     first, second = await query_page(ann, page, values=MARCH)

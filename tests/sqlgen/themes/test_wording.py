@@ -5,7 +5,8 @@ import pytest
 import yaml
 
 from tallytree_sqlgen.planning.component_types import component_types
-from tallytree_sqlgen.planning.outcomes import CHARTS
+from tallytree_sqlgen.planning.drafts import Part
+from tallytree_sqlgen.planning.outcomes import CHARTS, Request
 from tallytree_sqlgen.planning.presentation import present
 from tallytree_sqlgen.planning.wording import wording
 from tallytree_sqlgen.plans import model as m
@@ -77,7 +78,7 @@ def test_every_chart_is_described():
     ],
 )
 def test_a_plan_gets_the_chart_that_suits_it_and_is_read_in_full(store, plan, chart, said):
-    component = present("c1", plan, store.catalog, NOW)
+    component = present(Part(plan), Request("", store.catalog, NOW))
     assert component.chart == chart
     assert said in component.reading
 
@@ -85,8 +86,9 @@ def test_a_plan_gets_the_chart_that_suits_it_and_is_read_in_full(store, plan, ch
 def test_a_named_chart_is_honoured_where_it_can_be_drawn(store):
     details = (m.Dimension(name="price", of=PRICE), m.Dimension(name="units", of=QUANTITY))
     plan = lines(measures=(), details=details)
-    assert present("c1", plan, store.catalog, NOW, "scatter").chart == "scatter"
-    other = present("c1", plan, store.catalog, NOW, "heatmap")
+    request = Request("", store.catalog, NOW)
+    assert present(Part(plan, "scatter"), request).chart == "scatter"
+    other = present(Part(plan, "heatmap"), request)
     assert (other.chart, "does not fit" in other.reading) == ("table", True)
 
 

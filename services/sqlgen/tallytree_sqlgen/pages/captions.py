@@ -11,33 +11,32 @@ from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.planning.reading import describe
 from tallytree_sqlgen.planning.titles import scope_of, title_for
 from tallytree_sqlgen.planning.wording import wording
-from tallytree_sqlgen.plans.model import Plan
+from tallytree_sqlgen.plans.model import Plan, Predicate
 from tallytree_sqlgen.plans.paths import conjuncts
 from tallytree_sqlgen.queries import Query
 
 
 def component_title(
-    component: Component, saved: Plan, changes: Sequence[Applied], language: str
+    component: Component, saved: Plan, changes: Sequence[Applied], catalog: Catalog, language: str
 ) -> str:
     """The saved title, unless it may name a condition that has been replaced."""
     if not component.title or not any(change.before for change in changes):
         return component.title
-    if component.title == title_for(saved.model_copy(update={"where": None}), language):
+    if component.title == title_for(saved.model_copy(update={"where": None}), catalog, language):
         return component.title
-    return title_for(changes[-1].plan, language)
+    return title_for(changes[-1].plan, catalog, language)
 
 
-def page_title(title: str, changes: Sequence[Applied], language: str) -> str:
+def page_title(title: str, changes: Sequence[Applied], catalog: Catalog, language: str) -> str:
     say = wording(language)
-    swaps = {
-        say.listed(scope_of(change.before, say), "comma"): conjuncts(change.after)
-        for change in changes
-        if change.before
-    }
-    for old, tests in swaps.items():
+
+    def scope(tests: Sequence[Predicate], change: Applied) -> str:
+        return say.listed(scope_of(tests, change.plan, catalog, say), "comma")
+
+    swaps = {scope(c.before, c): scope(conjuncts(c.after), c) for c in changes if c.before}
+    for old, new in swaps.items():
         head, found, tail = title.rpartition(old) if old else ("", "", "")
         if found:
-            new = say.listed(scope_of(tests, say), "comma") if tests else ""
             title = (head + new + tail) if new else (head.rstrip(",， ") + tail or title)
     return title
 

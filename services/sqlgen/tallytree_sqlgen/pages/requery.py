@@ -81,7 +81,7 @@ def prepare_page(
         page_wide += [c for key, c in requery.changes.items() if key not in one.local_values]
     if len(artifacts) == 1 and page.title == page.artifacts[0].component.title:
         return prepared[0].title, prepared
-    return page_title(page.title, page_wide, today.language), prepared
+    return page_title(page.title, page_wide, today.catalog, today.language), prepared
 
 
 def require_filter(filter_id: str, types: Mapping[str, str]) -> str:
@@ -166,7 +166,9 @@ class _Today:
         return Requery(
             artifact,
             query,
-            component_title(artifact.component, saved, list(changes.values()), self.language),
+            component_title(
+                artifact.component, saved, list(changes.values()), self.catalog, self.language
+            ),
             reading_of(artifact, plan, query, self.catalog, self.now, self.language),
             mode="rebuild" if changes else "original",
             days=resolve(period, self.now.date()) if period else None,

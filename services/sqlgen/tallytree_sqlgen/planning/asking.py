@@ -12,7 +12,7 @@ from tallytree_sqlgen.planning.outcomes import (
     Refusal,
     Request,
 )
-from tallytree_sqlgen.planning.reading import describe
+from tallytree_sqlgen.planning.presentation import remarks_in
 from tallytree_sqlgen.planning.wording import wording
 from tallytree_sqlgen.plans.model import Plan
 
@@ -64,6 +64,5 @@ class Asker:
 
     def _part(self, component: Component) -> Part:
         assert isinstance(component.query, Plan)
-        reading = describe(component.query, self.catalog, self.request.now)
-        remarks = component.reading.removeprefix(reading).strip()
+        remarks = remarks_in(component, replace(self.request, language="en"))
         return Part(component.query, component.chart, remarks=remarks)

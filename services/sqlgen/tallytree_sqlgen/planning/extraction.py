@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.fields import is_earlier_value, table_at
+from tallytree_sqlgen.planning.fields import is_earlier_value, table_labelled_by
 from tallytree_sqlgen.planning.filters import periods_of
 from tallytree_sqlgen.planning.outcomes import Extraction, Proposal
 from tallytree_sqlgen.planning.period_names import dated_name
@@ -35,13 +35,13 @@ def _times(plan: m.Plan, catalog: Catalog, now: datetime, say: Wording) -> Itera
     for node in walk(plan):
         if isinstance(node, m.During):
             yield dated_name(node.period, now.date(), say)
-    yield from scope_of([t for t in periods_of(plan, catalog) if isinstance(t, m.Compare)], say)
+    years = [test for test in periods_of(plan, catalog) if isinstance(test, m.Compare)]
+    yield from scope_of(years, plan, catalog, say)
 
 
 def _places(plan: m.Plan, catalog: Catalog) -> Iterator[str]:
     for node in walk(plan):
         if isinstance(node, m.In) and isinstance(field := node.of, m.Field):
-            table = table_at(field.path, plan, catalog)
-            is_label = table and field.column in table.label_columns
-            if has("place", words_of(table.name if table and is_label else field.column)):
+            name = table_labelled_by(field, plan, catalog) or field.column
+            if has("place", words_of(name)):
                 yield from (str(value.value) for value in node.values)

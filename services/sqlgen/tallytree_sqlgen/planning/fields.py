@@ -28,6 +28,17 @@ def column_of(node: m.Expression, plan: m.Plan, catalog: Catalog) -> Column | No
     return table.column(node.column) if table and isinstance(node, m.Field) else None
 
 
+def bare_name(field: m.Field, plan: m.Plan, catalog: Catalog) -> str:
+    table = table_at(field.path, plan, catalog)
+    return table.bare_name(field.column) if table else field.column
+
+
+def table_labelled_by(field: m.Field, plan: m.Plan, catalog: Catalog) -> str | None:
+    """The table whose rows the field names, if it names any."""
+    table = table_at(field.path, plan, catalog)
+    return table.name if table and field.column in table.label_columns else None
+
+
 def metric_of(node: m.Expression, plan: m.Plan, catalog: Catalog) -> Metric | None:
     first = next((part for part in walk(node) if isinstance(part, m.Aggregate)), None)
     table = table_at(first.root, plan, catalog) if first else None

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from tallytree_sqlgen.planning.component_types import charts_for
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.drafts import MAX_COMPONENTS, Declined, Draft, Part
 from tallytree_sqlgen.planning.fields import fields_of, table_at
 from tallytree_sqlgen.planning.filters import filters_of
 from tallytree_sqlgen.planning.labels import local_word, relabelled
-from tallytree_sqlgen.planning.localising import as_written, local_remarks
 from tallytree_sqlgen.planning.outcomes import (
     Choice,
     Clarification,
@@ -17,18 +16,17 @@ from tallytree_sqlgen.planning.outcomes import (
     Proposal,
     Request,
 )
-from tallytree_sqlgen.planning.reading import describe
+from tallytree_sqlgen.planning.presentation import present
 from tallytree_sqlgen.planning.titles import heading_for, label_of, scope_of
 from tallytree_sqlgen.planning.wording import Wording, capitalised, wording
 from tallytree_sqlgen.plans.model import Plan
-from tallytree_sqlgen.queries import prepare
 
 _MEASURES_IN_A_TITLE = 3
 
 
 def conclude(drafts: Sequence[Draft], request: Request) -> Proposal | Clarification:
     """Raises InvalidArgument for a plan that does not compile."""
-    proposals = [finish(draft, request) for draft in drafts]
+    proposals = [_finish(draft, request) for draft in drafts]
     if len(drafts) == 1 and not drafts[0].label:
         return proposals[0]
     say = wording(request.language)
@@ -46,17 +44,17 @@ def conclude(drafts: Sequence[Draft], request: Request) -> Proposal | Clarificat
     return Clarification(question, tuple(map(Choice, labels, proposals)))
 
 
-def finish(draft: Draft, request: Request) -> Proposal:
-    say = wording(request.language)
+def _finish(draft: Draft, request: Request) -> Proposal:
+    say, catalog = wording(request.language), request.catalog
     if len(draft.parts) > MAX_COMPONENTS:
         raise Declined("CANNOT_COMBINE", say("refusals.too_many", count=MAX_COMPONENTS))
     parts = [
-        replace(part, query=relabelled(part.query, request.catalog, request.language))
+        replace(part, query=relabelled(part.query, catalog, request.language))
         if isinstance(part.query, Plan)
         else part
         for part in draft.parts
     ]
-    shared = shared_scope([part.query for part in parts], say) if len(parts) > 1 else []
+    shared = shared_scope([part.query for part in parts], catalog, say) if len(parts) > 1 else []
     # The id of a removed component is not given to the one that is added with it.
     taken = [p.component_id for p in parts] + [c.component_id for c in request.previous]
     is_edit = any(part.component_id for part in parts)
@@ -71,9 +69,11 @@ def finish(draft: Draft, request: Request) -> Proposal:
     return Proposal(title, components, "builtin", request.language, theme=draft.theme)
 
 
-def shared_scope(queries: Sequence[Plan | str], say: Wording) -> list[str]:
+def shared_scope(queries: Sequence[Plan | str], catalog: Catalog, say: Wording) -> list[str]:
     """The filters that every component has, which the page's title says once for all."""
-    scopes = [scope_of(filters_of(q), say) if isinstance(q, Plan) else [] for q in queries]
+    scopes = [
+        scope_of(filters_of(q), q, catalog, say) if isinstance(q, Plan) else [] for q in queries
+    ]
     return [text for text in scopes[0] if all(text in scope for scope in scopes)]
 
 
@@ -89,21 +89,9 @@ def _component(part: Part, component_id: str, shared: list[str], request: Reques
     if isinstance(plan := part.query, str):
         return Component(component_id, part.title, part.chart or "table", plan, part.remarks)
     say, catalog = wording(request.language), request.catalog
-    notes = [note for note in prepare(plan, catalog, request.now).notes if note not in part.remarks]
-    usable = charts_for(plan, catalog)
-    if part.chart and part.chart not in usable:
-        notes.append(wording()("reading.other_chart", chart=part.chart, instead=usable[0]))
-    own = [text for text in scope_of(filters_of(plan), say) if text not in shared]
-    remarks = local_remarks(
-        " ".join([*notes, part.remarks]), request.language, lambda said: as_written(said, request)
-    )
-    return Component(
-        component_id,
-        say.listed([part.title or heading_for(plan, say), *own], "comma"),
-        part.chart if part.chart in usable else usable[0],
-        plan,
-        f"{describe(plan, catalog, request.now, request.language)} {remarks}".strip(),
-    )
+    own = [text for text in scope_of(filters_of(plan), plan, catalog, say) if text not in shared]
+    title = say.listed([part.title or heading_for(plan, say), *own], "comma")
+    return present(replace(part, title=title, component_id=component_id), request)
 
 
 def _told_apart(proposals: Sequence[Proposal], request: Request) -> list[str]:

@@ -4,7 +4,13 @@ from typing import TypeVar
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import name_words
-from tallytree_sqlgen.planning.fields import is_earlier_value, metric_of, table_at
+from tallytree_sqlgen.planning.fields import (
+    bare_name,
+    is_earlier_value,
+    metric_of,
+    table_at,
+    table_labelled_by,
+)
 from tallytree_sqlgen.planning.titles import label_of
 from tallytree_sqlgen.planning.translation.names import local_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
@@ -64,17 +70,15 @@ class _Labeller:
         return local_word(name, self._say.language)
 
     def _column(self, field: m.Field) -> str:
-        table = table_at(field.path, self._plan, self._catalog)
-        return table.bare_name(field.column) if table else field.column
+        return bare_name(field, self._plan, self._catalog)
 
     def _group(self, dimension: m.Dimension) -> str:
         """The name says most, as in "origin airport", if all of it can be translated."""
         field = dimension.of.parts[0] if isinstance(dimension.of, m.Concat) else dimension.of
         names = [dimension.name]
         if isinstance(field, m.Field):
-            table = table_at(field.path, self._plan, self._catalog)
-            is_label = table and field.column in table.label_columns and not self._plan.details
-            names.append(table.name if table and is_label else self._column(field))
+            table = table_labelled_by(field, self._plan, self._catalog)
+            names.append(table if table and not self._plan.details else self._column(field))
         words = [self._word(name) for name in names]
         local = (word for word in words if not any("a" <= letter <= "z" for letter in word))
         return next(local, words[0])

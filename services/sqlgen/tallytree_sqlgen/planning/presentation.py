@@ -1,11 +1,9 @@
 """Makes a component of a plan: its title, its chart, and the line that says how it was read."""
 
-from datetime import datetime
-
-from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.component_types import charts_for
-from tallytree_sqlgen.planning.localising import local_remarks
-from tallytree_sqlgen.planning.outcomes import Component
+from tallytree_sqlgen.planning.drafts import Part
+from tallytree_sqlgen.planning.localising import as_written, local_remarks
+from tallytree_sqlgen.planning.outcomes import Component, Request
 from tallytree_sqlgen.planning.reading import describe
 from tallytree_sqlgen.planning.titles import title_for
 from tallytree_sqlgen.planning.wording import wording
@@ -13,25 +11,27 @@ from tallytree_sqlgen.plans.model import Plan
 from tallytree_sqlgen.queries import prepare
 
 
-def present(
-    component_id: str,
-    plan: Plan,
-    catalog: Catalog,
-    now: datetime,
-    chart: str | None = None,
-    title: str | None = None,
-    language: str = "en",
-) -> Component:
+def present(part: Part, request: Request) -> Component:
     """Raises InvalidArgument for a plan that does not compile."""
-    notes = list(prepare(plan, catalog, now).notes)
+    plan, catalog, now, language = part.plan, request.catalog, request.now, request.language
+    notes = [note for note in prepare(plan, catalog, now).notes if note not in part.remarks]
     usable = charts_for(plan, catalog)
-    if chart and chart not in usable:
-        notes.append(wording()("reading.other_chart", chart=chart, instead=usable[0]))
-    remarks = (local_remarks(note, language) for note in notes)
-    return Component(
-        component_id,
-        title or title_for(plan, language),
-        chart if chart in usable else usable[0],
-        plan,
-        " ".join([describe(plan, catalog, now, language), *remarks]),
+    if part.chart and part.chart not in usable:
+        notes.append(wording()("reading.other_chart", chart=part.chart, instead=usable[0]))
+    remarks = local_remarks(
+        " ".join([*notes, part.remarks]), language, lambda said: as_written(said, request)
     )
+    return Component(
+        part.component_id,
+        part.title or title_for(plan, catalog, language),
+        part.chart if part.chart in usable else usable[0],
+        plan,
+        f"{describe(plan, catalog, now, language)} {remarks}".strip(),
+    )
+
+
+def remarks_in(component: Component, request: Request) -> str:
+    """What the reading of a plan says after describing it."""
+    assert isinstance(component.query, Plan)
+    described = describe(component.query, request.catalog, request.now, request.language)
+    return component.reading.removeprefix(described).strip()

@@ -8,6 +8,7 @@ from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Declined, Draft, Part
 from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.planning.filters import filters_of, narrowed, periods_of
+from tallytree_sqlgen.planning.labels import relabelled
 from tallytree_sqlgen.planning.localising import as_written
 from tallytree_sqlgen.planning.measuring import names_no_measure, with_measure_of
 from tallytree_sqlgen.planning.page_words import essence, outside_quotes, pattern
@@ -140,7 +141,7 @@ class Splitter:
         elif is_shared:
             yield Draft(everywhere, label=label)
         else:
-            scope = say.listed(scope_of(closing, say), "comma")
+            scope = say.listed(scope_of(closing, last.plan, catalog, say), "comma")
             for option, key in ((everywhere, "choices.all"), (tuple(parts), "choices.last")):
                 yield Draft(option, label=f"{label} {say(key, filter=scope)}".strip())
 
@@ -161,11 +162,11 @@ class Splitter:
             tests = [test for test in tests if fields_of(test) not in own]
         if not tests:
             return part
-        if plan := narrowed(part.plan, tests, origin.plan, self._asker.catalog):
+        say, catalog = self._asker.say, self._asker.catalog
+        if plan := narrowed(part.plan, tests, origin.plan, catalog):
             return replace(part, query=plan)
-        say = self._asker.say
-        scope = say.listed(scope_of(tests, say), "comma")
-        title = title_for(part.plan, say.language)
+        scope = say.listed(scope_of(tests, origin.plan, catalog, say), "comma")
+        title = title_for(relabelled(part.plan, catalog, say.language), catalog, say.language)
         raise Declined("CANNOT_COMBINE", say("refusals.unfiltered", filter=scope, part=title))
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import name_words
-from tallytree_sqlgen.planning.fields import is_earlier_value, is_timeline, visible
+from tallytree_sqlgen.planning.fields import bare_name, is_earlier_value, is_timeline, visible
 from tallytree_sqlgen.planning.inflection import as_many
 from tallytree_sqlgen.planning.period_names import period_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
@@ -13,9 +14,10 @@ from tallytree_sqlgen.plans.paths import conjuncts
 _MOST_LISTED = 4
 
 
-def title_for(plan: m.Plan, language: str = "en") -> str:
+def title_for(plan: m.Plan, catalog: Catalog, language: str = "en") -> str:
     say = wording(language)
-    return say.listed([heading_for(plan, say), *scope_of(conjuncts(plan.where), say)], "comma")
+    scope = scope_of(conjuncts(plan.where), plan, catalog, say)
+    return say.listed([heading_for(plan, say), *scope], "comma")
 
 
 def heading_for(plan: m.Plan, say: Wording) -> str:
@@ -45,9 +47,11 @@ def label_of(output: m.Dimension | m.Measure) -> str:
     return within_a_sentence(output.label or output.name.replace("_", " "))
 
 
-def scope_of(tests: Sequence[m.Predicate], say: Wording) -> list[str]:
-    """The filters that fit in a title. The reading has them all."""
-    return list(dict.fromkeys(_scope(tests, say)))
+def scope_of(
+    tests: Sequence[m.Predicate], plan: m.Plan, catalog: Catalog, say: Wording
+) -> list[str]:
+    """Filters of `plan`, as far as they fit in a title. The reading has them in full."""
+    return list(dict.fromkeys(_scope(tests, plan, catalog, say)))
 
 
 def _plural(label: str) -> str:
@@ -62,16 +66,19 @@ def _by(what: str, groups: Sequence[str], say: Wording) -> str:
     return say("titles.by", what=what, groups=say.listed(filter(None, declined)))
 
 
-def _scope(tests: Sequence[m.Predicate], say: Wording) -> Iterator[str]:
+def _scope(
+    tests: Sequence[m.Predicate], plan: m.Plan, catalog: Catalog, say: Wording
+) -> Iterator[str]:
     for test in tests:
         match test:
             case m.In(values=values) if all(isinstance(v.value, str) for v in values):
                 yield say.listed((str(value.value) for value in values), "or")
             case m.Not(of=m.In(values=values)):
                 yield say("titles.except", values=say.listed(str(v.value) for v in values))
-            case m.Compare(left=m.Field(column=column), right=m.Constant(value=value)):
-                is_year = name_words(column) == ("year",) and test.operator == "="
-                said = f"{' '.join(name_words(column))} {test.operator} {value}"
+            case m.Compare(left=m.Field() as field, right=m.Constant(value=value)):
+                words = name_words(bare_name(field, plan, catalog))
+                is_year = words == ("year",) and test.operator == "="
+                said = f"{' '.join(words)} {test.operator} {value}"
                 yield str(value) if is_year else said
             case m.During(period=period):
                 yield period_name(period, say)

@@ -16,6 +16,7 @@ from tallytree_sqlgen.planning.builtin.passes.counts import ROWS
 from tallytree_sqlgen.planning.builtin.passes.pipeline import interpret
 from tallytree_sqlgen.planning.builtin.readings import Reading, readings
 from tallytree_sqlgen.planning.builtin.units_sold import with_units_sold
+from tallytree_sqlgen.planning.drafts import Part
 from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.planning.outcomes import Component, Request
 from tallytree_sqlgen.planning.presentation import present
@@ -88,10 +89,9 @@ class Search:
         self.found.sort(key=lambda pair: pair[0].cost)
 
     def _compile(self, candidate: Candidate) -> None:
-        request = self.request
+        part = Part(candidate.plan, candidate.chart, component_id="c1")
         try:
-            component = present("c1", candidate.plan, request.catalog, request.now, candidate.chart)
-            self.found.append((candidate, component))
+            self.found.append((candidate, present(part, self.request)))
         except InvalidArgument as clash:
             self.misfits.append(Misfit(clash.message, is_final=clash.reason == "DOUBLE_COUNTING"))
 

@@ -197,8 +197,9 @@ class _Lowering:
             of = m.Field(path=path, column=column.name)
             if column.role == "time":
                 grain = grain or ("day" if group in self._query.group_by else None)
-            owner = table.name if column.name.lower() in ("name", "title") else ""
-            words += [grain] if grain else name_words(f"{owner} {column.name}")
+            name = table.bare_name(column.name)
+            owner = table.name if name.lower() in ("name", "title") else ""
+            words += [grain] if grain else name_words(f"{owner} {name}")
         else:
             shown = _fields(path, table.label_columns or table.primary_key[:1])
             if not shown:

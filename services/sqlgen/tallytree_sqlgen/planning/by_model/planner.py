@@ -13,6 +13,7 @@ from tallytree_sqlgen.planning.by_model import form
 from tallytree_sqlgen.planning.by_model.lowering import lower
 from tallytree_sqlgen.planning.by_model.prompt import write_prompt
 from tallytree_sqlgen.planning.by_model.written_sql import present_sql
+from tallytree_sqlgen.planning.drafts import Part
 from tallytree_sqlgen.planning.localising import local_refusal
 from tallytree_sqlgen.planning.presentation import present
 
@@ -107,7 +108,7 @@ def _component(
         plan = kept.query
     else:
         plan, title = lower(query, request.catalog), query.title.strip()
-    return present(component_id, plan, request.catalog, request.now, chart, title, request.language)
+    return present(Part(plan, chart, title, component_id), request)
 
 
 def _count_filter_values(answer: form.Answer) -> int:
@@ -122,10 +123,7 @@ def _without_a_page(answer: form.Answer) -> outcomes.Outcome:
     if answer.kind == "not_about_data":
         return outcomes.NotAboutData()
     if answer.kind == "changes_data":
-        return outcomes.Refusal(
-            "READ_ONLY",
-            "Tallytree only reads your data, and can't change it. Ask to see it instead.",
-        )
+        return outcomes.refuse_to_write()
     missing = ", ".join(f'"{name}"' for name in answer.missing) or "that"
     return outcomes.Refusal(
         "NO_SUCH_DATA",

@@ -15,6 +15,7 @@ from tallytree_sqlgen.planning.filters import (
     with_filters,
 )
 from tallytree_sqlgen.planning.finishing import shared_scope
+from tallytree_sqlgen.planning.labels import relabelled
 from tallytree_sqlgen.planning.measuring import names_no_measure, with_measure_of
 from tallytree_sqlgen.planning.page_words import chart_named, pattern
 from tallytree_sqlgen.planning.splitting import Splitter
@@ -74,15 +75,16 @@ def _like_the_others(part: Part, page: Page, asker: Asker, notes: list[str]) -> 
     plans, say, catalog = [page.parts[n].plan for n in page.planned], asker.say, asker.catalog
     if not plans:
         return part
-    plan, origin, shared = part.plan, plans[0], shared_scope(plans, say)
+    plan, origin, shared = part.plan, plans[0], shared_scope(plans, catalog, say)
     own, tests = filters_of(plan), []
     for test in filters_of(origin):
         is_replaced = is_period(test, origin, catalog) and periods_of(plan, catalog)
-        if is_replaced or not set(scope_of([test], say)) <= set(shared):
+        if is_replaced or not set(scope_of([test], origin, catalog, say)) <= set(shared):
             continue
         carried = carry(test, origin, plan, catalog)
         if carried is None:
-            notes.append(say("notes.unfiltered", part=title_for(plan)))
+            title = title_for(relabelled(plan, catalog, say.language), catalog, say.language)
+            notes.append(say("notes.unfiltered", part=title))
         elif fields_of(carried) not in map(fields_of, own):
             tests.append(carried)
     plan = with_filters(plan, [*tests, *own])

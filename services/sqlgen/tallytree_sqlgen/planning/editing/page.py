@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import singular_words
 from tallytree_sqlgen.planning.drafts import Draft, Part
 from tallytree_sqlgen.planning.fields import is_timeline
@@ -72,9 +73,9 @@ class Page:
 
 def page_of(request: Request) -> Page:
     """`request.language` is still that of the page."""
-    say, components = wording(request.language), request.previous
-    shared = shared_scope([c.query for c in components], say) if len(components) > 1 else []
-    parts = tuple(_part(component, shared, say) for component in components)
+    say, catalog, components = wording(request.language), request.catalog, request.previous
+    shared = shared_scope([c.query for c in components], catalog, say) if components[1:] else []
+    parts = tuple(_part(component, shared, catalog, say) for component in components)
     title = _without_scope(request.previous_title, shared, say) if len(parts) > 1 else ""
     shown = tuple(component.title for component in components)
     return Page(parts, "" if title == subject_of(parts, say) else title, shown)
@@ -86,13 +87,13 @@ def untitled(page: Page) -> Page:
     return replace(page, parts=tuple(parts), title="")
 
 
-def _part(component: Component, shared: Sequence[str], say: Wording) -> Part:
+def _part(component: Component, shared: Sequence[str], catalog: Catalog, say: Wording) -> Part:
     plan = component.query
     if isinstance(plan, str):
         return Part(
             plan, component.chart, component.title, component.component_id, component.reading
         )
-    scope = scope_of(filters_of(plan), say)
+    scope = scope_of(filters_of(plan), plan, catalog, say)
     title = _without_scope(component.title, [text for text in scope if text not in shared], say)
     is_own = title != heading_for(plan, say) and not any(text in title for text in scope)
     return Part(plan, component.chart, title if is_own else "", component.component_id)

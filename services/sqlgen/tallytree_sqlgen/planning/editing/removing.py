@@ -7,7 +7,7 @@ from tallytree_sqlgen.catalog.naming import singular_words
 from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Declined, Draft, Part
 from tallytree_sqlgen.planning.editing.page import Page
-from tallytree_sqlgen.planning.fields import fields_of, table_at
+from tallytree_sqlgen.planning.fields import fields_of, table_labelled_by
 from tallytree_sqlgen.planning.filters import (
     blank_guards,
     filters_of,
@@ -65,11 +65,9 @@ def filters_named(name: str, page: Page, asker: Asker) -> list[tuple[int, m.Pred
     for n in page.planned:
         plan = page.parts[n].plan
         for test in filters_of(plan):
-            words = scope_of([test], wording())
+            words = scope_of([test], plan, asker.catalog, wording())
             for field in fields_of(test):
-                table = table_at(field.path, plan, asker.catalog)
-                is_label = table and field.column in table.label_columns
-                words += [field.column, table.name if table and is_label else ""]
+                words += [field.column, table_labelled_by(field, plan, asker.catalog) or ""]
             is_dates = pattern("<period>").fullmatch(name) and is_period(test, plan, asker.catalog)
             if is_dates or meant <= set(singular_words(" ".join(words))):
                 found.append((n, test))
@@ -90,7 +88,8 @@ def _without_filters(name: str, page: Page, asker: Asker, every: bool) -> list[D
 
     alike: dict[str, list[tuple[int, m.Predicate]]] = {}
     for n, test in found:
-        alike.setdefault("".join(scope_of([test], say)), []).append((n, test))
+        said = "".join(scope_of([test], page.parts[n].plan, asker.catalog, say))
+        alike.setdefault(said, []).append((n, test))
     if every or len(alike) == 1:
         return [without(found)]
     singly = [without(tests, say("choices.remove", what=text)) for text, tests in alike.items()]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from tallytree_sqlgen.planning.drafts import Part
 from tallytree_sqlgen.planning.outcomes import Component, Proposal, Request
 from tallytree_sqlgen.planning.presentation import present
 from tallytree_sqlgen.planning.remembered.words import languages
@@ -24,15 +25,8 @@ def confirmed_page(request: Request) -> Proposal | None:
         if isinstance(old.query, str):
             prepare(old.query, request.catalog, request.now)
         else:
-            old = present(
-                old.component_id,
-                old.query,
-                request.catalog,
-                request.now,
-                old.chart,
-                old.title,
-                proposal.language,
-            )
+            part = Part(old.query, old.chart, old.title, old.component_id)
+            old = present(part, replace(request, language=proposal.language))
         return replace(old, reading=f"{old.reading.removesuffix(remark).strip()} {remark}")
 
     components = tuple(map(today, proposal.components))

@@ -8,6 +8,7 @@ from itertools import islice
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.planning.composing import PageVerdict
+from tallytree_sqlgen.planning.drafts import Part
 from tallytree_sqlgen.planning.outcomes import (
     Clarification,
     Fact,
@@ -18,7 +19,7 @@ from tallytree_sqlgen.planning.outcomes import (
     Request,
     is_read_only,
 )
-from tallytree_sqlgen.planning.presentation import present
+from tallytree_sqlgen.planning.presentation import present, remarks_in
 from tallytree_sqlgen.planning.remembered import fiscal
 from tallytree_sqlgen.planning.remembered.definitions import definition_in
 from tallytree_sqlgen.planning.remembered.examples import confirmed_page
@@ -88,22 +89,15 @@ def _with_fiscal_year(request: Request, plan: PlanPage) -> PageVerdict:
     kept = {node for c in request.previous if isinstance(c.query, Plan) for node in walk(c.query)}
 
     def move(proposal: Proposal) -> Proposal:
-        components = list(proposal.components)
+        components, asked = list(proposal.components), replace(request, language=proposal.language)
         for number, old in enumerate(components):
             if (
                 isinstance(old.query, Plan)
                 and (new := fiscal.moved(old.query, month, latest_by, kept, ahead)) != old.query
             ):
-                title = old.title if len(components) > 1 else None
-                components[number] = present(
-                    old.component_id,
-                    new,
-                    request.catalog,
-                    request.now,
-                    old.chart,
-                    title,
-                    proposal.language,
-                )
+                title = old.title if len(components) > 1 else ""
+                part = Part(new, old.chart, title, old.component_id, remarks_in(old, asked))
+                components[number] = present(part, asked)
         if month != 1 and tuple(components) == proposal.components:
             raise InvalidArgument("CANNOT_COMBINE", words.no_fiscal_use)
         title = proposal.title if components[1:] else components[0].title
