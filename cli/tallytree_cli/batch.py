@@ -51,12 +51,12 @@ def answer_batch(
 
 def _converse(client: Client, case: _Case, options: AskOptions) -> Answer:
     for number, message in enumerate(case.before or (), 1):
-        earlier = take_turn(client, message, lambda _: None, **options)
+        earlier = take_turn(client, message, **options)
         if earlier.status == "error":
             # Without it, the question would be answered as if it stood alone.
             return replace(earlier, reply=f"Earlier message {number} failed. {earlier.reply}")
         options["conversation_id"] = earlier.conversation_id
-    return take_turn(client, case.question, lambda _: None, **options)
+    return take_turn(client, case.question, **options)
 
 
 def _read_fields(line: bytes, number: int) -> dict[str, Any]:

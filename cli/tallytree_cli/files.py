@@ -10,7 +10,10 @@ from pathlib import Path
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree_runtime.whole_files import replacing
 
-_DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+_DATA_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet"),
+    *(".xlsx", ".xlsm", ".xls", ".ods"),
+)
 
 
 def read_input(path: Path) -> bytes:
@@ -25,6 +28,13 @@ def read_input(path: Path) -> bytes:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", errors="replace").encode()
     return content.removeprefix(codecs.BOM_UTF8)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_input(path).decode()
+    except UnicodeDecodeError:
+        raise InvalidArgument("INVALID_TEXT", f"Can't read {path}: it is not UTF-8.") from None
 
 
 def require_writable(path: Path, *, as_table: bool = False) -> None:

@@ -26,6 +26,11 @@ class Store:
         return Path(self.backend.place) if isinstance(self.backend, Sqlite) else None
 
     @property
+    def location(self) -> str:
+        """Its path, or its URL without the password."""
+        return self.backend.place.removeprefix(f"the {self.service} store at ")
+
+    @property
     def is_missing(self) -> bool:
         """Connecting would create it."""
         return self.file is not None and not self.file.exists()

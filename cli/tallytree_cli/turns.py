@@ -23,7 +23,9 @@ class Interrupted(KeyboardInterrupt):
         self.answer = answer
 
 
-def take_turn(client: Client, text: str, follow: _Follow, **options: Unpack[AskOptions]) -> Answer:
+def take_turn(
+    client: Client, text: str, follow: _Follow = lambda _: None, **options: Unpack[AskOptions]
+) -> Answer:
     options["request_id"] = new_id()
     start = partial(client.stream, text, **options)
     run = start()

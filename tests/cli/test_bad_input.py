@@ -31,6 +31,7 @@ UNKNOWN = "0" * 32
         ((*ASK, "--html", "."), 2, "is a folder"),
         ((*ASK, "--html", "mine.sqlite"), 2, "is a database"),
         ((*ASK, "--html", "mine.csv"), 2, "is a data file"),
+        ((*ASK, "--html", "mine.jsonl"), 2, "is a data file"),
         ((*ASK, "--colour"), 2, "No such option"),
         ((*ASK, "--batch", "notes.txt"), 2, "can't be combined"),
         (("ask", "--batch", "gone.jsonl"), 2, "Can't read gone.jsonl"),
@@ -45,6 +46,7 @@ UNKNOWN = "0" * 32
 def test_bad_input_gets_one_sentence_and_stores_nothing(command, client, arguments, code, saying):
     (command.folder / "notes.txt").write_text("Only some notes, of no use as data.\n" * 10)
     (command.folder / "mine.csv").write_text("x\n1\n")
+    (command.folder / "mine.jsonl").write_text('{"x": 1}\n')
     make_database(command.folder / "mine.sqlite", "CREATE TABLE t (x)")
 
     done = command.run(*arguments, "--json")

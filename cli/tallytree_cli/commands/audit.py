@@ -30,7 +30,9 @@ class Outcome(StrEnum):
 def audit(
     user: Annotated[str, typer.Option(metavar="NAME", help="Only this user's.")] = "",
     source: Annotated[str, typer.Option(metavar="NAME", help="Only those on this source.")] = "",
-    outcome: Annotated[Outcome | None, typer.Option(case_sensitive=False)] = None,
+    outcome: Annotated[
+        Outcome | None, typer.Option(case_sensitive=False, help="Only those that ended so.")
+    ] = None,
     since: Annotated[str, typer.Option(metavar="TIME", help="From this date or time on.")] = "",
     until: Annotated[str, typer.Option(metavar="TIME", help="Before this date or time.")] = "",
     limit: Annotated[

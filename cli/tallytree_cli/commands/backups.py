@@ -85,8 +85,7 @@ def _show(manifest: Manifest, stores: list[Store]) -> None:
     rows = []
     for store in stores:
         saved = manifest.stores.get(store.service)
-        place = store.backend.place.removeprefix(f"the {store.service} store at ")
-        rows.append([store.service, f"{saved.rows:,}" if saved else "none", place])
+        rows.append([store.service, f"{saved.rows:,}" if saved else "none", store.location])
     show_listing(["STORE", "ROWS", "PLACE"], rows, cut_last=False)
 
 

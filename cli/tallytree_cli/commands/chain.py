@@ -10,14 +10,14 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from tallytree.chains import ChainResult, Chains
-from tallytree.errors import InvalidArgument, TallytreeError
+from tallytree.errors import TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_cli.chain_runs import Stopped, run_chain
 from tallytree_cli.commands.options import DataOption, JsonOption, NowOption, bad_usage
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.listings import local_time, show_listing
 from tallytree_cli.display.terminal import complain, counted, note, one_line, print_json, say
-from tallytree_cli.files import read_input
+from tallytree_cli.files import read_text
 from tallytree_cli.outcomes import ExitCode, as_answer, exit_code_of_answer, exit_code_of_error
 from tallytree_cli.references import find_source
 
@@ -84,7 +84,7 @@ def run(
 @app.command()
 def validate(file: _File, as_json: JsonOption = False) -> ExitCode:
     """Report every mistake in a chain, with its place. Nothing runs."""
-    text = _read(file)
+    text = read_text(file)
     with connect(_ORCHESTRATOR) as client:
         checked = Chains(client).validate(text)
     if as_json:
@@ -120,7 +120,7 @@ def show(chain: _FileOrName, revision: _Revision = None) -> ExitCode:
 @app.command()
 def put(file: _File, as_json: JsonOption = False) -> None:
     """Store a chain under its name, as the next revision."""
-    text = _read(file)
+    text = read_text(file)
     with connect(_ORCHESTRATOR) as client:
         chain = Chains(client).put(text)
     if as_json:
@@ -178,14 +178,7 @@ def _text_if_file(chain: str, revision: int | None) -> str | None:
         return None
     if revision:
         raise bad_usage("--revision is for a stored chain, not a file.")
-    return _read(Path(chain))
-
-
-def _read(file: Path) -> str:
-    try:
-        return read_input(file).decode()
-    except UnicodeDecodeError:
-        raise InvalidArgument("INVALID_TEXT", f"Can't read {file}: save it as UTF-8.") from None
+    return read_text(Path(chain))
 
 
 def _read_inputs(pairs: list[str]) -> dict[str, str]:

@@ -35,7 +35,6 @@ def demo(
     today = resolve_clock(Clock(), settings.time_zone).date()
     database = prepare_home(settings) / "demo" / "demo.sqlite"
     note(f"· Writing sample data to {database}")
-    database.parent.mkdir(exist_ok=True)
     write_sample_data(database, today)
     with connect() as client:
         source = _add_source(client, database)

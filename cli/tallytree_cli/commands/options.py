@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Arguments and options that several commands share."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -48,6 +48,9 @@ NowOption = Annotated[
 MaxRowsOption = Annotated[
     int | None,
     typer.Option("--max-rows", metavar="N", min=1, help="The most rows to fetch; 1000 by default."),
+]
+PageArgument = Annotated[
+    str, typer.Argument(metavar="ID", help="As `page list` shows it, or its first digits.")
 ]
 ReviewOption = Annotated[
     bool, typer.Option("--review", help="Wait for approval of the plan, and then of its SQL.")

@@ -8,11 +8,18 @@ from typing import Annotated
 import typer
 
 from tallytree import Client
-from tallytree.page_runs import MOST_ROWS, Chosen, PageRun
+from tallytree.common.v1.common_pb2 import Clock
+from tallytree.page_runs import MOST_ROWS, Chosen, PageRun, query_request, read_run
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_json
 from tallytree_cli.commands import page_sharing
-from tallytree_cli.commands.options import JsonOption, MaxRowsOption, NowOption, bad_usage
+from tallytree_cli.commands.options import (
+    JsonOption,
+    MaxRowsOption,
+    NowOption,
+    PageArgument,
+    bad_usage,
+)
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.listings import local_time, show_listing
 from tallytree_cli.display.pages import show_page, show_run
@@ -21,7 +28,6 @@ from tallytree_cli.files import require_writable, write_whole
 from tallytree_cli.pages import exporting
 from tallytree_cli.pages.exporting import Format
 from tallytree_cli.pages.filters import read_filters, require_component
-from tallytree_cli.pages.running import run_page
 from tallytree_cli.references import all_pages, all_sources, find_page
 from tallytree_runtime.paging import MAX_PAGE_SIZE
 
@@ -29,9 +35,6 @@ app = typer.Typer(help="List, run, export, share and delete your saved pages.")
 
 _NEEDED = ["sqlgen"]
 
-PageArgument = Annotated[
-    str, typer.Argument(metavar="ID", help="As `page list` shows it, or its first digits.")
-]
 FilterOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -90,7 +93,7 @@ def query(
     with connect(_NEEDED) as client:
         page = find_page(client, page_id)
         chosen, only = _read_choices(page, filters, components)
-        run = run_page(client, page, chosen, only=only, now=now, max_rows=max_rows or 0)
+        run = _run(client, page, chosen, only, now, max_rows or 0)
     if as_json:
         print_json(run.to_json())
     else:
@@ -154,7 +157,7 @@ def export(
         chosen, only = _read_choices(page, filters, components)
         paths = exporting.paths_for(file, kind, only)
         _require_free(client, paths, kind)
-        run = run_page(client, page, chosen, only=only, now=now, max_rows=max_rows)
+        run = _run(client, page, chosen, only, now, max_rows)
     for path, content in zip(paths, exporting.contents(kind, page, run), strict=True):
         write_whole(path, content)
     _warn_of_gaps(run)
@@ -187,9 +190,15 @@ def _read_choices(
     for component_id in components or ():
         require_component(component_id, layout)
     ids = [component["id"] for component in layout["components"]]
-    return read_filters(filters or (), layout), [
-        i for i in ids if not components or i in components
-    ]
+    only = [each for each in ids if not components or each in components]
+    return read_filters(filters or (), layout), only
+
+
+def _run(
+    client: Client, page: pb.Page, chosen: Chosen, only: list[str], now: str | None, max_rows: int
+) -> PageRun:
+    request = query_request(page, chosen, only=only, clock=Clock(now=now or ""), max_rows=max_rows)
+    return read_run(page, chosen, client.sqlgen.QueryPage(request))
 
 
 def _require_free(client: Client, paths: list[Path], kind: Format) -> None:

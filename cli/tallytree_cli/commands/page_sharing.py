@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree_cli.commands.options import JsonOption, bad_usage
+from tallytree_cli.commands.options import JsonOption, PageArgument, bad_usage
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.terminal import counted, note, one_line, print_json, say
 from tallytree_cli.pages import exporting
@@ -15,9 +15,7 @@ _USERS_NAMED = 3
 
 
 def share(
-    page_id: Annotated[
-        str, typer.Argument(metavar="ID", help="As `page list` shows it, or its first digits.")
-    ],
+    page_id: PageArgument,
     users: Annotated[
         list[str] | None, typer.Option("--user", metavar="NAME", help="Repeat it for more users.")
     ] = None,

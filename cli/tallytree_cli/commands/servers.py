@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tallytree.addresses import port_of
-from tallytree.errors import InvalidArgument
+from tallytree_cli.commands.options import bad_usage
 from tallytree_cli.connecting.home_lock import HomeLock
 from tallytree_cli.connecting.hosting import SERVICES, host_gateway, host_services
 from tallytree_cli.display.terminal import say
@@ -23,8 +23,8 @@ SharedData = Annotated[
     list[str] | None,
     typer.Option(
         "--data",
-        metavar="PATH",
-        help="A database that every user may ask about. Repeat it; the first is the default.",
+        metavar="PATH|URL",
+        help="Data that every user may ask about. Repeat it; the first is the default.",
     ),
 ]
 HttpPort = Annotated[
@@ -69,7 +69,7 @@ def serve(
 ) -> None:
     """Serve one service in its own process, until Ctrl-C."""
     if data and service != ServiceName.SQLGEN:
-        raise InvalidArgument("BAD_USAGE", "Only sqlgen reads data: give --data to `serve sqlgen`.")
+        raise bad_usage("Only sqlgen reads data: give --data to `serve sqlgen`.")
     settings = _settings_with(data, port if service == ServiceName.GATEWAY else None)
     ports = {
         name: port_of(getattr(settings, f"{name}_address"), f"TALLYTREE_{name.upper()}_ADDRESS")

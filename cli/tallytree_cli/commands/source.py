@@ -6,14 +6,13 @@ from typing import Annotated, Any
 import typer
 
 from tallytree import Client
-from tallytree.errors import InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_cli.commands.options import JsonOption, bad_usage
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.imports import follow_import, show_notes
 from tallytree_cli.display.listings import show_listing
 from tallytree_cli.display.terminal import counted, note, one_line, print_json, say
-from tallytree_cli.files import read_input, require_writable, write_whole
+from tallytree_cli.files import read_input, read_text, require_writable, write_whole
 from tallytree_cli.references import add_source, all_sources, to_location
 from tallytree_cli.uploading import upload_parts
 
@@ -167,10 +166,7 @@ def remove(name: NameArgument, as_json: JsonOption = False) -> None:
 
 
 def _store_layer(name: str, path: Path, as_json: bool) -> None:
-    try:
-        text = read_input(path).decode()
-    except UnicodeDecodeError:
-        raise InvalidArgument("FILE_UNREADABLE", f"Can't read {path}: it is not UTF-8.") from None
+    text = read_text(path)
     with connect(_NEEDED) as client:
         source = _find(client, name)
         text = text if text.strip() else ""

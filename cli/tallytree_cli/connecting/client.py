@@ -16,7 +16,8 @@ from tallytree_runtime.dialing import transport_options
 from tallytree_runtime.home import prepare_home, read_service_key
 from tallytree_runtime.settings import Settings, load_settings
 
-_PEERS = {
+FULL_NAMES = {
+    "orchestrator": "tallytree.orchestrator.v1.OrchestratorService",
     "graphstore": "tallytree.graphstore.v1.GraphStoreService",
     "memory": "tallytree.memory.v1.MemoryService",
     "sqlgen": "tallytree.sqlgen.v1.SqlGenService",
@@ -79,9 +80,9 @@ def _served_elsewhere(
     )
     with closing(channel):
         health: Any = health_pb2_grpc.HealthStub(channel)
-        for name in _PEERS.keys() & needed:
+        for name in set(needed) - {"orchestrator"}:
             try:
-                health.Check(health_pb2.HealthCheckRequest(service=_PEERS[name]))
+                health.Check(health_pb2.HealthCheckRequest(service=FULL_NAMES[name]))
             except NotFound:
                 elsewhere[name] = getattr(settings, f"{name}_address")
     return elsewhere

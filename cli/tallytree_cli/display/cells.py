@@ -7,8 +7,6 @@ from tallytree import Cell
 from tallytree.values import to_json
 from tallytree_cli.display.terminal import counted, one_line
 
-NULL = "null"
-
 _USUAL_PLACES = 2
 _MOST_PLACES = 6
 _SIGNIFICANT_DIGITS = 3
@@ -43,7 +41,7 @@ def _places(number: float) -> int:
 def _format(cell: Cell, places: int) -> str:
     match cell:
         case None:
-            return NULL
+            return "null"
         case bool():
             return str(cell).lower()
         case int():

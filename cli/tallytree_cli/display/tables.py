@@ -9,10 +9,9 @@ from rich.text import Text
 
 from tallytree import Result
 from tallytree_cli.display.cells import format_column, is_numeric
-from tallytree_cli.display.terminal import console, counted, one_line, say, show
+from tallytree_cli.display.terminal import console, counted, one_line, say
 
-PREVIEW_ROWS = 20
-
+_PREVIEW_ROWS = 20
 _GAP = 3
 _NARROWEST_TEXT = 14
 _WIDEST_TEXT = 80
@@ -34,17 +33,13 @@ class _Column:
         return self.wanted_width if self.numeric else min(self.wanted_width, _NARROWEST_TEXT)
 
 
-def plain_table() -> Table:
-    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
-
-
 def show_preview(result: Result) -> None:
     if not result.rows:
         say("No rows.")
         return
     columns = [_read_column(result, index) for index in range(len(result.columns))]
     widths = _share_width(columns, console().width)
-    table = plain_table()
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
     for column, width in zip(columns, widths, strict=False):
         table.add_column(
             Text(column.name),
@@ -54,13 +49,13 @@ def show_preview(result: Result) -> None:
         )
     for row in zip(*(column.cells for column in columns[: len(widths)]), strict=True):
         table.add_row(*row)
-    show(table)
+    console().print(table)
     if left_out := _left_out(result, len(columns) - len(widths)):
         say(left_out, "dim")
 
 
 def _read_column(result: Result, index: int) -> _Column:
-    cells = [row[index] for row in result.rows[:PREVIEW_ROWS]]
+    cells = [row[index] for row in result.rows[:_PREVIEW_ROWS]]
     texts = [
         Text(text, "dim" if cell is None else "")
         for cell, text in zip(cells, format_column(cells), strict=True)
@@ -85,7 +80,7 @@ def _share_width(columns: list[_Column], available: int) -> list[int]:
 
 
 def _left_out(result: Result, hidden_columns: int) -> str:
-    hidden_rows = max(0, len(result.rows) - PREVIEW_ROWS)
+    hidden_rows = max(0, len(result.rows) - _PREVIEW_ROWS)
     parts = [counted(hidden_rows, "more row")] if hidden_rows else []
     if hidden_columns:
         parts.append(counted(hidden_columns, "more column"))

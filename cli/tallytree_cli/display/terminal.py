@@ -8,7 +8,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.text import Text
 
 # Escape sequences, and the marks that reorder a line, could make the screen lie.
@@ -63,10 +63,6 @@ def say(text: str | Text = "", style: str = "", end: str = "\n", *, wrap: bool =
     """Print a result. Without `wrap`, long lines are left whole, so that they can be copied."""
     line = Text(printable(text), style) if isinstance(text, str) else text
     console().print(line, end=end, soft_wrap=not (wrap and console().is_terminal))
-
-
-def show(drawing: RenderableType) -> None:
-    console().print(drawing)
 
 
 def note(text: str, style: str = "dim") -> None:

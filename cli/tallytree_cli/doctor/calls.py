@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tallytree import Client, paginate
+from tallytree import Client
 from tallytree.chains import Chain
 from tallytree.errors import TallytreeError
 from tallytree.graphstore.v1 import graphstore_pb2 as graphstore
@@ -24,11 +24,6 @@ def check_store_through(client: Client, service: str) -> Verdict:
         case "sqlgen":
             client.sqlgen.ListPages(sqlgen.ListPagesRequest(page_size=1))
     return ok("Its service can read it.")
-
-
-def list_sources(client: Client) -> list[sqlgen.Source]:
-    pages = paginate(client.sqlgen.ListSources, sqlgen.ListSourcesRequest())
-    return [source for page in pages for source in page.sources]
 
 
 def check_source(client: Client, source: sqlgen.Source) -> Verdict:

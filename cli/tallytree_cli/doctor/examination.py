@@ -21,6 +21,7 @@ from tallytree_cli.doctor.findings import (
     skipped,
 )
 from tallytree_cli.doctor.reaching import reach_server, start_services
+from tallytree_cli.references import all_sources
 from tallytree_runtime.settings import Settings
 
 # A model or a service may first have to load.
@@ -123,7 +124,7 @@ class Examination:
         def find() -> Verdict:
             if client is None:
                 return skipped("Not checked, because sqlgen can't be used.")
-            sources.extend(calls.list_sources(client))
+            sources.extend(all_sources(client))
             return skipped("You have none. Add one with `tallytree source add`.")
 
         listing = run_check(self._check("source", "", _SERVER_ADVICE, find))

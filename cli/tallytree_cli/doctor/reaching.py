@@ -11,7 +11,7 @@ from tallytree import Client
 from tallytree.addresses import split_addresses
 from tallytree.channels import Transport, sync_channel
 from tallytree.errors import NotFound, TallytreeError
-from tallytree_cli.connecting.client import connect, service_key_for
+from tallytree_cli.connecting.client import FULL_NAMES, connect, service_key_for
 from tallytree_cli.connecting.hosting import SERVICES
 from tallytree_cli.doctor.certificates import RENEW, check_served_certificate
 from tallytree_cli.doctor.findings import (
@@ -31,12 +31,6 @@ from tallytree_runtime.settings import Settings
 # Findings as they come, and then a client for each service that can be used.
 Reached = Generator[Finding, None, dict[str, Client]]
 
-_FULL_NAMES = {
-    "orchestrator": "tallytree.orchestrator.v1.OrchestratorService",
-    "graphstore": "tallytree.graphstore.v1.GraphStoreService",
-    "memory": "tallytree.memory.v1.MemoryService",
-    "sqlgen": "tallytree.sqlgen.v1.SqlGenService",
-}
 _SIGN_IN = f"Set TALLYTREE_TOKEN to a valid key or token. {NEW_KEY}"
 _START = "Mend the setting or the data that it names: Tallytree can't start until then."
 
@@ -116,7 +110,7 @@ def _signed_in(
 
 def _health(addresses: str, name: str, transport: Transport, seconds: float) -> Verdict:
     """Of each address, since a client would pass over a replica that is down."""
-    request = health_pb2.HealthCheckRequest(service=_FULL_NAMES[name])
+    request = health_pb2.HealthCheckRequest(service=FULL_NAMES[name])
     for address in split_addresses(addresses):
         channel = sync_channel(address, name="it", metadata=tuple, timeout=seconds, **transport)
         health: Any = health_pb2_grpc.HealthStub(channel)

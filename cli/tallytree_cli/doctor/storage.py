@@ -15,8 +15,6 @@ from tallytree_runtime.identity import DEFAULT_TENANT, Principal
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.migrations import known_revisions
 
-OLDER = "STORE_OLDER"
-
 _FILE_ADVICE = (
     "Check that this user may write the file. If it is damaged, restore a backup into a new home "
     "with `tallytree restore`."
@@ -33,7 +31,7 @@ def advice_for_store(settings: Settings, service: str) -> str:
 
 def check_store(settings: Settings, service: str, seconds: float) -> Verdict:
     with closing(find_store(settings, service)) as store:
-        place = store.backend.place.removeprefix(f"the {service} store at ")
+        place = store.location
         if store.is_missing:
             return ok(f"{place} is new.")
         if store.file and not os.access(store.file, os.R_OK | os.W_OK):
@@ -48,7 +46,7 @@ def check_store(settings: Settings, service: str, seconds: float) -> Verdict:
             return failed("STORE_UNUSABLE", f"{place} is damaged.", _FILE_ADVICE)
         if revision != known_revisions(store.migrations)[-1]:
             return warning(
-                OLDER,
+                "STORE_OLDER",
                 f"{place} has the older format {revision}, and is upgraded when it is next used.",
                 "Run `tallytree backup FILE` first: an earlier version can't open it afterwards.",
             )

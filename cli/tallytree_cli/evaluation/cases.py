@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.errors import InvalidArgument
-from tallytree_cli.files import read_input
+from tallytree_cli.files import read_text
 from tallytree_runtime.clock import resolve_clock
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -31,10 +31,7 @@ class Case(BaseModel):
 
 
 def read_cases(path: Path) -> list[Case]:
-    try:
-        text = read_input(path).decode()
-    except UnicodeDecodeError:
-        raise _invalid(path, "it is not UTF-8") from None
+    text = read_text(path)
     is_lines = path.suffix.lower() in (".jsonl", ".ndjson") or text.lstrip().startswith('{"')
     entries = _json_lines(text, path) if is_lines else _yaml_list(text, path)
     if not entries:

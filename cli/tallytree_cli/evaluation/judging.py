@@ -71,7 +71,7 @@ def _reference(client: Client, sql: str, source: str | None, now: str | None) ->
 def _converse(client: Client, messages: list[str], options: AskOptions) -> Answer:
     with _leaving_nothing(client) as answers:
         for message in messages:
-            answers.append(take_turn(client, message, lambda _: None, **options))
+            answers.append(take_turn(client, message, **options))
             if answers[-1].status == "error":
                 break
             options["conversation_id"] = answers[-1].conversation_id

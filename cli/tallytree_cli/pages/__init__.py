@@ -1,1 +1,1 @@
-"""Saved pages on the command line: their filters, their runs and their exports."""
+"""Saved pages on the command line: their filters and their exports."""
