@@ -24,7 +24,7 @@ CHECKED = {
     ("chains", "python"): (1, "tests/chains/test_examples.py"),
     ("chains", "yaml"): (1, "test_examples.py"),
     ("cli", "json"): (2, "test_examples.py"),
-    ("doctor", "json"): (1, "here"),
+    ("operation", "json"): (1, "here"),
     ("pages", "json"): (1, "test_examples.py"),
     ("plans", "json"): (1, "tests/sqlgen/compiler/test_parsing.py"),
     ("plans", "sql"): (1, "tests/sqlgen/compiler/test_parsing.py"),
@@ -45,8 +45,7 @@ RUN_WHOLE = {
 UNCHECKED = {
     ("architecture", "text"): (1, "a diagram"),
     ("conversations", "text"): (1, "a drawing of a tree"),
-    ("doctor", "text"): (1, "a sample of the report"),
-    ("operation", "text"): (2, "PromQL, and a diagram"),
+    ("operation", "text"): (3, "a sample of the doctor's report, PromQL, and a diagram"),
 }
 SHELL = [
     pytest.param(example, id=f"{page}-{number}")
@@ -115,5 +114,5 @@ def test_the_glossary_has_the_line_that_is_shown():
 
 
 def test_the_doctors_report_has_the_keys_that_are_shown():
-    [check] = json.loads(examples("doctor", "json")[0])["checks"]
+    [check] = json.loads(examples("operation", "json")[0])["checks"]
     assert check.keys() == {"check", "subject", *(field.name for field in fields(Verdict))}
