@@ -87,6 +87,13 @@ async def test_with_memory_down_a_fact_is_said_not_to_be_remembered(another):
         "remember that I work in finance": english,
         "Could you please remember that I like tea?": english,
         "I work in finance": english,
+        # These have words of the data, and the planner would make a page of the first.
+        "From now on, only online orders": english,
+        "remember that revenue excludes refunded orders": english,
+        "remember to delete the cancelled orders": english,
+        "For the record, orders by status": english,
+        "Запомни: заказы по каналам": Phrasebook("ru")("cannot_remember"),
+        "记住按渠道的订单数": Phrasebook("zh")("cannot_remember"),
         "Запомни, что я работаю в финансах": Phrasebook("ru")("cannot_remember"),
         "请记住我在财务部工作": Phrasebook("zh")("cannot_remember"),
     }

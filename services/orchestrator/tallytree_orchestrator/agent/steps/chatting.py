@@ -11,6 +11,7 @@ from tallytree_orchestrator.agent.chat.prompt import Prompt
 from tallytree_orchestrator.agent.chat.toolbox import Toolbox
 from tallytree_orchestrator.agent.chat.without_model import reply_without_model
 from tallytree_orchestrator.agent.state import Context, TurnState, answered, declined, replying
+from tallytree_orchestrator.agent.steps.memory import nothing_remembered
 from tallytree_orchestrator.agent.steps.pausing import approval, asking, describe_arguments
 from tallytree_orchestrator.history.fitting import entries_for, summary_to_fit
 from tallytree_orchestrator.history.grounds import Grounds
@@ -29,11 +30,10 @@ async def chat(state: TurnState, context: Context) -> TurnState:
     earlier, model, attempt = rounds.read(state), context.equipment.model, context.attempt
     if not earlier:
         context.begin("chat", context.phrase("chatting"))
-    if not earlier and _states_what_was_not_kept(state, has_model=model is not None):
-        # No second try follows, so that the reply stays true and needs no note of doubt.
-        settled = TurnState(may_state_facts=False, memory_down=False)
-        return settled | replying(declined("MEMORY_UNAVAILABLE", context.phrase("cannot_remember")))
     if model is None:
+        is_unkept = state["memory_down"] and "stated_memory_ids" not in state
+        if is_unkept and intent.tells_about_user(state["request"]):
+            return nothing_remembered(context)
         return replying(reply_without_model(state, context.phrase))
 
     toolbox = Toolbox.of(state, context)
@@ -64,14 +64,6 @@ async def chat(state: TurnState, context: Context) -> TurnState:
         return update | replying(declined("TOO_MANY_ROUNDS", message))
     update |= await _seek_approvals(latest, toolbox, state, context)
     return update | rounds.written([*earlier, latest])
-
-
-def _states_what_was_not_kept(state: TurnState, has_model: bool) -> bool:
-    """A model would promise to remember, but may have other things to say to a mere statement."""
-    text = state["request"]
-    if not state["memory_down"] or "stated_memory_ids" in state:
-        return False
-    return intent.asks_to_remember(text) or (not has_model and intent.tells_about_user(text))
 
 
 async def _stream(

@@ -61,6 +61,10 @@ async def recall(state: TurnState, context: Context) -> TurnState:
         log.warning("memory is down", reason=failure.reason)
         if not found["request"]:
             raise
+        is_unkept = found["may_state_facts"] and "stated_memory_ids" not in found
+        if is_unkept and intent.asks_to_remember(text):
+            # "From now on, only online orders" must not be planned as if it asked for a page.
+            return found | nothing_remembered(context)
         return found | {"memory_down": True}
     speakers = [speaker for speaker, _ in found["heard"].values()]
     if speakers and intent.asks_for_quotation(found["request"], speakers):
@@ -68,6 +72,12 @@ async def recall(state: TurnState, context: Context) -> TurnState:
         source_id = context.turn.source_id or await default_source(context.peers)
         return found | {"next": "chat", "source_id": source_id, "suggestions": []}
     return found
+
+
+def nothing_remembered(context: Context) -> TurnState:
+    """No second try follows, so that the reply stays true and needs no note of doubt."""
+    answer = declined("MEMORY_UNAVAILABLE", context.phrase("cannot_remember"))
+    return TurnState(may_state_facts=False, memory_down=False) | replying(answer)
 
 
 async def _look_up(query: str, equipment: Equipment) -> TurnState:
