@@ -75,7 +75,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         runs = Runs(database, wakeups, worker, settings.user_limit("active_runs"))
         responses = Responses(runs, equipment, agent.saved_state)
         intake = Intake(runs, responses, library, equipment)
-        servicer = OrchestratorServicer(intake, runs, attachments, library, commands)
+        servicer = OrchestratorServicer(intake, responses, runs, attachments, library, commands)
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:

@@ -7,6 +7,7 @@ from tallytree.errors import InvalidArgument
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.orchestrator.v1 import orchestrator_pb2_grpc as pb_grpc
 from tallytree_orchestrator.agent.intake import Intake
+from tallytree_orchestrator.agent.responses import Responses
 from tallytree_orchestrator.attachments.store import Attachments
 from tallytree_orchestrator.chains.library import Library
 from tallytree_orchestrator.chains.servicer import ChainMethods
@@ -26,6 +27,7 @@ class OrchestratorServicer(ChainMethods, pb_grpc.OrchestratorServiceServicer):
     def __init__(
         self,
         intake: Intake,
+        responses: Responses,
         runs: Runs,
         attachments: Attachments,
         library: Library,
@@ -34,6 +36,7 @@ class OrchestratorServicer(ChainMethods, pb_grpc.OrchestratorServiceServicer):
         super().__init__(library)
         self._commands = commands
         self._intake = intake
+        self._responses = responses
         self._runs = runs
         self._attachments = attachments
 
@@ -90,7 +93,7 @@ class OrchestratorServicer(ChainMethods, pb_grpc.OrchestratorServiceServicer):
     async def RespondToRun(
         self, request: pb.RespondToRunRequest, context: Context
     ) -> pb.RespondToRunResponse:
-        position = await self._intake.respond(current_principal(), request)
+        position = await self._responses.receive(current_principal(), request)
         return pb.RespondToRunResponse(run=await self._as_it_began(position))
 
     async def CancelRun(

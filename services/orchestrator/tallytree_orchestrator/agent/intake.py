@@ -1,33 +1,26 @@
-"""Takes a message in: checks it, pins its place and time, and starts or resumes a run."""
+"""Takes a message in: pins its place and time, and starts or resumes a run."""
 
-import re
-from contextlib import suppress
-
-from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, TallytreeError
+from tallytree.errors import InvalidArgument, NotFound, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree_orchestrator.agent.branch import Branch, Node
+from tallytree_orchestrator.agent.checks import check_message
+from tallytree_orchestrator.agent.open_pause import OpenPause
 from tallytree_orchestrator.agent.placing import find_branch, find_source
 from tallytree_orchestrator.agent.responses import Responses
 from tallytree_orchestrator.agent.state import Equipment
-from tallytree_orchestrator.agent.steps.pausing import SHORT_ID
 from tallytree_orchestrator.agent.transcript import message_node_id
 from tallytree_orchestrator.agent.turn import CHAIN_KIND, KIND, Turn
-from tallytree_orchestrator.approvals.decisions import Decision, edit, read_decision
 from tallytree_orchestrator.attachments.files import read_uploads
 from tallytree_orchestrator.attachments.store import described
 from tallytree_orchestrator.chains.library import Library, Pinned, as_command, read_command
 from tallytree_orchestrator.commands.parsing import parse_command
-from tallytree_orchestrator.language.options import pick_option
 from tallytree_orchestrator.language.phrasebook import detect_language
 from tallytree_orchestrator.runs.control import Runs
-from tallytree_orchestrator.runs.model import Input, NewRun, Position
+from tallytree_orchestrator.runs.model import NewRun, Position
 from tallytree_runtime.clock import resolve_clock, to_clock
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import derive_id, new_id
 from tallytree_runtime.storage.backends.interface import StoreDown
 from tallytree_runtime.storage.receipts import RequestKey
-
-_WITH_ID = re.compile(r"(?P<word>[^\W\d]+)\s+\[?(?P<id>[0-9a-f]+)\b\]?(?P<rest>.*)", re.DOTALL)
 
 
 class Intake:
@@ -81,7 +74,7 @@ class Intake:
         chain: Pinned | None = None,
     ) -> Position:
         self._runs.require_open()
-        self._check(request)
+        check_message(request, self._settings)
         files = read_uploads(request.attachments)
         typed = parse_command(request.text)
         command = self._commands.get(typed.name) if typed else None
@@ -91,17 +84,14 @@ class Intake:
         branch = await find_branch(self._peers, request)
         source_id = named_source or branch.latest("source_id")
 
-        waiting, chosen = next(iter(branch.open_inputs), None), ""
-        may_respond = not typed and not files
-        if may_respond and waiting and waiting.type == "approval":
-            if resumed := await self._decide(principal, branch, request.text, key):
+        pause, chosen = None, ""
+        if branch.open_inputs:
+            pause = OpenPause(self._runs, self._responses, principal, branch)
+        if pause and not typed and not files:
+            if source_id == branch.latest("source_id"):
+                chosen = pause.option_picked_by(request.text)
+            if resumed := await (pause.choose if chosen else pause.decide)(request.text, key):
                 return resumed
-        elif may_respond and waiting and source_id == branch.latest("source_id"):
-            option = pick_option(request.text, waiting.options)
-            if option is not None:
-                if resumed := await self._choose(principal, branch, waiting, request.text, key):
-                    return resumed
-                chosen = waiting.options[option]
 
         chain_refusal: list[str] = []
         if typed and typed.name == "run" and typed.argument and not (chain or files):
@@ -141,9 +131,7 @@ class Intake:
             chain_name=chain.name if chain else "",
             chain_revision=chain.revision if chain else 0,
         )
-        supersedes = ""
-        if waiting and await self._is_awaited(principal, branch, waiting):
-            supersedes = waiting.field("run_id")
+        supersedes = await pause.waiting_run_id() if pause else ""
         if token and command and command.takes_token:
             self._meeting_tokens[run_id] = token
         started_here = False
@@ -154,90 +142,3 @@ class Intake:
             if not started_here:
                 self._meeting_tokens.pop(run_id, None)
         return position
-
-    async def respond(self, principal: Principal, request: pb.RespondToRunRequest) -> Position:
-        key = RequestKey.of(request.request_id, request)
-        given: str | Decision
-        match request.WhichOneof("response"):
-            case "approve":
-                given = Decision("approved", "approve")
-            case "reject":
-                reason = request.reject.reason.strip()
-                given = Decision("rejected", f"reject {reason}".strip(), reason)
-                self._check_text(reason or given.text)
-            case "edit":
-                given = edit(request.edit.arguments_json)
-            case _:
-                given = request.text
-                self._check_text(given)
-        return await self._responses.give(principal, request.run_id, request.input_id, given, key)
-
-    def _check_text(self, text: str) -> None:
-        limit = self._settings.max_message_characters
-        if not any(character.isprintable() and not character.isspace() for character in text):
-            raise InvalidArgument(
-                "EMPTY_MESSAGE", "The message is empty. Say what you would like to see."
-            )
-        if len(text) > limit:
-            raise InvalidArgument(
-                "MESSAGE_TOO_LONG",
-                f"The message has {len(text):,} characters; the limit is {limit:,}. Shorten it.",
-            )
-
-    def _check(self, request: pb.AskRequest) -> None:
-        self._check_text(request.text)
-        if request.max_rows < 0:
-            raise InvalidArgument("INVALID_MAX_ROWS", "max_rows can't be negative.")
-        if request.conversation_id and request.conversation_alias:
-            raise InvalidArgument(
-                "CONFLICTING_FIELDS", "Give conversation_id or conversation_alias, not both."
-            )
-        if request.parent_node_id and request.from_start:
-            raise InvalidArgument(
-                "CONFLICTING_FIELDS", "Give parent_node_id or from_start, not both."
-            )
-
-    async def _choose(
-        self,
-        principal: Principal,
-        branch: Branch,
-        question: Node,
-        text: str,
-        key: RequestKey | None,
-    ) -> Position | None:
-        if await self._asked_here(principal, branch, question) is None:
-            return None
-        try:
-            run_id, input_id = question.field("run_id"), question.field("input_id")
-            return await self._responses.give(principal, run_id, input_id, text, key)
-        except FailedPrecondition as refusal:
-            if refusal.reason != "INPUT_NOT_PENDING":
-                raise
-            return None
-
-    async def _decide(
-        self, principal: Principal, branch: Branch, text: str, key: RequestKey | None
-    ) -> Position | None:
-        """The branch says which approval is meant, so a late reply never reaches a newer one."""
-        approval, named = branch.open_inputs[0], _WITH_ID.fullmatch(text.strip())
-        for node in branch.pause:
-            id_ = node.field("input_id")
-            if named and named["id"] in (id_, id_[:SHORT_ID]):
-                approval, text = node, named["word"] + named["rest"]
-        decision = read_decision(text)
-        if decision is None or await self._asked_here(principal, branch, approval) is None:
-            return None
-        run_id, input_id = approval.field("run_id"), approval.field("input_id")
-        return await self._responses.give(principal, run_id, input_id, decision, key)
-
-    async def _is_awaited(self, principal: Principal, branch: Branch, node: Node) -> bool:
-        asked = await self._asked_here(principal, branch, node)
-        return asked is not None and asked.response is None
-
-    async def _asked_here(self, principal: Principal, branch: Branch, node: Node) -> Input | None:
-        """None for an imported node, whose run is elsewhere or belongs to the original."""
-        with suppress(NotFound):
-            run = await self._runs.get(principal, node.field("run_id"))
-            if run.conversation_id == branch.conversation_id:
-                return await self._runs.wait_until_asked(run, node.field("input_id"))
-        return None

@@ -9,10 +9,12 @@ from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent import proposals
 from tallytree_orchestrator.agent.chat.toolbox import Toolbox
+from tallytree_orchestrator.agent.checks import check_text
 from tallytree_orchestrator.agent.state import Equipment, TurnState, planned_in
 from tallytree_orchestrator.agent.turn import Turn
 from tallytree_orchestrator.approvals.decisions import (
     Decision,
+    edit,
     read_decision,
     require_same_form,
     unknown_decision,
@@ -34,6 +36,23 @@ class Responses:
         self._runs = runs
         self._equipment = equipment
         self._saved_state = saved_state
+
+    async def receive(self, principal: Principal, request: pb.RespondToRunRequest) -> Position:
+        key, settings = RequestKey.of(request.request_id, request), self._equipment.settings
+        given: str | Decision
+        match request.WhichOneof("response"):
+            case "approve":
+                given = Decision("approved", "approve")
+            case "reject":
+                reason = request.reject.reason.strip()
+                given = Decision("rejected", f"reject {reason}".strip(), reason)
+                check_text(reason or given.text, settings)
+            case "edit":
+                given = edit(request.edit.arguments_json)
+            case _:
+                given = request.text
+                check_text(given, settings)
+        return await self.give(principal, request.run_id, request.input_id, given, key)
 
     async def give(
         self,
