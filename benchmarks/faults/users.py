@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from collections.abc import AsyncIterable
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -75,7 +76,7 @@ class User:
         if not message.run_id:
             await asyncio.sleep(self._chance.uniform(1, 3))
 
-    def _start(self, message: Message):
+    def _start(self, message: Message) -> AsyncIterable[pb.RunEvent]:
         if message.kind == "chain":
             inputs = {"name": message.text.partition("=")[2]}
             request = pb.RunChainRequest(text=_CHAIN, inputs=inputs, request_id=message.request_id)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from tallytree.errors import FailedPrecondition, NotFound
 from tallytree_orchestrator.agent.branch import Branch, Node
 from tallytree_orchestrator.agent.responses import Responses
-from tallytree_orchestrator.agent.steps.pausing import SHORT_ID
 from tallytree_orchestrator.approvals.decisions import Decision, read_decision
+from tallytree_orchestrator.approvals.wording import SHORT_ID
 from tallytree_orchestrator.language.options import pick_option
 from tallytree_orchestrator.runs.control import Runs
 from tallytree_orchestrator.runs.model import Input, Position

@@ -64,17 +64,8 @@ class Agent:
 
         attempt.cancellable = False
         if state["next"] == "wait":
-            answer = waiting_answer(state, context)
-        else:
-            answer = pb.Answer.FromString(state["answer"])
-        answer.conversation_id = run.conversation_id
-        # Only now, so that nothing is announced that graphstore does not hold.
-        if answer.page_id:
-            artifact_ids = [result.artifact_id for result in answer.results]
-            page = pb.SavedPage(page_id=answer.page_id, artifact_ids=artifact_ids)
-            context.show(pb.DataContent(save_result=page, replace=True))
-        attempt.say(answer.reply.removeprefix(attempt.said))
-        return answer
+            return context.deliver(waiting_answer(state, context))
+        return context.deliver(pb.Answer.FromString(state["answer"]))
 
     async def abandon(self, attempt: Attempt, error: TallytreeError) -> pb.Answer:
         context = self._context(attempt)

@@ -157,6 +157,16 @@ class Context:
     def show(self, content: pb.DataContent) -> None:
         self.attempt.emit(pb.RunEvent(data_content=content))
 
+    def deliver(self, answer: pb.Answer) -> pb.Answer:
+        """Announce the page, and the rest of the reply. Only once the conversation holds them."""
+        answer.conversation_id = self.attempt.run.conversation_id
+        if answer.page_id:
+            artifact_ids = [result.artifact_id for result in answer.results]
+            page = pb.SavedPage(page_id=answer.page_id, artifact_ids=artifact_ids)
+            self.show(pb.DataContent(save_result=page, replace=True))
+        self.attempt.say(answer.reply.removeprefix(self.attempt.said))
+        return answer
+
 
 def planned_in(state: TurnState) -> sqlgen_pb2.PlanResponse:
     return sqlgen_pb2.PlanResponse.FromString(state.get("planned", b""))

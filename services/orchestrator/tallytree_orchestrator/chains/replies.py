@@ -5,8 +5,8 @@ from typing import Any
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.state import Context, answered
-from tallytree_orchestrator.agent.steps.pausing import request_for
 from tallytree_orchestrator.agent.transcript import About
+from tallytree_orchestrator.approvals.wording import request_for
 from tallytree_orchestrator.chains.ledger import Ledger
 from tallytree_orchestrator.chains.packing import unpack
 from tallytree_orchestrator.language.phrasebook import lines, paragraphs
@@ -24,7 +24,6 @@ async def waiting_answer(ledger: Ledger, context: Context) -> pb.Answer:
     answer.reply = paragraphs(_notes(ledger), request_for(posed, context.phrase))
     answer.pending_inputs.extend(asked)
     answer.node_id = await context.transcript.save_inputs(posed, "", _about(ledger), anew=True)
-    _announce_saved(answer, context)
     return answer
 
 
@@ -38,7 +37,6 @@ async def final_answer(ledger: Ledger, context: Context) -> pb.Answer:
     answer.MergeFrom(_with_page([page for page in _pages(ledger) if page.page_id][-1:], context))
     data = {"chain": ledger.definition.name, "chain_revision": context.attempt.run.chain_revision}
     answer.node_id = await context.transcript.save_reply(answer, _about(ledger), "assistant", data)
-    _announce_saved(answer, context)
     return answer
 
 
@@ -59,14 +57,6 @@ def _with_page(pages: list[pb.Answer], context: Context) -> pb.Answer:
     return pb.Answer(
         page_id=answer.page_id, page_json=answer.page_json, planner=answer.planner, results=bare
     )
-
-
-def _announce_saved(answer: pb.Answer, context: Context) -> None:
-    """Only once the conversation holds the reply."""
-    if answer.page_id:
-        artifact_ids = [result.artifact_id for result in answer.results]
-        saved = pb.SavedPage(page_id=answer.page_id, artifact_ids=artifact_ids)
-        context.show(pb.DataContent(save_result=saved, replace=True))
 
 
 def _notes(ledger: Ledger) -> str:

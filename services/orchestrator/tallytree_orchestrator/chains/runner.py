@@ -50,10 +50,7 @@ class ChainRunner:
 
         attempt.cancellable = False
         reply = replies.final_answer if ledger.is_over else replies.waiting_answer
-        answer = await reply(ledger, context)
-        answer.conversation_id = run.conversation_id
-        attempt.say(answer.reply.removeprefix(attempt.said))
-        return answer
+        return context.deliver(await reply(ledger, context))
 
     async def abandon(self, attempt: Attempt, error: TallytreeError) -> pb.Answer:
         answer = await self._agent.abandon(attempt, error)

@@ -3,22 +3,21 @@
 import json
 import re
 from collections.abc import AsyncIterator
-from contextlib import aclosing
 from dataclasses import asdict
 from functools import partial
 
 from tallytree.attachments import IMAGE_SUFFIXES
 from tallytree.errors import NotFound
 from tallytree_orchestrator.agent.branch import TAIL_NODES, Branch
+from tallytree_orchestrator.agent.chat.speaking import speak
 from tallytree_orchestrator.attachments.files import File, media_type_of
 from tallytree_orchestrator.attachments.store import Attachment, Attachments
 from tallytree_orchestrator.commands.interface import Call, Command, Outcome, refusing
-from tallytree_orchestrator.runs.attempt import Attempt
 from tallytree_runtime.ids import derive_id
-from tallytree_runtime.model.client import ModelClient, connect_vision_model
+from tallytree_runtime.model.client import connect_vision_model
 from tallytree_runtime.model.drawing import draw
 from tallytree_runtime.model.endpoint import Endpoint, read_image_endpoint
-from tallytree_runtime.model.messages import Image, Message, Retraction
+from tallytree_runtime.model.messages import Image, Message
 
 _NAME_CHARACTERS = 40
 
@@ -82,8 +81,10 @@ async def _analyze(attachments: Attachments, call: Call) -> Outcome:
         Image(f.media_type, await attachments.read(principal, f.attachment_id)) for f in shown
     ]
     question = Message("user", call.argument or phrase("analyze.describe"), images=tuple(images))
+    if context.attempt.said:
+        context.attempt.take_back_to("")
     try:
-        await _stream(model, question, context.attempt)
+        await speak(model, [question], (), context.attempt)
     finally:
         await model.close()
     return Outcome(
@@ -91,17 +92,6 @@ async def _analyze(attachments: Attachments, call: Call) -> Outcome:
         node_type="analysis",
         data={"image_ids": [file.attachment_id for file in shown]},
     )
-
-
-async def _stream(model: ModelClient, question: Message, attempt: Attempt) -> None:
-    if attempt.said:
-        attempt.take_back_to("")
-    async with aclosing(model.stream([question])) as pieces:
-        async for piece in pieces:
-            if isinstance(piece, Retraction):
-                attempt.take_back_to("")
-            elif isinstance(piece, str) and piece:
-                attempt.say(piece)
 
 
 async def _last_image(attachments: Attachments, call: Call) -> list[Attachment]:
@@ -123,7 +113,6 @@ async def _attachment_ids_backwards(call: Call) -> AsyncIterator[str]:
             call.context.peers, graph_id=call.run.conversation_id, leaf_node_id=leaf
         )
         for node in reversed(branch.nodes):
-            if isinstance(ids := node.data.get("attachment_ids"), list):
-                for attachment_id in reversed(ids):
-                    yield str(attachment_id)
+            for attachment_id in reversed(node.strings("attachment_ids")):
+                yield attachment_id
         leaf = branch.nodes[0].node_id if len(branch.nodes) >= TAIL_NODES else ""

@@ -5,15 +5,22 @@ from functools import partial
 from typing import Any
 
 from tallytree.memory.v1 import memory_pb2
-from tallytree.memory.v1.memory_pb2 import MEMORY_KIND_TURN, MEMORY_KIND_UNSPECIFIED, Memory
+from tallytree.memory.v1.memory_pb2 import (
+    MEMORY_KIND_FACT,
+    MEMORY_KIND_TURN,
+    MEMORY_KIND_UNSPECIFIED,
+    Memory,
+)
 from tallytree.paging import paginate_async
 from tallytree_orchestrator.agent.state import Equipment
+from tallytree_orchestrator.language import intent
 
 # For a call that loads nothing.
 _QUICK_SECONDS = 15
 # The first search waits for the embedding model to load.
 _SEARCH_SECONDS = 180
 _PAGE_SIZE = 1000
+_FACTS_LISTED = 50
 
 
 def quickly(equipment: Equipment) -> float:
@@ -56,6 +63,25 @@ async def listed(
     )
     call = partial(equipment.peers.memory.ListMemories, timeout=patiently(equipment))
     return [memory async for page in paginate_async(call, request) for memory in page.memories]
+
+
+async def facts_about(query: str, equipment: Equipment) -> dict[str, str]:
+    """By memory id."""
+    if intent.asks_for_all_facts(query):
+        facts = (await listed(equipment, MEMORY_KIND_FACT))[-_FACTS_LISTED:]
+    else:
+        facts = await search(equipment, query, MEMORY_KIND_FACT)
+    return {fact.memory_id: fact.text for fact in facts}
+
+
+async def heard_about(query: str, equipment: Equipment) -> dict[str, list[str]]:
+    """Lines of meetings by memory id, each as its speaker and its quotation."""
+    if intent.asks_for_all_facts(query):
+        return {}
+    return {
+        turn.memory_id: [str(metadata_of(turn).get("speaker", "")), quoted(turn)]
+        for turn in await search(equipment, query, MEMORY_KIND_TURN)
+    }
 
 
 async def turns_of(equipment: Equipment, meeting_id: str) -> list[Memory]:

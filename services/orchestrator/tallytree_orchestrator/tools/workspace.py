@@ -88,21 +88,18 @@ class Workspace:
             with replacing(place, drafts=self.root.parent) as file:
                 file.write(text.encode())
 
-    def edited(self, path: str, old: str, new: str) -> str:
-        """The file's text as `edit` would leave it."""
-        text = self.read(path)
-        first = text.find(old)
-        if not old or first < 0 or text.find(old, first + 1) >= 0:
-            raise FailedPrecondition(
-                "NO_SINGLE_MATCH",
-                f"The text to replace is {'not' if first < 0 else 'more than once'} in {path!r}. "
-                "Quote a passage that it has exactly once.",
-            )
-        return text.replace(old, new)
-
     def edit(self, path: str, old: str, new: str) -> None:
         with self._locked():
-            self.write(path, self.edited(path, old, new))
+            text = self.read(path)
+            first = text.find(old)
+            if not old or first < 0 or text.find(old, first + 1) >= 0:
+                how_often = "not" if first < 0 else "more than once"
+                raise FailedPrecondition(
+                    "NO_SINGLE_MATCH",
+                    f"The text to replace is {how_often} in {path!r}. "
+                    "Quote a passage that it has exactly once.",
+                )
+            self.write(path, text.replace(old, new))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -10,9 +10,9 @@ from pydantic_core import to_jsonable_python
 from tallytree.errors import InvalidArgument, NotFound
 from tallytree.tools import ToolContext
 from tallytree_orchestrator.agent.state import Context, Equipment, TurnState
-from tallytree_orchestrator.agent.steps import memory
 from tallytree_orchestrator.agent.turn import Turn
 from tallytree_orchestrator.approvals.decisions import invalid_edit
+from tallytree_orchestrator.memory import lookup
 from tallytree_orchestrator.tools import arguments as forms
 from tallytree_orchestrator.tools.custom import call_custom_tool
 from tallytree_orchestrator.tools.database import DatabaseTools
@@ -98,8 +98,8 @@ class Toolbox:
                 time = now.isoformat(timespec="seconds")
                 return {"now": time, "weekday": f"{now:%A}", "time_zone": str(now.tzinfo)}
             case forms.Search(query=query) if name == "recall":
-                facts = await memory.facts_about(query, self._equipment)
-                heard = await memory.heard_about(query, self._equipment)
+                facts = await lookup.facts_about(query, self._equipment)
+                heard = await lookup.heard_about(query, self._equipment)
                 self.memory_ids += [*facts, *heard]
                 said = {"said_in_meetings": [line for _, line in heard.values()]} if heard else {}
                 return {"facts": list(facts.values())} | said

@@ -1,29 +1,25 @@
 """The step that replies in words. With a model, it is one round of a bounded loop."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import aclosing
 
 from tallytree.errors import TallytreeError
 from tallytree_orchestrator.agent.branch import Node
 from tallytree_orchestrator.agent.chat import rounds
 from tallytree_orchestrator.agent.chat.prompt import Prompt
+from tallytree_orchestrator.agent.chat.speaking import speak
 from tallytree_orchestrator.agent.chat.toolbox import Toolbox
 from tallytree_orchestrator.agent.chat.without_model import reply_without_model
 from tallytree_orchestrator.agent.state import Context, TurnState, answered, declined, replying
 from tallytree_orchestrator.agent.steps.memory import nothing_remembered
-from tallytree_orchestrator.agent.steps.pausing import approval, asking, describe_arguments
+from tallytree_orchestrator.agent.steps.pausing import asking
+from tallytree_orchestrator.approvals.wording import approval, describe_arguments
 from tallytree_orchestrator.history.fitting import entries_for, summary_to_fit
 from tallytree_orchestrator.history.grounds import Grounds
 from tallytree_orchestrator.history.reading import History
 from tallytree_orchestrator.language import intent
 from tallytree_orchestrator.language.phrasebook import lines
-from tallytree_orchestrator.runs.attempt import Attempt
-from tallytree_runtime.model.client import ModelClient
-from tallytree_runtime.model.messages import Message, Retraction, Tool, ToolCall
 
 MAX_ROUNDS = 5
-_CALLS_PER_ROUND = 8
 
 
 async def chat(state: TurnState, context: Context) -> TurnState:
@@ -47,7 +43,7 @@ async def chat(state: TurnState, context: Context) -> TurnState:
         history = history.followed_by(Node("", "summary", summary))
     entries = entries_for(history, prompt.room)
     messages = await asyncio.to_thread(prompt.messages, entries, earlier)
-    latest = await _stream(model, messages, prompt.tools, attempt)
+    latest = await speak(model, messages, prompt.tools, attempt)
     used = [*state.get("used_memory_ids", ()), *prompt.memory_ids]
     # The model may repeat anything that it was shown.
     grounds = history.grounds_of(entries) | Grounds.of([Node("", "", state.get("grounds", {}))])
@@ -64,24 +60,6 @@ async def chat(state: TurnState, context: Context) -> TurnState:
         return update | replying(declined("TOO_MANY_ROUNDS", message))
     update |= await _seek_approvals(latest, toolbox, state, context)
     return update | rounds.written([*earlier, latest])
-
-
-async def _stream(
-    model: ModelClient, messages: Sequence[Message], tools: Sequence[Tool], attempt: Attempt
-) -> rounds.Round:
-    """Pass the model's words on as they come, and return all that it said."""
-    before, text, calls = attempt.said, "", []
-    async with aclosing(model.stream(messages, tools)) as pieces:
-        async for piece in pieces:
-            if isinstance(piece, ToolCall):
-                calls.append(rounds.Call(piece.id, piece.name, piece.arguments))
-            elif isinstance(piece, Retraction):
-                attempt.take_back_to(before)
-                text = ""
-            elif piece:
-                attempt.say(f"\n\n{piece}" if before and not text else piece)
-                text += piece
-    return rounds.Round(text, calls[:_CALLS_PER_ROUND])
 
 
 async def _seek_approvals(

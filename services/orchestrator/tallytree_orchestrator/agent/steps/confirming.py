@@ -5,16 +5,10 @@ import json
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent import proposals
 from tallytree_orchestrator.agent.state import Context, TurnState, declined, planned_in, replying
-from tallytree_orchestrator.agent.steps.pausing import (
-    approval,
-    asked,
-    asking,
-    decision_on,
-    describe_arguments,
-    response_to,
-)
+from tallytree_orchestrator.agent.steps.pausing import asked, asking, decision_on, response_to
 from tallytree_orchestrator.approvals.decisions import Decision
 from tallytree_orchestrator.approvals.policy import PLAN, SQL
+from tallytree_orchestrator.approvals.wording import approval, describe_arguments
 from tallytree_orchestrator.language.phrasebook import lines
 
 

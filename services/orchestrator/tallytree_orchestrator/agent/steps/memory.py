@@ -23,8 +23,6 @@ from tallytree_orchestrator.language import intent
 from tallytree_orchestrator.memory import examples, lookup
 from tallytree_runtime.ids import derive_id
 
-_FACTS_LISTED = 50
-
 log = structlog.get_logger()
 
 
@@ -83,12 +81,13 @@ def nothing_remembered(context: Context) -> TurnState:
 async def _look_up(query: str, equipment: Equipment) -> TurnState:
     """Most users have facts alone, and the search for those says whether there is more."""
     if intent.asks_for_all_facts(query):
-        return TurnState(recalled=await facts_about(query, equipment), heard={})
+        return TurnState(recalled=await lookup.facts_about(query, equipment), heard={})
     request = memory_pb2.SearchMemoriesRequest(query=query, kind=MEMORY_KIND_FACT)
     found = await lookup.answer_to(request, equipment)
+    has_meetings = MEMORY_KIND_TURN in found.kinds_held
     return TurnState(
         recalled={match.memory.memory_id: match.memory.text for match in found.matches},
-        heard=await heard_about(query, equipment) if MEMORY_KIND_TURN in found.kinds_held else {},
+        heard=await lookup.heard_about(query, equipment) if has_meetings else {},
         has_examples=MEMORY_KIND_EXAMPLE in found.kinds_held,
     )
 
@@ -102,25 +101,6 @@ def _acknowledging(stored: memory_pb2.RememberResponse) -> TurnState:
         stated_memory_ids=list(facts),
         grounds={"memory_ids": list(replaced)},
     )
-
-
-async def facts_about(query: str, equipment: Equipment) -> dict[str, str]:
-    """By memory id."""
-    if intent.asks_for_all_facts(query):
-        facts = (await lookup.listed(equipment, MEMORY_KIND_FACT))[-_FACTS_LISTED:]
-    else:
-        facts = await lookup.search(equipment, query, MEMORY_KIND_FACT)
-    return {fact.memory_id: fact.text for fact in facts}
-
-
-async def heard_about(query: str, equipment: Equipment) -> dict[str, list[str]]:
-    """Lines of meetings by memory id, each as its speaker and its quotation."""
-    if intent.asks_for_all_facts(query):
-        return {}
-    return {
-        turn.memory_id: [str(lookup.metadata_of(turn).get("speaker", "")), lookup.quoted(turn)]
-        for turn in await lookup.search(equipment, query, MEMORY_KIND_TURN)
-    }
 
 
 def has_more_to_keep(state: TurnState, context: Context) -> bool:

@@ -6,11 +6,12 @@ from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.chat import rounds
 from tallytree_orchestrator.agent.state import Context, TurnState, declined, planned_in, replying
 from tallytree_orchestrator.agent.steps.confirming import choose, confirm
-from tallytree_orchestrator.agent.steps.memory import facts_about, plan_request
+from tallytree_orchestrator.agent.steps.memory import plan_request
 from tallytree_orchestrator.agent.steps.pausing import asking
 from tallytree_orchestrator.language import intent
 from tallytree_orchestrator.language.phrasebook import Phrasebook
 from tallytree_orchestrator.memory.examples import reading_of
+from tallytree_orchestrator.memory.lookup import facts_about
 
 
 async def plan(state: TurnState, context: Context) -> TurnState:

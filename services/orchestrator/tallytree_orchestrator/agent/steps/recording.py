@@ -11,11 +11,9 @@ from tallytree_orchestrator.language.phrasebook import Phrasebook, lines, paragr
 
 
 async def record(state: TurnState, context: Context) -> TurnState:
+    answer = pb.Answer.FromString(state["answer"])
     # A page that the model built belongs to the reply, however its loop ended.
-    answer, page = (
-        pb.Answer.FromString(state["answer"]),
-        pb.Answer.FromString(state.get("page", b"")),
-    )
+    page = pb.Answer.FromString(state.get("page", b""))
     used = [*state.get("used_memory_ids", ()), *answer.used_memory_ids]
     answer.reply = paragraphs(state.get("said", ""), answer.reply)
     if page.page_id:

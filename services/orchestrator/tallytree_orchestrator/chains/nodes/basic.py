@@ -1,8 +1,8 @@
 """The start, end, code and approval nodes."""
 
-from tallytree_orchestrator.agent.steps.pausing import approval, describe_arguments
 from tallytree_orchestrator.approvals.decisions import Decision
 from tallytree_orchestrator.approvals.policy import CHAIN
+from tallytree_orchestrator.approvals.wording import approval, describe_arguments
 from tallytree_orchestrator.chains.format.nodes import ApprovalNode, CodeNode, EndNode, StartNode
 from tallytree_orchestrator.chains.nodes.consent import rejected
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call, Done

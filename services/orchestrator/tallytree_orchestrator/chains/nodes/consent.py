@@ -3,9 +3,9 @@
 from typing import Any
 
 from tallytree.errors import FailedPrecondition, TallytreeError
-from tallytree_orchestrator.agent.steps.pausing import approval
 from tallytree_orchestrator.approvals.decisions import Decision
 from tallytree_orchestrator.approvals.policy import CHAIN
+from tallytree_orchestrator.approvals.wording import approval
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call
 from tallytree_runtime.ids import derive_id
 

@@ -7,7 +7,7 @@ import pydantic_core
 
 from tallytree.errors import FailedPrecondition, InvalidArgument
 from tallytree.tools import ToolContext
-from tallytree_orchestrator.agent.steps.pausing import describe_arguments
+from tallytree_orchestrator.approvals.wording import describe_arguments
 from tallytree_orchestrator.chains.format.nodes import CustomNode
 from tallytree_orchestrator.chains.nodes.consent import ask_consent
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call, Done

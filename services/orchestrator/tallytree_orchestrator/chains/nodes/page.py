@@ -8,15 +8,15 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree_orchestrator.agent.proposals import checked_sql
 from tallytree_orchestrator.agent.steps.confirming import choose
-from tallytree_orchestrator.agent.steps.memory import facts_about
-from tallytree_orchestrator.agent.steps.pausing import describe_arguments
 from tallytree_orchestrator.approvals.policy import PLAN, SQL
+from tallytree_orchestrator.approvals.wording import describe_arguments
 from tallytree_orchestrator.chains.format.nodes import PageNode
 from tallytree_orchestrator.chains.nodes.consent import ask_consent
 from tallytree_orchestrator.chains.nodes.interface import Asking, Call, Done
 from tallytree_orchestrator.chains.nodes.query import fetch, table_of
 from tallytree_orchestrator.chains.packing import pack, unpack
 from tallytree_orchestrator.language.phrasebook import lines
+from tallytree_orchestrator.memory.lookup import facts_about
 
 
 async def page(node: PageNode, call: Call) -> Done | Asking:

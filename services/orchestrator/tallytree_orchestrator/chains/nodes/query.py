@@ -6,8 +6,8 @@ from tallytree.common.v1.common_pb2 import QueryResult
 from tallytree.errors import InvalidArgument, ResourceExhausted
 from tallytree.sqlgen.v1 import sqlgen_pb2
 from tallytree.values import from_row, to_json
-from tallytree_orchestrator.agent.steps.pausing import describe_arguments
 from tallytree_orchestrator.approvals.policy import SQL
+from tallytree_orchestrator.approvals.wording import describe_arguments
 from tallytree_orchestrator.chains.format.nodes import QueryNode
 from tallytree_orchestrator.chains.nodes.consent import ask_consent
 from tallytree_orchestrator.chains.nodes.interface import (
