@@ -82,8 +82,10 @@ class Ledger:
 
     def _within_limit(self, record: Record) -> Record:
         """Counted here, where async nodes that end together still come one at a time."""
-        for part in filter(None, (record.output, record.memory)):
-            self._bytes_stored += len(as_text(part).encode())
+        if record.output:
+            self._bytes_stored += len(record.output_json.encode())
+        if record.memory:
+            self._bytes_stored += len(as_text(record.memory).encode())
         if record.error or self._bytes_stored <= MOST_RUN_BYTES:
             return record
         error = ResourceExhausted(
@@ -106,7 +108,7 @@ class Ledger:
             else:
                 self._fail(node.id, record.error, f"The node {node.id!r} failed.")
             return step
-        step.output_json = as_text(record.output)
+        step.output_json = record.output_json
         self.memories[node.id], self.iterations[node.id] = record.memory, ended.iteration
         if record.repeats and node.loop:
             later = record.ended + 1000 * node.loop.interval_ms

@@ -8,6 +8,8 @@ from tallytree.errors import TallytreeError
 
 # `json.dumps` would make an encoder at each call.
 as_text = json.JSONEncoder(ensure_ascii=False).encode
+_first_value = json.JSONDecoder().raw_decode
+_OPENING = '{"output": '
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,8 @@ class Record:
     # A packed PendingInput.
     pending: str = ""
     output: dict[str, Any] = field(default_factory=dict)
+    # The same as text. It may be megabytes, so the limits, the journal and the event share it.
+    output_json: str = "{}"
     memory: dict[str, Any] = field(default_factory=dict)
     # What the node's type needs later, and the chain's code does not see.
     kept: dict[str, Any] = field(default_factory=dict)
@@ -36,12 +40,20 @@ class Record:
     vetoes: bool = False
 
     def encode(self) -> str:
-        needed = ("started", "ended", "leg")
-        return json.dumps({k: v for k, v in vars(self).items() if v or k in needed})
+        """One JSON object. The output comes first, where `decode` can tell its extent."""
+        needed, apart = ("started", "ended", "leg"), ("output", "output_json")
+        rest = {k: v for k, v in vars(self).items() if (v or k in needed) and k not in apart}
+        return f"{_OPENING}{self.output_json}, {json.dumps(rest)[1:]}"
 
     @classmethod
     def decode(cls, text: str) -> Self:
-        return cls(**json.loads(text))
+        """The keys may be in any order."""
+        if not text.startswith(_OPENING):
+            fields = json.loads(text)
+            return cls(**fields, output_json=as_text(fields.get("output", {})))
+        output, end = _first_value(text, len(_OPENING))
+        rest = json.loads("{" + text[end + 1 :])
+        return cls(output=output, output_json=text[len(_OPENING) : end], **rest)
 
 
 def spell_error(error: TallytreeError) -> list[str]:

@@ -81,7 +81,8 @@ class Work:
                 return self._record("asked", node.id, started, **asked)
             # The node has had its effect by now.
             may_retry = False
-            if len(as_text(result.output).encode()) > MOST_OUTPUT_BYTES:
+            output_json = as_text(result.output)
+            if len(output_json.encode()) > MOST_OUTPUT_BYTES:
                 raise output_too_large()
             result = replace(result, memory=scope.memory) if result.memory is None else result
             repeats = await self._loops_again(node, result, scope)
@@ -93,7 +94,9 @@ class Work:
             return self._record(
                 "ended", node.id, started, error=spell_error(error), repeats=repeats
             )
-        return self._record("ended", node.id, started, **vars(result), repeats=repeats)
+        return self._record(
+            "ended", node.id, started, **vars(result), output_json=output_json, repeats=repeats
+        )
 
     async def _call(self, node: Node, due: Try, scope: Scope) -> Done | Asking:
         call = Call(
