@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tallytree.attachments import MAX_BYTES
-from tallytree.errors import InvalidArgument, NotFound
+from tallytree.errors import InvalidArgument, NotFound, ResourceExhausted
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.attachments.files import File, media_type_of, plain_name
 from tallytree_orchestrator.attachments.store import Attachments
@@ -11,6 +11,8 @@ from tallytree_orchestrator.service import MIGRATIONS
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.storage.database import open_database
 from tests.media.samples import JPEG, NOTES, PNG
+from tests.orchestrator.people import Person, orchestrator_beside
+from tests.support.errors import fails_with
 from tests.support.stores import backends, settings_of
 
 
@@ -64,13 +66,29 @@ async def test_the_client_explains_a_file_too_large_for_grpc_or_missing(client, 
 
 
 @pytest.mark.parametrize("kind", backends("sqlite", "postgres"))
-async def test_a_repeated_step_adds_nothing(tmp_path, kind):
-    ann = Principal("default", "ann")
+async def test_a_repeated_step_adds_nothing_and_needs_no_room(tmp_path, kind):
+    ann, whole_quota = Principal("default", "ann"), PNG.ljust(2**20)
     async with open_database(settings_of(tmp_path, kind), "orchestrator", MIGRATIONS) as database:
-        store = Attachments(database)
-        first = await store.add(ann, "0" * 32, "step", [File("a.png", PNG)])
+        store = Attachments(database, quota_megabytes=1)
+        first = await store.add(ann, "0" * 32, "step", [File("a.png", whole_quota)])
         assert await store.add(ann, "0" * 32, "step", [File("b.jpg", JPEG)]) == first
-        assert await store.read(ann, first[0].attachment_id) == PNG
+        assert await store.read(ann, first[0].attachment_id) == whole_quota
+        with fails_with(ResourceExhausted, "ATTACHMENT_QUOTA_EXCEEDED"):
+            await store.add(ann, "0" * 32, "next", [File("c.txt", b"c")])
+
+
+async def test_each_user_has_a_quota_which_deleting_a_conversation_frees(server, tmp_path):
+    files = [pb.Attachment(name="a.png", content=PNG.ljust(600_000))]
+    async with orchestrator_beside(server, tmp_path, "cy", attachment_quota_megabytes=1) as cy:
+        first = await cy.invoke("/analyze", attachments=files)
+        with fails_with(ResourceExhausted, "ATTACHMENT_QUOTA_EXCEEDED", r"1 MB .* have 0\.6 MB"):
+            await cy.invoke("/analyze", attachments=files)
+        assert [run.run_id for run in await cy.runs()] == [first.run_id]
+
+        others = await Person(cy.server, "di").invoke("/analyze", attachments=files)
+        await cy.rpc.DeleteRuns(pb.DeleteRunsRequest(conversation_id=first.conversation_id))
+        again = await cy.invoke("/analyze", attachments=files)
+    assert others.state == again.state == pb.RUN_STATE_SUCCEEDED
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.attachments.store import Attachments
 from tallytree_orchestrator.runs import checkpoints, leases, store
 from tallytree_orchestrator.runs.attempt import Attempt
 from tallytree_orchestrator.runs.control import Runs
@@ -42,7 +43,7 @@ async def attempt(database, wakeups):
 
 @pytest.fixture
 def watch(database, wakeups, attempt):
-    runs = Runs(database, wakeups, Worker(database, wakeups, {}, 30))
+    runs = Runs(database, wakeups, Worker(database, wakeups, {}, 30), Attachments(database, 1))
     return lambda: runs.watch(ANN, Position(attempt.run.run_id, 0))
 
 

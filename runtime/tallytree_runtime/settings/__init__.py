@@ -76,6 +76,7 @@ class Settings(
     teams_url: str = "https://graph.microsoft.com/v1.0"
 
     max_message_characters: Count = 8000
+    attachment_quota_megabytes: Count = 1000
     run_lease_seconds: Seconds = 30
     event_retention_seconds: Seconds = 24 * 60 * 60
     approve: Words = ("write_file", "edit_file")

@@ -59,7 +59,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         interpreters = Interpreters(sandbox, limits)
         stack.push_async_callback(interpreters.close)
         library = Library(database, custom_nodes, interpreters)
-        attachments = Attachments(database)
+        attachments = Attachments(database, settings.attachment_quota_megabytes)
         commands = all_commands(attachments, library)
         equipment = Equipment(
             peers, settings, model, policy, sandbox, custom_tools, custom_nodes, commands
@@ -72,7 +72,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
             turn.CHAIN_KIND: ChainRunner(agent, database, interpreters),
         }
         worker = Worker(database, wakeups, runners, settings.run_lease_seconds)
-        runs = Runs(database, wakeups, worker, settings.user_limit("active_runs"))
+        runs = Runs(database, wakeups, worker, attachments, settings.user_limit("active_runs"))
         responses = Responses(runs, equipment, agent.saved_state)
         intake = Intake(runs, responses, library, equipment)
         servicer = OrchestratorServicer(intake, responses, runs, attachments, library, commands)

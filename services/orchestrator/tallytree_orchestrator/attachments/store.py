@@ -6,7 +6,7 @@ from dataclasses import asdict
 import sqlalchemy as sa
 
 from tallytree import attachments as sdk
-from tallytree.errors import NotFound
+from tallytree.errors import NotFound, ResourceExhausted
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.attachments.files import File, media_type_of, plain_name
 from tallytree_orchestrator.attachments.tables import attachments
@@ -17,6 +17,7 @@ from tallytree_runtime.storage.database import Database
 from tallytree_runtime.storage.ownership import owned_by
 
 PART_BYTES = 512 * 1024
+_MEGABYTE = 2**20
 
 
 class Attachment(sdk.Attachment):
@@ -27,8 +28,9 @@ class Attachment(sdk.Attachment):
 
 
 class Attachments:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, quota_megabytes: int) -> None:
         self._database = database
+        self._quota_megabytes = quota_megabytes
 
     async def add(
         self, principal: Principal, conversation_id: str, step: str, files: Sequence[File]
@@ -37,8 +39,30 @@ class Attachments:
         if not files:
             return []
         return await self._database.write_for(
-            principal, insert_files, principal, conversation_id, step, files
+            principal, self.insert, principal, conversation_id, step, files
         )
+
+    def insert(
+        self,
+        connection: sa.Connection,
+        principal: Principal,
+        conversation_id: str,
+        step: str,
+        files: Sequence[File],
+    ) -> list[Attachment]:
+        """`add`, inside the caller's transaction."""
+        stored, rows = [], []
+        for attachment, file in zip(described(step, files), files, strict=True):
+            if not (held := _find(connection, principal, attachment.attachment_id)):
+                place = {"conversation_id": conversation_id, "create_time": now_micros()}
+                rows.append(
+                    {**principal.key, **place, **asdict(attachment), "content": file.content}
+                )
+            stored.append(held or attachment)
+        if rows:
+            self._require_room(connection, principal, sum(row["size_bytes"] for row in rows))
+            connection.execute(attachments.insert(), rows)
+        return stored
 
     async def describe(self, principal: Principal, attachment_id: str) -> Attachment:
         if found := await self._database.read(_find, principal, attachment_id):
@@ -59,6 +83,17 @@ class Attachments:
                 attachment=None if start else found.to_proto(), content=part
             )
 
+    def _require_room(self, connection: sa.Connection, principal: Principal, size: int) -> None:
+        total = sa.select(sa.func.sum(attachments.c.size_bytes))
+        kept = int(connection.scalar(total.where(owned_by(attachments, principal))) or 0)
+        if kept + size > self._quota_megabytes * _MEGABYTE:
+            raise ResourceExhausted(
+                "ATTACHMENT_QUOTA_EXCEEDED",
+                f"There is no room for more files: you may keep {self._quota_megabytes:,} MB of "
+                f"attachments, and have {kept / _MEGABYTE:,.1f} MB. "
+                "Delete a conversation that has some.",
+            )
+
 
 def described(step: str, files: Sequence[File]) -> list[Attachment]:
     """What these files will be once they are stored."""
@@ -71,31 +106,6 @@ def described(step: str, files: Sequence[File]) -> list[Attachment]:
         )
         for place, file in enumerate(files)
     ]
-
-
-def insert_files(
-    connection: sa.Connection,
-    principal: Principal,
-    conversation_id: str,
-    step: str,
-    files: Sequence[File],
-) -> list[Attachment]:
-    """`Attachments.add`, inside the caller's transaction."""
-    stored = []
-    for attachment, file in zip(described(step, files), files, strict=True):
-        if not (held := _find(connection, principal, attachment.attachment_id)):
-            connection.execute(
-                attachments.insert().values(
-                    tenant=principal.tenant,
-                    subject=principal.subject,
-                    conversation_id=conversation_id,
-                    create_time=now_micros(),
-                    content=file.content,
-                    **asdict(attachment),
-                )
-            )
-        stored.append(held or attachment)
-    return stored
 
 
 def _named(principal: Principal, attachment_id: str) -> sa.ColumnElement[bool]:

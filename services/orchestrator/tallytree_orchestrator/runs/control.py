@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from tallytree.errors import InvalidArgument, Unavailable
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.attachments.files import File
-from tallytree_orchestrator.attachments.store import insert_files
+from tallytree_orchestrator.attachments.store import Attachments
 from tallytree_orchestrator.runs import erasing, event_log, inputs, leases, rows, store
 from tallytree_orchestrator.runs.model import Input, NewRun, Position, Run, State, StopReason
 from tallytree_orchestrator.runs.tables import receipts
@@ -24,12 +24,18 @@ from tallytree_runtime.storage.receipts import RequestKey
 
 class Runs:
     def __init__(
-        self, database: Database, wakeups: Wakeups, worker: Worker, max_active: int | None = None
+        self,
+        database: Database,
+        wakeups: Wakeups,
+        worker: Worker,
+        attachments: Attachments,
+        max_active: int | None = None,
     ) -> None:
         self._max_active = max_active
         self._database = database
         self._wakeups = wakeups
         self._worker = worker
+        self._attachments = attachments
 
     async def find_repeat(self, principal: Principal, key: RequestKey | None) -> Position | None:
         first = await self._database.read(receipts.find, principal, key) if key else None
@@ -45,7 +51,9 @@ class Runs:
                 store.require_room(connection, new.principal, self._max_active)
             if supersedes:
                 store.request_stop(connection, new.principal, supersedes, StopReason.SUPERSEDED)
-            insert_files(connection, new.principal, new.conversation_id, new.run_id, files)
+            self._attachments.insert(
+                connection, new.principal, new.conversation_id, new.run_id, files
+            )
             return store.create(connection, new)
 
         position = await self._set_going(new.principal, key, create)
