@@ -17,7 +17,7 @@ analyze.describe: 请描述图片的内容，包括其中的文字和数字。
 
 meeting.one_file: 每次请只附上一场会议。
 meeting.not_attached: 消息里没有这个文件。请附上后重试。
-meeting.no_token: "要从 {service} 获取会议，请把 {setting} 设为你的访问令牌。也可以附上导出的记录：.vtt、.srt、.sbv、.txt 或 .docx。"
+meeting.no_token: "要从 {service} 获取会议，请把 {setting} 设为您的访问令牌。也可以附上导出的记录：.vtt、.srt、.sbv、.txt 或 .docx。"
 meeting.fetching: "正在从 {service} 获取会议记录。"
 meeting.remembering: 正在记住会议内容。
 meeting.slow: 仍在保存发言。嵌入模型可能正在加载
