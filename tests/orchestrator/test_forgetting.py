@@ -2,6 +2,7 @@
 
 from tallytree.memory.v1 import memory_pb2
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.history.grounds import Grounds
 from tallytree_runtime.home import read_service_key
 from tests.client import ambiguity
 from tests.orchestrator.people import orchestrator_beside
@@ -94,3 +95,8 @@ async def test_deleting_runs_stops_a_waiting_one_and_spares_other_users(tmp_path
         counts = [(await user.DeleteRuns(request)).deleted_run_count for user in (ben, ann, ann)]
         assert counts == [0, 1, 0]
         assert not (await ann.ListRuns(pb.ListRunsRequest())).runs
+
+
+def test_what_rests_on_several_readings_of_a_meeting_rests_on_the_fullest():
+    readings = Grounds(meeting_sizes=frozenset(("weekly", size) for size in range(1, 51)))
+    assert readings.as_data()["meeting_sizes"] == {"weekly": 50}

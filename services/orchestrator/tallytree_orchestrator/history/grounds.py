@@ -30,4 +30,6 @@ class Grounds:
         return bool(self.memory_ids & other.memory_ids or self.meeting_sizes & other.meeting_sizes)
 
     def as_data(self) -> dict[str, Any]:
-        return {"memory_ids": sorted(self.memory_ids), "meeting_sizes": dict(self.meeting_sizes)}
+        # Of two sizes of one meeting the larger stays, so that the loss of any line shows.
+        sizes = dict(sorted(self.meeting_sizes))
+        return {"memory_ids": sorted(self.memory_ids), "meeting_sizes": sizes}
