@@ -20,7 +20,7 @@ meeting.not_attached: 消息里没有这个文件。请附上后重试。
 meeting.no_token: "要从 {service} 获取会议，请把 {setting} 设为您的访问令牌。也可以附上导出的记录：.vtt、.srt、.sbv、.txt 或 .docx。"
 meeting.fetching: "正在从 {service} 获取会议记录。"
 meeting.remembering: 正在记住会议内容。
-meeting.slow: 仍在保存发言。嵌入模型可能正在加载
+meeting.slow: 仍在保存发言。向量模型可能正在加载
 meeting.brought: "已导入“{title}”，共 {count} 条发言。"
 meeting.lasted: "时长约 {minutes} 分钟。"
 meeting.speakers: "发言人及条数：{items}。"
