@@ -1,6 +1,7 @@
 /** Exactly what an approval would let run. */
 /** @import { Approval } from "./card.js" */
 import { h } from "../core/dom.js";
+import { icon } from "../core/icons.js";
 import { parseExactly } from "../core/json.js";
 import { t } from "./words/index.js";
 
@@ -67,10 +68,11 @@ function planned({ id, title, chart, sql }, description, open) {
   const lead = `  ${id} ${title} (${chart}): `;
   const line = description.split("\n").find((each) => each.startsWith(lead));
   const known = CHARTS.find((name) => name === chart);
+  const kind = h("span", "badge", known ? t(known) : chart);
   return h(
     "details",
     { open },
-    h("summary", "", h("b", "", title), h("span", "badge", known ? t(known) : chart)),
+    h("summary", "", h("b", "", title), kind, icon("down")),
     line && h("p", "muted", line.slice(lead.length)),
     sql && h("pre", "code-block", sql),
   );

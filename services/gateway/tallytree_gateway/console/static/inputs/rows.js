@@ -13,15 +13,21 @@ function cellText(value) {
   return String(isFraction ? Number(cell.toPrecision(12)) : (cell ?? "—"));
 }
 
+/** @param {object} [value] */
+const isNumber = (value = {}) => ["integer", "real", "decimal"].some((kind) => kind in value);
+
 /** @param {Result} result */
 export function firstRows({ sql, truncated, columns, rows }) {
-  /** @param {object} value */
-  const cell = (value) => h("td", "", cellText(value));
   const shown = rows.slice(0, ROWS_SHOWN);
+  /** @param {number} column */
+  const kind = (column) => (shown.some(({ values }) => isNumber(values[column])) ? "number" : "");
+  /** @param {object} value @param {number} column */
+  const cell = (value, column) => h("td", kind(column), cellText(value));
+  const heads = columns.map(({ name }, at) => h("th", { scope: "col", class: kind(at) }, name));
   const table = h(
     "table",
     "",
-    h("thead", "", h("tr", "", ...columns.map(({ name }) => h("th", { scope: "col" }, name)))),
+    h("thead", "", h("tr", "", ...heads)),
     h("tbody", "", ...shown.map(({ values }) => h("tr", "", ...values.map(cell)))),
   );
   const cut = truncated || rows.length > shown.length;

@@ -24,7 +24,7 @@ export function importAgain({ source_id: source, name }, signal) {
       if (update.source) return;
   }
   const body = parts.flatMap((part) => part.shown);
-  return openDialog({ title: t("importing", { name }), body, action: t("import"), submit });
+  return openDialog({ title: t("importAgain", { name }), body, action: t("import"), submit });
 }
 
 /** There are too many encodings to list. @param {HTMLOptionElement[]} offered */

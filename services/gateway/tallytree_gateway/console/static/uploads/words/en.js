@@ -15,6 +15,7 @@ export default {
     "A CSV or Excel file becomes a data source. Images and subtitles go with your next message.",
   encoding: "Which encoding is the file in?",
   import: "Import",
+  importAgain: "Import {name} again",
   imported: "{name} is ready to ask about",
   importing: "Importing {name}",
   keepBoth: "Keep both",

@@ -14,6 +14,7 @@ export default {
   dropText: "CSV 或 Excel 文件会成为数据源，图片和字幕会随下一条消息发送。",
   encoding: "文件使用哪种编码？",
   import: "导入",
+  importAgain: "重新导入 {name}",
   imported: "{name} 已就绪，可以提问了",
   importing: "正在导入 {name}",
   keepBoth: "两个都保留",
