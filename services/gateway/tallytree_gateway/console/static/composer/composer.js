@@ -4,12 +4,11 @@
 /** @import { Sources } from "./sources.js" */
 import { fetchFile } from "../conversation/files.js";
 import { t } from "../conversation/words/index.js";
-import { messageOf } from "../core/api.js";
 import { iconButton, isEnter } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { draft, keepDraft, keepDraftFiles } from "../core/drafts.js";
 import { setQuery } from "../core/router.js";
-import { notice } from "../core/states.js";
+import { errorNotice } from "../core/states.js";
 import { toast, toastError } from "../core/toast.js";
 import { chooseFiles, DATA_FILES, isOneOf } from "../uploads/upload.js";
 import { attachmentTray, encode, IMAGES, SUBTITLES } from "./attachments.js";
@@ -109,7 +108,7 @@ export function composer(conversation, sources) {
       if (from) sources.forgetChoiceAt(from.id);
       return true;
     } catch (error) {
-      fill(problem, notice(messageOf(error), "danger"));
+      fill(problem, errorNotice(error));
       return false;
     } finally {
       sending = false;

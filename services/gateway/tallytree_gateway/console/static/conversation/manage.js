@@ -2,7 +2,7 @@
 /** @import { Graph } from "./turns.js" */
 import { rpc } from "../core/api.js";
 import { field, iconButton } from "../core/controls.js";
-import { openDialog } from "../core/dialog.js";
+import { confirmLoss, openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { keepDraft, keepDraftFiles } from "../core/drafts.js";
 import { menuButton } from "../core/menu.js";
@@ -47,11 +47,10 @@ function rename({ graph_id, title }) {
 /** @param {Graph} graph */
 async function remove(graph) {
   const { graph_id } = graph;
-  const deleted = await openDialog({
+  const deleted = await confirmLoss({
     title: t("deleteTitle"),
-    body: [h("p", "muted", t("deleteText", { title: titleOf(graph) }))],
+    text: t("deleteText", { title: titleOf(graph) }),
     action: t("delete"),
-    danger: true,
     async submit() {
       await rpc("orchestrator", "DeleteRuns", { conversation_id: graph_id });
       await rpc("graphstore", "DeleteGraph", { graph_id });

@@ -2,11 +2,10 @@
 /** @import { Conversation } from "./conversation.js" */
 /** @import { Actions } from "./thread.js" */
 /** @import { TreeNode, Turn } from "./turns.js" */
-import { messageOf } from "../core/api.js";
 import { button, iconButton, isEnter } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { draft, keepDraft } from "../core/drafts.js";
-import { notice } from "../core/states.js";
+import { errorNotice } from "../core/states.js";
 import { storedFiles } from "./files.js";
 import { newestUnder, wordsOf } from "./turns.js";
 import { t } from "./words/index.js";
@@ -56,7 +55,7 @@ export function drawMessage(node, conversation, actions) {
         await actions.resend(node, input.value);
         read();
       } catch (error) {
-        fill(problem, notice(messageOf(error), "danger"));
+        fill(problem, errorNotice(error));
         send.disabled = false;
       }
     }

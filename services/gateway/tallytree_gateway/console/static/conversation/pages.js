@@ -4,6 +4,7 @@
 import { button } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
+import { latestOnly } from "../core/latest.js";
 import { emptyState, errorState, loadingState } from "../core/states.js";
 import { mountPage } from "../page/pane.js";
 import { pageOf, wordsOf } from "./turns.js";
@@ -40,7 +41,7 @@ function slot(name, label, signal, action) {
   const head = h("header", "", icon("branch"), words, action);
   const body = h("div", "slot-body");
   const element = h("section", { class: `page-slot ${name}`, "aria-label": label }, head, body);
-  let mounted = new AbortController();
+  const nextMount = latestOnly(signal);
   /** @type {string | boolean | null} */
   let showing = null;
 
@@ -48,10 +49,8 @@ function slot(name, label, signal, action) {
   async function show(pageId, expected) {
     if (showing === (pageId || expected)) return;
     showing = pageId || expected;
-    mounted.abort();
-    mounted = new AbortController();
     const host = h("div", "slot-host");
-    const until = AbortSignal.any([signal, mounted.signal]);
+    const until = nextMount();
     fill(body, host);
     try {
       if (pageId) await mountPage(host, { pageId, slot: name }, until);

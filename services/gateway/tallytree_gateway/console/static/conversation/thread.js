@@ -1,7 +1,7 @@
 /** The selected branch, as a list of messages and replies. */
 /** @import { Conversation } from "./conversation.js" */
 /** @import { TreeNode } from "./turns.js" */
-import { h } from "../core/dom.js";
+import { arrange, h } from "../core/dom.js";
 import { drawMessage } from "./message.js";
 import { progressView } from "./progress.js";
 import { drawReply } from "./reply.js";
@@ -56,12 +56,7 @@ export function thread(conversation, actions, footer) {
   }
 
   function draw() {
-    const wanted = branchTo(conversation.selected).map(element);
-    const kept = new Set(/** @type {Element[]} */ (wanted));
-    for (const child of [...list.children]) if (!kept.has(child)) child.remove();
-    wanted.forEach((child, index) => {
-      if (list.children[index] !== child) list.insertBefore(child, list.children[index] ?? null);
-    });
+    arrange(list, branchTo(conversation.selected).map(element));
     const shown = pageOf(conversation.revisited ?? conversation.selected);
     for (const link of list.querySelectorAll(".page-link"))
       link.ariaCurrent = link.getAttribute("data-page") === shown ? "true" : null;

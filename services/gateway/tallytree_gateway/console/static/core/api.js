@@ -26,15 +26,13 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {unknown} error @param {string} code */
 export const hasCode = (error, code) => error instanceof ApiError && error.code === code;
 
-/** @param {unknown} error */
-function asDisconnection(error) {
-  if (isAbort(error)) return error;
-  return new ApiError({ code: "UNAVAILABLE", reason: "OFFLINE", message: t("offline") });
-}
+/** @param {unknown} error @param {string} reason */
+export const hasReason = (error, reason) => error instanceof ApiError && error.reason === reason;
 
 /** @param {unknown} error @returns {never} */
 function disconnected(error) {
-  throw asDisconnection(error);
+  if (isAbort(error)) throw error;
+  throw new ApiError({ code: "UNAVAILABLE", reason: "OFFLINE", message: t("offline") });
 }
 
 /**

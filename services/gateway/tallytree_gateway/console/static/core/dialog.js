@@ -1,8 +1,7 @@
 /** @import { Child } from "./dom.js" */
-import { messageOf } from "./api.js";
 import { button } from "./controls.js";
 import { fill, h, newId } from "./dom.js";
-import { notice } from "./states.js";
+import { errorNotice } from "./states.js";
 import { t } from "./words/index.js";
 
 /**
@@ -19,7 +18,7 @@ import { t } from "./words/index.js";
  */
 export function openDialog({ title, body, action, dismiss, submit, danger, wide }) {
   const id = newId();
-  const problem = h("div", { hidden: true });
+  const problem = h("div", "problem");
   const main = action ? button(action, null, { kind: danger ? "danger" : "primary" }) : null;
   const leave = button(dismiss ?? t(action ? "cancel" : "close"), () => dialog.close());
 
@@ -32,8 +31,7 @@ export function openDialog({ title, body, action, dismiss, submit, danger, wide 
       await submit?.();
       dialog.close("submitted");
     } catch (error) {
-      fill(problem, notice(messageOf(error), "danger"));
-      problem.hidden = false;
+      fill(problem, errorNotice(error));
       main.disabled = false;
     }
   }
@@ -52,4 +50,12 @@ export function openDialog({ title, body, action, dismiss, submit, danger, wide 
       resolve(dialog.returnValue === "submitted");
     });
   });
+}
+
+/**
+ * Ask before something is deleted. `text` says what goes with it.
+ * @param {{title: string, text: string, action: string, submit: () => unknown}} options
+ */
+export function confirmLoss({ text, ...options }) {
+  return openDialog({ ...options, body: [h("p", "muted", text)], danger: true });
 }

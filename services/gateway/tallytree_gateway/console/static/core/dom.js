@@ -36,6 +36,15 @@ export function fill(host, ...children) {
   host.replaceChildren(...children.flatMap((child) => child || []));
 }
 
+/** As `fill`, but what stays is not moved, and so keeps its focus. @param {Element} host @param {Element[]} wanted */
+export function arrange(host, wanted) {
+  const kept = new Set(wanted);
+  for (const child of [...host.children]) if (!kept.has(child)) child.remove();
+  wanted.forEach((child, index) => {
+    if (host.children[index] !== child) host.insertBefore(child, host.children[index] ?? null);
+  });
+}
+
 /**
  * @template {Element} Made
  * @param {Made} made

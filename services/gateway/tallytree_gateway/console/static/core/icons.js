@@ -9,7 +9,6 @@ const dot = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 
 const PATHS = {
   alert: `${RING}M12 7.5v5.5M12 16.5v.01`,
   attach: "M19 10v5a6.5 6.5 0 0 1-13 0V7.5a4.3 4.3 0 0 1 8.6 0V15a2.1 2.1 0 0 1-4.2 0V8",
-  back: "M19 12H5M11 6l-6 6 6 6",
   branch: `${dot(6, 5, 2)}${dot(6, 19, 2)}${dot(18, 7, 2)}M6 7v10M18 9c0 5-12 2-12 7`,
   calendar: `${FRAME}M3 10h18M8 2v4M16 2v4`,
   chain: "M3 4h7v6H3zM14 14h7v6h-7zM6.5 10v4a3 3 0 0 0 3 3H14",
@@ -20,7 +19,6 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   code: "M8 7l-5 5 5 5M16 7l5 5-5 5",
   columns: `${FRAME}M12 4v16`,
-  copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   database: "M4 6a8 3 0 1 0 16 0a8 3 0 1 0-16 0v12a8 3 0 0 0 16 0V6M4 12a8 3 0 0 0 16 0",
   down: "M6 9l6 6 6-6",
   download: "M12 4v11M7 10l5 5 5-5M4 20h16",

@@ -18,7 +18,7 @@ const GAP = 6;
  * @param {HTMLElement} opener
  * @param {(MenuItem | null)[]} items Null draws a rule.
  */
-export function openMenu(opener, items) {
+function openMenu(opener, items) {
   const rows = items.map((item) => (item ? row(item) : h("hr")));
   const buttons = rows.filter((made) => made instanceof HTMLButtonElement);
   const menu = h("div", { class: "menu", role: "menu", popover: "auto", onkeydown }, ...rows);

@@ -39,3 +39,6 @@ export function notice(text, tone = "") {
   const role = tone === "danger" ? "alert" : null;
   return h("div", { class: `notice ${tone}`, role }, mark, h("span", "", text));
 }
+
+/** @param {unknown} error */
+export const errorNotice = (error) => notice(messageOf(error), "danger");

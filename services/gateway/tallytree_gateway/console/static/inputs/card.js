@@ -1,10 +1,9 @@
 /** What a run waits for, as a card: a question to choose from, or an action to decide on. */
 /** @import { Result } from "./rows.js" */
-import { messageOf } from "../core/api.js";
 import { button } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { notice } from "../core/states.js";
+import { errorNotice } from "../core/states.js";
 import { approvalBody } from "./approval.js";
 import { heading, preview } from "./preview.js";
 import { t } from "./words/index.js";
@@ -32,7 +31,7 @@ export function inputCard({ input_id, question, approval }, respond, results = [
       await respond(response());
       return true;
     } catch (error) {
-      fill(problem, notice(messageOf(error), "danger"));
+      fill(problem, errorNotice(error));
       return false;
     } finally {
       body.disabled = false;

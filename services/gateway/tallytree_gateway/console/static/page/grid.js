@@ -4,7 +4,7 @@
 import { drawCard } from "/render/card.js";
 import { hideTooltip } from "/render/tooltip.js";
 import { iconButton } from "../core/controls.js";
-import { h } from "../core/dom.js";
+import { arrange, h } from "../core/dom.js";
 import { menuButton } from "../core/menu.js";
 import { pickableMarks } from "./marks.js";
 import { download } from "./server.js";
@@ -56,7 +56,7 @@ export function cardGrid(pane) {
       header?.append(h("span", { class: "tag", title: t("restrictedWhy") }, t("restricted")));
     if (card.rewritten) article.querySelector(".sources")?.before(h("p", "note", t("rewritten")));
     if (!card.sql) return;
-    const opener = iconButton("download", t("download", { title }), () => {});
+    const opener = iconButton("download", t("download", { title }));
     /** @param {"csv" | "png"} format */
     const save = (format) => () =>
       download(
@@ -88,15 +88,6 @@ export function cardGrid(pane) {
     element.hidden = false;
   }
   return { element, ready, show };
-}
-
-/** As `replaceChildren`, but what stays is not moved. @param {Element} parent @param {Element[]} wanted */
-function arrange(parent, wanted) {
-  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
-  wanted.forEach((child, index) => {
-    if (parent.children[index] !== child)
-      parent.insertBefore(child, parent.children[index] ?? null);
-  });
 }
 
 /**

@@ -18,7 +18,7 @@ export function pageHeading(pane) {
   const title = h(pane.inUrl ? "h1" : "h2");
   const sharing = h("span", "badge");
   const refresh = iconButton("refresh", t("refresh"), () => pane.change(pane.state));
-  const exporter = iconButton("download", t("export"), () => {});
+  const exporter = iconButton("download", t("export"));
   /** @param {"html" | "png"} format */
   const save = (format) => () =>
     download({ pageId, state: pane.state, title: view.title }, format, exporter);

@@ -1,8 +1,9 @@
 /** A live page: its heading, its filters and its cards. */
 /** @import { LiveView, PageState } from "./types.js" */
-import { ApiError, hasCode, messageOf } from "../core/api.js";
+import { hasCode, hasReason, messageOf } from "../core/api.js";
 import { button } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
+import { latestOnly } from "../core/latest.js";
 import { emptyState, errorState, loadingState, notice } from "../core/states.js";
 import { useStyles } from "../core/stylesheet.js";
 import { filterBar } from "./filters/bar.js";
@@ -50,15 +51,13 @@ export async function mountPage(host, { pageId, slot = "main", inUrl = false }, 
     grid.element,
     status,
   );
-  let running = new AbortController();
+  const nextRun = latestOnly(signal);
   /** @type {LiveView | undefined} */
   let view;
 
   /** @param {PageState} state */
   async function change(state) {
-    running.abort();
-    running = new AbortController();
-    const current = AbortSignal.any([signal, running.signal]);
+    const current = nextRun();
     pane.state = state;
     keeper.save(state);
     if (view) bar.show(view);
@@ -82,7 +81,7 @@ export async function mountPage(host, { pageId, slot = "main", inUrl = false }, 
   function fail(error, filtered) {
     grid.element.hidden = true;
     const reset = button(t("resetFilters"), () => change(AS_SAVED));
-    if (error instanceof ApiError && error.reason === "PAGE_NOT_FOUND") {
+    if (hasReason(error, "PAGE_NOT_FOUND")) {
       const all = h("a", { class: "button", href: "/pages" }, t("allPages"));
       fill(trouble, emptyState("page", t("notFound"), t("notFoundWhy"), all));
     } else if (filtered && (error instanceof SyntaxError || hasCode(error, "INVALID_ARGUMENT"))) {

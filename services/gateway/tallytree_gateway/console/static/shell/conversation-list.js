@@ -4,6 +4,7 @@ import { changes, manageButton, titleOf } from "../conversation/manage.js";
 import { isAbort, messageOf, rpc } from "../core/api.js";
 import { button, searchField } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
+import { latestOnly } from "../core/latest.js";
 import { loadingState } from "../core/states.js";
 import { t } from "./words/index.js";
 
@@ -17,13 +18,11 @@ export function conversationList(ondrawn, signal) {
   const list = h("nav", { class: "recent", "aria-label": t("conversations") }, loadingState());
   let query = "";
   let pages = 1;
-  let latest = new AbortController();
+  const nextLoad = latestOnly(signal);
 
   async function load() {
-    latest.abort();
-    latest = new AbortController();
     try {
-      const { entries, more } = await find(query, pages, AbortSignal.any([signal, latest.signal]));
+      const { entries, more } = await find(query, pages, nextLoad());
       const empty = !entries.length && h("p", "hint", t(query ? "noMatches" : "noConversations"));
       const rest = more && button(t("showMore"), showMore, { kind: "quiet small" });
       fill(list, ...(query ? entries.map(row) : byAge(entries)), empty, rest);

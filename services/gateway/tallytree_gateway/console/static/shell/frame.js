@@ -2,6 +2,7 @@
 /** @import { Session } from "./session.js" */
 import { iconButton } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
+import { latestOnly } from "../core/latest.js";
 import { navigate, route } from "../core/router.js";
 import { brand } from "./brand.js";
 import { findView, showView } from "./routes.js";
@@ -23,7 +24,7 @@ export function mountFrame(app, session, restart, signal) {
   const skip = h("button", { class: "button skip", onclick: () => main.focus() }, t("skip"));
   const scrim = h("div", { class: "scrim", onclick: () => setDrawer(false) });
   const frame = h("div", { class: "frame", onkeydown }, skip, bar, side, scrim, main);
-  let view = new AbortController();
+  const nextView = latestOnly(signal);
 
   /** @param {boolean} open */
   function setDrawer(open) {
@@ -39,13 +40,12 @@ export function mountFrame(app, session, restart, signal) {
   }
 
   function show() {
-    view.abort();
-    view = new AbortController();
+    const current = nextView();
     setDrawer(false);
     // A host of its own, so that a view which is late in leaving cannot draw over the next.
     const host = h("div", "view-host");
     fill(main, host);
-    showView(host, AbortSignal.any([signal, view.signal]));
+    showView(host, current);
   }
 
   matchMedia("(width < 1180px)").addEventListener("change", () => setDrawer(false), { signal });

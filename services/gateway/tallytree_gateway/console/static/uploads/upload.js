@@ -1,5 +1,5 @@
 /** Importing a data file, and asking the user whatever the import leaves open. */
-import { ApiError, request } from "../core/api.js";
+import { ApiError, hasReason, request } from "../core/api.js";
 import { openDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { toast, toastError } from "../core/toast.js";
@@ -73,7 +73,7 @@ async function send(file, options) {
 
 /** The options to try again with, if there are any. @param {unknown} error @param {string} name */
 async function settle(error, name) {
-  if (error instanceof ApiError && error.reason === "SOURCE_NAME_TAKEN") return askName(name);
+  if (hasReason(error, "SOURCE_NAME_TAKEN")) return askName(name);
   if (error instanceof ApiError && error.metadata.option) return askFormat(name, error);
   toastError(error);
   return null;

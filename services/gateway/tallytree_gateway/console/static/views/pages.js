@@ -3,7 +3,7 @@
 /** @import { Sharing } from "../page/types.js" */
 import { listAll, rpc } from "../core/api.js";
 import { searchField } from "../core/controls.js";
-import { openDialog } from "../core/dialog.js";
+import { confirmLoss } from "../core/dialog.js";
 import { fill, h } from "../core/dom.js";
 import { emptyState } from "../core/states.js";
 import { useStyles } from "../core/stylesheet.js";
@@ -81,11 +81,10 @@ export async function mount(host, _params, signal) {
 
   /** @param {Page} page */
   async function remove(page) {
-    const deleted = await openDialog({
+    const deleted = await confirmLoss({
       title: t("deleteNamed", { name: page.title }),
-      body: [h("p", "muted", t("deletePageWhy"))],
+      text: t("deletePageWhy"),
       action: t("delete"),
-      danger: true,
       submit: () => rpc("sqlgen", "DeletePage", { page_id: page.page_id }),
     });
     if (!deleted) return;

@@ -1,5 +1,5 @@
 /** The data sources or, at `?source=ID`, one of them. */
-/** @import { Source } from "./sources/actions.js" */
+/** @import { Source } from "../uploads/upload.js" */
 import { listAll } from "../core/api.js";
 import { button } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";

@@ -1,9 +1,10 @@
 /** @import { Value } from "../types.js" */
 /** @import { Editor } from "./bar.js" */
-import { messageOf, rpc } from "../../core/api.js";
+import { rpc } from "../../core/api.js";
 import { button, searchField } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
-import { loadingState, notice } from "../../core/states.js";
+import { latestOnly } from "../../core/latest.js";
+import { errorNotice, loadingState } from "../../core/states.js";
 import { t } from "../words/index.js";
 import { filterForm } from "./form.js";
 import { choiceText, exactText } from "./texts.js";
@@ -14,7 +15,7 @@ const PAGE_SIZE = 100;
 export function selectEditor({ pageId, control, value, apply, signal }) {
   const chosen = new Map(value.select?.values.map((choice) => [exactText(choice), choice]));
   const list = h("div", { class: "options", onkeydown: moveFocus }, loadingState());
-  let searching = new AbortController();
+  const nextSearch = latestOnly(signal);
 
   /** @param {Value} option */
   function drawOption(option) {
@@ -27,9 +28,7 @@ export function selectEditor({ pageId, control, value, apply, signal }) {
 
   /** @param {string} query @param {string} [page_token] @param {Value[]} [earlier] */
   async function search(query, page_token = "", earlier = query ? [] : [...chosen.values()]) {
-    searching.abort();
-    searching = new AbortController();
-    const current = AbortSignal.any([signal, searching.signal]);
+    const current = nextSearch();
     const asked = { page_id: pageId, filter_id: control.id, query, page_size: PAGE_SIZE };
     try {
       const found = await rpc("sqlgen", "ListFilterOptions", { ...asked, page_token }, current);
@@ -42,7 +41,7 @@ export function selectEditor({ pageId, control, value, apply, signal }) {
       fill(list, ...options.map(drawOption), more, none);
       if (page_token) list.querySelectorAll("input")[earlier.length]?.focus();
     } catch (error) {
-      if (!current.aborted) fill(list, notice(messageOf(error), "danger"));
+      if (!current.aborted) fill(list, errorNotice(error));
     }
   }
 

@@ -1,7 +1,6 @@
 /** @import { MenuItem } from "../../core/menu.js" */
 import { rpc } from "../../core/api.js";
-import { openDialog } from "../../core/dialog.js";
-import { h } from "../../core/dom.js";
+import { confirmLoss } from "../../core/dialog.js";
 import { navigate } from "../../core/router.js";
 import { t } from "./words/index.js";
 
@@ -11,11 +10,10 @@ export const addressOf = (name) => `/chains/${encodeURIComponent(name)}`;
 /** @param {string} name @param {() => unknown} ondeleted @returns {MenuItem[]} */
 export function chainMenu(name, ondeleted) {
   async function remove() {
-    const deleted = await openDialog({
+    const deleted = await confirmLoss({
       title: t("deleteNamed", { name }),
-      body: [h("p", "muted", t("deleteWhy"))],
+      text: t("deleteWhy"),
       action: t("delete"),
-      danger: true,
       submit: () => rpc("orchestrator", "DeleteChain", { name }),
     });
     if (deleted) ondeleted();

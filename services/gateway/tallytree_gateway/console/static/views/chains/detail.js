@@ -1,11 +1,12 @@
 /** A stored chain: its drawing, the form that starts it, the run that is open, and past runs. */
 /** @import { Chain } from "./types.js" */
-import { hasCode, isAbort, messageOf, rpc } from "../../core/api.js";
+import { hasCode, isAbort, rpc } from "../../core/api.js";
 import { button } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { icon } from "../../core/icons.js";
+import { latestOnly } from "../../core/latest.js";
 import { navigate, setQuery } from "../../core/router.js";
-import { notice } from "../../core/states.js";
+import { errorNotice, notice } from "../../core/states.js";
 import { moreButton, region, viewHead, when } from "../parts/frame.js";
 import { addressOf, chainMenu } from "./actions.js";
 import { runForm } from "./form.js";
@@ -25,14 +26,12 @@ export function chainDetail(chain, signal) {
   const picture = h("div", "stack chain-preview");
   const open = h("div");
   let openId = new URLSearchParams(location.search).get("run") ?? "";
-  let watching = new AbortController();
+  const nextWatch = latestOnly(signal);
   let listed = RUNS_AT_A_TIME;
 
   /** @param {string} runId */
   async function openRun(runId) {
-    watching.abort();
-    watching = new AbortController();
-    const current = AbortSignal.any([signal, watching.signal]);
+    const current = nextWatch();
     openId = runId;
     setQuery({ run: runId });
     try {
@@ -52,7 +51,7 @@ export function chainDetail(chain, signal) {
       fill(picture, older, graph.element);
       fill(open, panel.element);
     } catch (error) {
-      if (!isAbort(error)) fill(open, notice(messageOf(error), "danger"));
+      if (!isAbort(error)) fill(open, errorNotice(error));
     }
   }
 

@@ -1,12 +1,13 @@
 /** Writes a chain. The server checks it as it is typed, and the drawing follows. */
 /** @import { Chain } from "./types.js" */
-import { isAbort, messageOf, rpc } from "../../core/api.js";
+import { isAbort, rpc } from "../../core/api.js";
 import { button } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { draft, keepDraft } from "../../core/drafts.js";
+import { latestOnly } from "../../core/latest.js";
 import { sendOnce } from "../../core/once.js";
 import { navigate } from "../../core/router.js";
-import { emptyState, notice } from "../../core/states.js";
+import { emptyState, errorNotice } from "../../core/states.js";
 import { textEditor } from "../parts/editor.js";
 import { viewHead } from "../parts/frame.js";
 import { addressOf } from "./actions.js";
@@ -37,7 +38,7 @@ export function chainEditor(chain, signal) {
   const refusal = h("div");
   const preview = h("div", "chain-preview");
   const saver = button(t("save"), save, { kind: "primary" });
-  let checking = new AbortController();
+  const nextCheck = latestOnly(signal);
   let timer = 0;
 
   /** @param {string} text */
@@ -49,9 +50,7 @@ export function chainEditor(chain, signal) {
 
   /** @returns {Promise<string | undefined>} The chain's name, if it is valid. */
   async function check() {
-    checking.abort();
-    checking = new AbortController();
-    const current = AbortSignal.any([signal, checking.signal]);
+    const current = nextCheck();
     try {
       const asked = { text: editor.input.value };
       const { problems, graph, name } = await rpc("orchestrator", "ValidateChain", asked, current);
@@ -67,7 +66,7 @@ export function chainEditor(chain, signal) {
         fill(preview, emptyState("chain", t("noGraph"), t("noGraphWhy")));
       return count ? undefined : name;
     } catch (error) {
-      if (!isAbort(error)) fill(refusal, notice(messageOf(error), "danger"));
+      if (!isAbort(error)) fill(refusal, errorNotice(error));
     }
   }
 
@@ -83,7 +82,7 @@ export function chainEditor(chain, signal) {
       await sendOnce("orchestrator", "PutChain", { text, expected_revision }, signal);
       leave(addressOf(name));
     } catch (error) {
-      fill(refusal, notice(messageOf(error), "danger"));
+      fill(refusal, errorNotice(error));
     } finally {
       saver.disabled = false;
     }

@@ -4,7 +4,7 @@ import { clock, listAll, messageOf, stream } from "../../core/api.js";
 import { button, field } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { once } from "../../core/once.js";
-import { notice } from "../../core/states.js";
+import { errorNotice, notice } from "../../core/states.js";
 import { t } from "./words/index.js";
 
 /** @param {Chain} chain @param {(runId: string) => unknown} onstart @param {AbortSignal} signal */
@@ -40,7 +40,7 @@ export function runForm({ name, revision, graph }, onstart, signal) {
           return onstart(run_id);
       });
     } catch (error) {
-      fill(problem, notice(messageOf(error), "danger"));
+      fill(problem, errorNotice(error));
     } finally {
       start.disabled = false;
     }

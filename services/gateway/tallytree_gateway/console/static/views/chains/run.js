@@ -1,12 +1,13 @@
 /** One run of a chain, live or past: its state, what it waits for, its steps and its result. */
 /** @import { Answer, Pending } from "./types.js" */
-import { ApiError, isAbort, messageOf, rpc } from "../../core/api.js";
+import { hasReason, isAbort, rpc } from "../../core/api.js";
 import { button } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { followRun } from "../../core/follow.js";
 import { icon } from "../../core/icons.js";
+import { latestOnly } from "../../core/latest.js";
 import { sendOnce } from "../../core/once.js";
-import { notice } from "../../core/states.js";
+import { errorNotice, notice } from "../../core/states.js";
 import { toastError } from "../../core/toast.js";
 import { inputCard } from "../../inputs/card.js";
 import { when } from "../parts/frame.js";
@@ -30,7 +31,7 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
   const head = h("header", "row", badge, h("span", "muted", when(create_time)), record, stop);
   const named = { class: "surface stack chain-run", "aria-label": t("thisRun") };
   const element = h("section", named, head, trouble, outcome, steps.element);
-  let following = new AbortController();
+  const nextFollow = latestOnly(signal);
   let frame = 0;
   let status = "";
 
@@ -48,9 +49,7 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
 
   /** The outcome waits for the stream's end, as a replay passes approvals that are long settled. */
   async function follow() {
-    following.abort();
-    following = new AbortController();
-    const current = AbortSignal.any([signal, following.signal]);
+    const current = nextFollow();
     /** @param {boolean} connected */
     const onconnection = (connected) => fill(trouble, !connected && notice(t("lost"), "caution"));
     try {
@@ -60,7 +59,7 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
       }
     } catch (error) {
       await recover(error).catch((cause) => {
-        if (!isAbort(cause)) fill(trouble, notice(messageOf(cause), "danger"));
+        if (!isAbort(cause)) fill(trouble, errorNotice(cause));
       });
     }
     const results = await draftRows(current);
@@ -78,7 +77,7 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
 
   /** An old run's events are gone, but its answer is kept. @param {unknown} error */
   async function recover(error) {
-    if (!(error instanceof ApiError && error.reason === "EVENTS_EXPIRED")) throw error;
+    if (!hasReason(error, "EVENTS_EXPIRED")) throw error;
     const { run } = await rpc("orchestrator", "GetRun", { run_id }, signal);
     const sequence = Number(run.last_sequence);
     Object.assign(progress, { status: statusOf(run.state), answer: run.answer, sequence });
@@ -109,7 +108,7 @@ export function runPanel({ run_id, conversation_id, create_time }, listeners, si
       try {
         await sendOnce("orchestrator", "RespondToRun", asked);
       } catch (error) {
-        if (!(error instanceof ApiError && error.reason === "INPUT_NOT_PENDING")) throw error;
+        if (!hasReason(error, "INPUT_NOT_PENDING")) throw error;
         // It was answered elsewhere, and the run has gone on.
         toastError(error);
       }

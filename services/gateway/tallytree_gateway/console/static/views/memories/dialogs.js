@@ -1,7 +1,7 @@
 /** Each change to memories. All resolve to whether it was made. */
 import { listAll, rpc } from "../../core/api.js";
 import { field, isEnter } from "../../core/controls.js";
-import { openDialog } from "../../core/dialog.js";
+import { confirmLoss, openDialog } from "../../core/dialog.js";
 import { h } from "../../core/dom.js";
 import { sendOnce } from "../../core/once.js";
 import { item, itemList, region, when } from "../parts/frame.js";
@@ -51,11 +51,10 @@ export function forget({ memory_id, text }) {
 }
 
 export function forgetAll() {
-  return openDialog({
+  return confirmLoss({
     title: t("forgetAllAsk"),
-    body: [h("p", "muted", t("forgetAllWhy"))],
+    text: t("forgetAllWhy"),
     action: t("forgetAll"),
-    danger: true,
     submit: () => rpc("memory", "ForgetMemories", { all: true }),
   });
 }

@@ -6,6 +6,7 @@ import { button, iconButton } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";
 import { ago, language } from "../../core/i18n.js";
 import { icon } from "../../core/icons.js";
+import { latestOnly } from "../../core/latest.js";
 import { menuButton } from "../../core/menu.js";
 import { errorState, loadingState } from "../../core/states.js";
 import { t } from "./words/index.js";
@@ -32,11 +33,9 @@ export function backLink(href, label) {
  */
 export function region(load, signal) {
   const element = h("div", { class: "region", tabindex: -1 }, loadingState(4));
-  let loading = new AbortController();
+  const nextLoad = latestOnly(signal);
   async function reload() {
-    loading.abort();
-    loading = new AbortController();
-    const current = AbortSignal.any([signal, loading.signal]);
+    const current = nextLoad();
     element.ariaBusy = "true";
     const content = await load(current).catch((error) => errorState(error, reload));
     if (current.aborted) return;

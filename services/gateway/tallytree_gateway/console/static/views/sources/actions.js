@@ -1,8 +1,9 @@
 /** Adding, refreshing and removing sources. */
 /** @import { MenuItem } from "../../core/menu.js" */
+/** @import { Source } from "../../uploads/upload.js" */
 import { isAbort, rpc, stream } from "../../core/api.js";
 import { field } from "../../core/controls.js";
-import { openDialog } from "../../core/dialog.js";
+import { confirmLoss, openDialog } from "../../core/dialog.js";
 import { fill, h } from "../../core/dom.js";
 import { icon } from "../../core/icons.js";
 import { navigate } from "../../core/router.js";
@@ -10,13 +11,6 @@ import { toast, toastError } from "../../core/toast.js";
 import { importAgain } from "../../uploads/again.js";
 import { uploadData } from "../../uploads/upload.js";
 import { t } from "./words/index.js";
-
-/**
- * @typedef {{
- *   source_id: string, name: string, kind: string, location: string, shared: boolean,
- *   is_default: boolean, notes: string[], uploaded: boolean, size_bytes: string
- * }} Source
- */
 
 /** @param {{source_id: string}} source */
 export const addressOf = ({ source_id }) => `/sources?source=${source_id}`;
@@ -84,11 +78,10 @@ export function sourceMenu({ source_id: source, name, kind, shared, uploaded }, 
     }
   }
   async function remove() {
-    const removed = await openDialog({
+    const removed = await confirmLoss({
       title: t("removeNamed", { name }),
-      body: [h("p", "muted", t(uploaded ? "removeUploadWhy" : "removeWhy"))],
+      text: t(uploaded ? "removeUploadWhy" : "removeWhy"),
       action: t("remove"),
-      danger: true,
       submit: () => rpc("sqlgen", "RemoveSource", { source }),
     });
     if (removed) after.removed();

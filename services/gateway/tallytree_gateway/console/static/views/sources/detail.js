@@ -1,5 +1,5 @@
 /** One source: what its import decided, its tables and its semantic layer. */
-/** @import { Source } from "./actions.js" */
+/** @import { Source } from "../../uploads/upload.js" */
 import { rpc } from "../../core/api.js";
 import { searchField } from "../../core/controls.js";
 import { fill, h } from "../../core/dom.js";

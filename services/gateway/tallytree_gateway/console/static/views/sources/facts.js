@@ -1,5 +1,5 @@
 /** What is said about a source wherever it is named. */
-/** @import { Source } from "./actions.js" */
+/** @import { Source } from "../../uploads/upload.js" */
 import { h } from "../../core/dom.js";
 import { language } from "../../core/i18n.js";
 import { t } from "./words/index.js";
