@@ -6,7 +6,8 @@ from dataclasses import replace
 import grpc
 
 from tallytree.addresses import hosts_of, is_loopback
-from tallytree.channels import Metadata, Transport, async_channel
+from tallytree.channels import Transport, async_channel
+from tallytree.metadata import Metadata
 from tallytree.tls import Tls
 from tallytree_runtime.settings import Settings
 

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from tallytree.attachments import Attachment
 from tallytree.common.v1.common_pb2 import QueryResult
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree.results import Result
+from tallytree.results import Result, join_parts
 from tallytree.values import Cell, from_row
 
 Status = Literal["answered", "asked", "declined", "error"]
@@ -118,16 +118,8 @@ def read_answer(run_id: str, answer: pb.Answer, streamed: Mapping[str, Rows]) ->
 
 
 def _read_result(result: QueryResult, streamed: Rows) -> Result:
-    return Result(
-        component_id=result.component_id,
-        artifact_id=result.artifact_id,
-        chart=result.chart,
-        sql=result.sql,
-        columns=tuple(column.name for column in result.columns),
-        rows=streamed or list(map(from_row, result.rows)),
-        truncated=result.truncated,
-        restricted=result.restricted,
-    )
+    read = join_parts([result])
+    return replace(read, rows=streamed) if streamed else read
 
 
 def _read_questions(inputs: Iterable[pb.PendingInput]) -> list[Question]:

@@ -12,36 +12,9 @@ import grpc
 from tallytree.addresses import is_local
 from tallytree.calls import AsyncCalls, SyncCalls
 from tallytree.errors import FailedPrecondition
-from tallytree.metadata import (
-    ATTRIBUTES_KEY,
-    ROLES_KEY,
-    SERVICE_KEY,
-    TENANT_KEY,
-    TOKEN_KEY,
-    TRACE_KEY,
-    USER_KEY,
-    Metadata,
-    identity_metadata,
-)
-from tallytree.replicas import MAX_MESSAGE_BYTES, Replicas
+from tallytree.metadata import SERVICE_KEY, TOKEN_KEY, Metadata
+from tallytree.replicas import Replicas
 from tallytree.tls import Tls
-
-__all__ = [
-    "ATTRIBUTES_KEY",
-    "MAX_MESSAGE_BYTES",
-    "ROLES_KEY",
-    "SERVICE_KEY",
-    "TENANT_KEY",
-    "TOKEN_KEY",
-    "TRACE_KEY",
-    "USER_KEY",
-    "Metadata",
-    "Transport",
-    "async_channel",
-    "identity_metadata",
-    "plaintext_refused",
-    "sync_channel",
-]
 
 
 class Transport(TypedDict, total=False):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from tallytree.common.v1.common_pb2 import Clock, QueryResult
-from tallytree.results import Result
+from tallytree.common.v1.common_pb2 import Clock
+from tallytree.results import Result, join_parts
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree.values import from_row, from_value, to_json
+from tallytree.values import from_value, to_json
 
 # By component id, or "" for the whole page, and then by filter id. A component's empty value
 # keeps the page's value from it.
@@ -28,18 +28,11 @@ class PageRun:
     # By component id: the page's values that its rows are shown without.
     unapplied: Mapping[str, Sequence[str]]
 
-    @property
-    def modes(self) -> dict[str, str]:
-        return {
-            key: pb.SqlMode.Name(head.sql_mode).removeprefix("SQL_MODE_").lower()
-            for key, head in self.heads.items()
-        }
-
     def to_json(self) -> dict[str, Any]:
         results = [
             result.to_json()
             | {
-                "sql_mode": self.modes[result.component_id],
+                "sql_mode": sql_mode_of(self.heads[result.component_id]),
                 "unapplied_filter_ids": list(self.unapplied[result.component_id]),
             }
             for result in self.results
@@ -79,18 +72,8 @@ def read_run(page: pb.Page, chosen: Chosen, responses: Iterable[pb.QueryPageResp
     return PageRun(_as_it_ran(json.loads(page.page_json), heads, chosen), results, heads, unapplied)
 
 
-def join_parts(parts: Iterable[QueryResult]) -> Result:
-    first, *rest = parts
-    return Result(
-        component_id=first.component_id,
-        artifact_id=first.artifact_id,
-        chart=first.chart,
-        sql=first.sql,
-        columns=tuple(column.name for column in first.columns),
-        rows=[from_row(row) for part in (first, *rest) for row in part.rows],
-        truncated=first.truncated,
-        restricted=first.restricted,
-    )
+def sql_mode_of(head: pb.QueryPageResponse) -> str:
+    return pb.SqlMode.Name(head.sql_mode).removeprefix("SQL_MODE_").lower()
 
 
 def value_json(value: pb.FilterValue) -> Any:

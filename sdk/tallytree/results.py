@@ -1,10 +1,11 @@
 """A component's query and its rows, as plain Python values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tallytree.values import Cell, to_json
+from tallytree.common.v1.common_pb2 import QueryResult
+from tallytree.values import Cell, from_row, to_json
 
 
 @dataclass(frozen=True)
@@ -34,3 +35,18 @@ class Result:
             "truncated": self.truncated,
             "restricted": self.restricted,
         }
+
+
+def join_parts(parts: Iterable[QueryResult]) -> Result:
+    """One component's rows may come in several parts. Only the first describes them."""
+    first, *rest = parts
+    return Result(
+        component_id=first.component_id,
+        artifact_id=first.artifact_id,
+        chart=first.chart,
+        sql=first.sql,
+        columns=tuple(column.name for column in first.columns),
+        rows=[from_row(row) for part in (first, *rest) for row in part.rows],
+        truncated=first.truncated,
+        restricted=first.restricted,
+    )

@@ -9,11 +9,11 @@ from google.rpc import error_details_pb2, status_pb2
 from tallytree import AsyncClient, errors
 from tallytree.access.v1.access_pb2 import WhoAmIRequest
 from tallytree.access.v1.access_pb2_grpc import AccessServiceStub
-from tallytree.channels import MAX_MESSAGE_BYTES
 from tallytree.graphstore.v1.graphstore_pb2 import ImportGraphRequest, ImportGraphResponse
 from tallytree.memory.v1 import memory_pb2 as pb
 from tallytree.memory.v1.memory_pb2_grpc import MemoryServiceStub
 from tallytree.orchestrator.v1.orchestrator_pb2 import CancelRunRequest, CancelRunResponse
+from tallytree.replicas import MAX_MESSAGE_BYTES
 from tallytree.status import DETAILS_KEY
 from tallytree_runtime.settings import Settings
 from tests.access.servers import serving, who

@@ -7,7 +7,7 @@ from fastapi.routing import iter_route_contexts
 
 from tallytree_gateway.app import create_app
 from tallytree_gateway.backends import DESCRIPTORS
-from tallytree_gateway.routes.console import PATHS
+from tallytree_gateway.console.document import PATHS
 from tests.gateway.front_end import CANCEL, INVOKE, QUERY, SERVICES, STREAM, attach, ok, query_of
 from tests.media.samples import NOTES
 from tests.support.gateway import hosted_gateway

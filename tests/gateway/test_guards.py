@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from tallytree import errors
+from tallytree_gateway.console.document import PATHS
 from tallytree_gateway.errors import status_of
-from tallytree_gateway.routes.console import PATHS
 from tests.gateway.front_end import INVOKE, SERVICES, ok, refusal
 from tests.support.gateway import gateway_before, hosted_gateway
 from tests.support.scripted_model import Reply, Stall

@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from tallytree.channels import MAX_MESSAGE_BYTES
 from tallytree.errors import (
     AlreadyExists,
     DeadlineExceeded,
@@ -14,6 +13,7 @@ from tallytree.errors import (
     Unavailable,
 )
 from tallytree.graphstore.v1 import graphstore_pb2 as pb
+from tallytree.replicas import MAX_MESSAGE_BYTES
 from tallytree_graphstore.history import History
 from tallytree_graphstore.imports import MAX_IMPORT_BYTES, MAX_IMPORT_NODES
 from tallytree_graphstore.model import GraphName

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from tallytree.channels import TRACE_KEY
+from tallytree.metadata import TRACE_KEY
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tests.orchestrator.people import Person, prose, until_it_speaks
 from tests.support.hosting import Hosted

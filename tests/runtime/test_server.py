@@ -10,9 +10,10 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from tallytree import errors
-from tallytree.channels import ROLES_KEY, SERVICE_KEY, TENANT_KEY, USER_KEY, async_channel
+from tallytree.channels import async_channel
 from tallytree.memory.v1 import memory_pb2 as pb
 from tallytree.memory.v1.memory_pb2_grpc import MemoryServiceStub
+from tallytree.metadata import ROLES_KEY, SERVICE_KEY, TENANT_KEY, USER_KEY
 from tallytree_runtime.home import read_service_key
 from tallytree_runtime.identity import Principal, current_principal
 from tallytree_runtime.logs import current_request_id

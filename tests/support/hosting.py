@@ -5,9 +5,10 @@ import socket
 from contextlib import asynccontextmanager
 from urllib.parse import quote
 
-from tallytree.channels import SERVICE_KEY, USER_KEY, async_channel
+from tallytree.channels import async_channel
 from tallytree.graphstore.v1.graphstore_pb2_grpc import GraphStoreServiceStub
 from tallytree.memory.v1.memory_pb2_grpc import MemoryServiceStub
+from tallytree.metadata import SERVICE_KEY, USER_KEY
 from tallytree.orchestrator.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 from tallytree.sqlgen.v1.sqlgen_pb2_grpc import SqlGenServiceStub
 from tallytree_runtime.home import read_service_key

@@ -9,7 +9,8 @@ from tallytree import Answer, AskOptions, Client, Result, TallytreeError
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.graphstore.v1.graphstore_pb2 import DeleteGraphRequest
 from tallytree.orchestrator.v1.orchestrator_pb2 import DeleteRunsRequest
-from tallytree.page_runs import MOST_ROWS, join_parts
+from tallytree.page_runs import MOST_ROWS
+from tallytree.results import join_parts
 from tallytree.sqlgen.v1.sqlgen_pb2 import Component, DeletePageRequest, PreviewRequest
 from tallytree_cli.evaluation.cases import Case
 from tallytree_cli.evaluation.comparing import Comparison, rounded_places

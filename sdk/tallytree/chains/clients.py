@@ -1,6 +1,5 @@
 """The chain calls of a client. A chain is given by its stored `name`, or by its `text`."""
 
-import uuid
 from typing import Unpack
 
 from tallytree.chains.requests import RunOptions, run_request
@@ -36,7 +35,8 @@ class Chains:
         return self._rpc.ValidateChain(pb.ValidateChainRequest(text=text))
 
     def put(self, text: str, *, expected_revision: int | None = None) -> pb.Chain:
-        return self._rpc.PutChain(_put_request(text, expected_revision)).chain
+        request = pb.PutChainRequest(text=text, expected_revision=expected_revision)
+        return self._rpc.PutChain(request).chain
 
     def get(self, name: str, *, revision: int = 0) -> pb.Chain:
         return self._rpc.GetChain(pb.GetChainRequest(name=name, revision=revision)).chain
@@ -46,7 +46,7 @@ class Chains:
         return [chain for page in pages for chain in page.chains]
 
     def delete(self, name: str) -> None:
-        self._rpc.DeleteChain(pb.DeleteChainRequest(name=name, request_id=uuid.uuid4().hex))
+        self._rpc.DeleteChain(pb.DeleteChainRequest(name=name))
 
 
 class AsyncChains:
@@ -74,7 +74,8 @@ class AsyncChains:
         return await self._rpc.ValidateChain(pb.ValidateChainRequest(text=text))
 
     async def put(self, text: str, *, expected_revision: int | None = None) -> pb.Chain:
-        return (await self._rpc.PutChain(_put_request(text, expected_revision))).chain
+        request = pb.PutChainRequest(text=text, expected_revision=expected_revision)
+        return (await self._rpc.PutChain(request)).chain
 
     async def get(self, name: str, *, revision: int = 0) -> pb.Chain:
         return (await self._rpc.GetChain(pb.GetChainRequest(name=name, revision=revision))).chain
@@ -84,11 +85,7 @@ class AsyncChains:
         return [chain async for page in pages for chain in page.chains]
 
     async def delete(self, name: str) -> None:
-        await self._rpc.DeleteChain(pb.DeleteChainRequest(name=name, request_id=uuid.uuid4().hex))
-
-
-def _put_request(text: str, expected: int | None) -> pb.PutChainRequest:
-    return pb.PutChainRequest(text=text, expected_revision=expected, request_id=uuid.uuid4().hex)
+        await self._rpc.DeleteChain(pb.DeleteChainRequest(name=name))
 
 
 def _gather(run: RunStream) -> ChainResult:

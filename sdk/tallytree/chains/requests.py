@@ -1,7 +1,6 @@
 """What may go with a run of a chain, and the request that it becomes."""
 
 import json
-import uuid
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
@@ -40,7 +39,7 @@ def run_request(
             source=options.get("source") or "",
             clock=clock_of(options.get("now"), options.get("time_zone")),
             conversation_id=options.get("conversation_id") or "",
-            request_id=options.get("request_id") or uuid.uuid4().hex,
+            request_id=options.get("request_id") or "",
         )
     except UnicodeError:
         raise not_text() from None

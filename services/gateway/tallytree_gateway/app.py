@@ -8,7 +8,8 @@ from fastapi.middleware import Middleware
 from fastapi.middleware.cors import CORSMiddleware
 
 from tallytree_gateway.backends import Backends
-from tallytree_gateway.console import routes as console_routes
+from tallytree_gateway.console import routes as console
+from tallytree_gateway.console.document import static_files
 from tallytree_gateway.errors import Failure, answer_errors
 from tallytree_gateway.guards.body_limit import BodyLimit
 from tallytree_gateway.guards.envelope import Envelope
@@ -18,17 +19,7 @@ from tallytree_gateway.guards.origins import OriginCheck
 from tallytree_gateway.guards.refusals import Refusals
 from tallytree_gateway.guards.reporting import Reporting
 from tallytree_gateway.manual import routes as manual
-from tallytree_gateway.routes import (
-    chat,
-    console,
-    files,
-    generation,
-    login,
-    pages,
-    probes,
-    rpc,
-    session,
-)
+from tallytree_gateway.routes import chat, files, generation, login, pages, probes, rpc, session
 from tallytree_gateway.sign_in.cookies import uses_https
 from tallytree_gateway.sign_in.setup import SignIn
 from tallytree_runtime.settings import Settings
@@ -66,9 +57,9 @@ def create_app(
     )
     app.state.settings, app.state.backends, app.state.sign_in = settings, backends, sign_in
     answer_errors(app)
-    for module in (*_ROUTES, console_routes):
+    for module in _ROUTES:
         app.include_router(module.router)
-    app.mount("/static", console.static_files)
+    app.mount("/static", static_files)
     return app
 
 

@@ -95,9 +95,5 @@ class Services:
         return cast("graphstore_pb2_grpc.GraphStoreServiceAsyncStub", self.stub("graphstore"))
 
     @property
-    def memory(self) -> "memory_pb2_grpc.MemoryServiceAsyncStub":
-        return cast("memory_pb2_grpc.MemoryServiceAsyncStub", self.stub("memory"))
-
-    @property
     def sqlgen(self) -> "sqlgen_pb2_grpc.SqlGenServiceAsyncStub":
         return cast("sqlgen_pb2_grpc.SqlGenServiceAsyncStub", self.stub("sqlgen"))

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter
 
-from tallytree_gateway.console import pages, renderer
+from tallytree_gateway.console import document, pages, renderer
 
 router = APIRouter(include_in_schema=False)
+router.include_router(document.router)
 router.include_router(renderer.router)
 router.include_router(pages.router)

@@ -7,7 +7,7 @@ import structlog
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tallytree.channels import TRACE_KEY
+from tallytree.metadata import TRACE_KEY
 from tallytree_gateway.guards.reporting import is_routine
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.logs import bind_request_id, current_request_id

@@ -10,8 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tallytree.errors import InvalidArgument
 from tallytree.metadata import USER_KEY
 from tallytree_gateway.backends import Backends, Services
+from tallytree_gateway.console import document
 from tallytree_gateway.guards.origins import is_from_own_page
-from tallytree_gateway.routes import console
 from tallytree_gateway.sign_in.cookies import Session
 from tallytree_gateway.sign_in.setup import SignIn
 from tallytree_runtime.settings import Settings
@@ -20,7 +20,7 @@ from tallytree_runtime.settings import Settings
 _ANONYMOUS = [
     compile_path(path)[0]
     for path in (
-        *console.PATHS,
+        *document.PATHS,
         "/static/{path:path}",
         "/render/{path:path}",
         "/health",

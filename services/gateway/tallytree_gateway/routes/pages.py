@@ -9,7 +9,8 @@ from pydantic import Field
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, TallytreeError
 from tallytree.metadata import USER_KEY
-from tallytree.page_runs import join_parts
+from tallytree.page_runs import sql_mode_of
+from tallytree.results import join_parts
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_gateway.backends import Services
 from tallytree_gateway.dependencies import Caller, Configuration
@@ -136,7 +137,7 @@ async def _run(caller: Services, call: pb.QueryPageRequest) -> dict[str, Artifac
     for _, group in groupby(responses, lambda part: part.result.component_id):
         head, *rest = group
         result = join_parts(part.result for part in (head, *rest)).to_json() | {
-            "sql_mode": pb.SqlMode.Name(head.sql_mode).removeprefix("SQL_MODE_").lower(),
+            "sql_mode": sql_mode_of(head),
             "title": head.title,
             "reading": head.reading,
             "unapplied_filter_ids": list(head.unapplied_filter_ids),

@@ -16,7 +16,7 @@ from tallytree.answers import read_answer
 from tallytree.common.v1.common_pb2 import QueryResult
 from tallytree.errors import InvalidArgument, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
-from tallytree.page_runs import join_parts
+from tallytree.results import join_parts
 from tallytree_gateway.errors import failure_of
 from tallytree_gateway.proto_json import to_dict
 from tallytree_gateway.shapes.answers import SqlResult, details_of, outcome_of

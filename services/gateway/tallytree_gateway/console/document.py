@@ -16,9 +16,9 @@ PATHS = (
     "/chains",
     "/chains/{name}",
 )
-_FOLDER = Path(__file__).parents[1] / "console" / "static"
+_FOLDER = Path(__file__).parent / "static"
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter()
 static_files = StaticFiles(directory=_FOLDER, check_dir=False)
 
 
