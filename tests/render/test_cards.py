@@ -138,6 +138,19 @@ def test_a_pie_of_many_rows_is_still_the_whole():
     assert card["notes"] == []
 
 
+@pytest.mark.parametrize(
+    ("measure", "value", "kind"),
+    [
+        ({"additive": False}, 40.0, "table"),
+        ({"additive": False, "format": "percent"}, 0.4, "table"),
+        ({"format": "percent"}, 1 / 12, "chart"),
+    ],
+)
+def test_a_pie_never_adds_up_averages_or_rates(measure, value, kind):
+    roles = {"dimensions": [{"column": "x"}], "measures": [{"column": "y", **measure}]}
+    assert card_of("pie", "xy", [(f"name {n}", value) for n in range(12)], **roles)["kind"] == kind
+
+
 def test_a_histogram_counts_each_value_into_one_bin():
     card = card_of("histogram", ["id", "size"], list(enumerate([0.0, 0.1, 0.3, 0.3, 0.35, 0.5])))
     bins = [(point["start"], point["value"]) for point in points(card)]

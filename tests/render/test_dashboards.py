@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from xml.etree import ElementTree
 
@@ -102,6 +103,12 @@ def test_a_picture_holds_every_card_as_text_and_says_what_it_leaves_out():
         "No rows match.",
     } <= set(drawn)
     assert render_png(page, results).startswith(b"\x89PNG")
+
+
+def test_a_picture_says_which_cards_an_access_rule_restricted():
+    page, [own, whole] = page_of(part("kpi", "x", [(4,)]), part("kpi", "x", [(8,)]))
+    drawn = render_svg(page, [replace(own, restricted=True), whole])
+    assert drawn.count("An access rule hides some rows.") == 1
 
 
 def test_a_category_has_one_colour_in_all_of_a_pages_charts():

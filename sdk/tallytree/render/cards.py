@@ -68,6 +68,7 @@ def card_view(component: Mapping[str, Any], result: Result | None, words: Words)
         "title": component.get("title") or "",
         "reading": component.get("reading") or "",
         "sql": result.sql if result else "",
+        "restricted": bool(result and result.restricted),
         "notes": [],
     }
     if result is None or not result.rows:

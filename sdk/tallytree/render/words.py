@@ -35,6 +35,7 @@ class Words:
     previous_zero: str = "The previous value was 0"
     points: str = "{number} pp"
     unfiltered: str = "Not filtered by {filters}."
+    restricted: str = "An access rule hides some rows."
     first_rows: str = "The first {drawn} of {count} rows are shown."
     first_columns: str = "The first {drawn} of {count} columns are shown."
 
@@ -69,6 +70,7 @@ _TRANSLATIONS = (
         previous_zero="上期为 0",
         points="{number} 个百分点",
         unfiltered="未按{filters}筛选。",
+        restricted="访问规则隐藏了部分数据。",
         first_rows="显示 {count} 行中的前 {drawn} 行。",
         first_columns="显示 {count} 列中的前 {drawn} 列。",
     ),
@@ -102,6 +104,7 @@ _TRANSLATIONS = (
         previous_zero="Прошлое значение равно 0",
         points="{number} п. п.",
         unfiltered="Не применён фильтр: {filters}.",
+        restricted="Правило доступа скрывает часть строк.",
         first_rows="Показаны первые строки: {drawn} из {count}.",
         first_columns="Показаны первые столбцы: {drawn} из {count}.",
     ),

@@ -25,6 +25,8 @@ def pie_chart(frame: Frame) -> Chart | None:
     # Where colours run out, the smallest slices become one, so that the ring is still the whole.
     by_size = sorted(sizes, key=lambda row: -sizes[row])
     rest = by_size[len(spec.PALETTE) - 1 :] if len(sizes) > len(spec.PALETTE) else []
+    if rest and not measure.adds_up:
+        return None  # A sum of averages would be shown as an average.
     labels = grouping.each_row(frame.dimensions).labels
     kept = sorted({*sizes} - {*rest})
     slices = [(labels[row], sizes[row], frame.details(row)) for row in kept]

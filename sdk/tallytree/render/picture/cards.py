@@ -43,6 +43,9 @@ class CardPainter:
                 body = self._table(card["table"], room, notes)
             case _:
                 body = paragraph(card["message"], room, 14, MUTED)
+        # The reading says so too, but may be left out or cut short.
+        if card["restricted"]:
+            notes.append(self.words.restricted)
         reading = paragraph(card["reading"] if self.with_readings else "", room, 13, MUTED)
         cautions = [paragraph(note, room, 13, _CAUTION) for note in notes]
         face = stack([stack([title, reading], 2), body, *cautions], 6 if "figures" in card else 14)

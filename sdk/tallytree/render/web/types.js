@@ -13,7 +13,8 @@
 
 /**
  * @typedef {{
- *   id: string, title: string, reading: string, sql: string, notes: string[], row: number
+ *   id: string, title: string, reading: string, sql: string, notes: string[], row: number,
+ *   restricted: boolean
  * } & (
  *   | {kind: "message", message: string}
  *   | {kind: "kpi", table: Table, figures: Figure[]}

@@ -32,7 +32,6 @@ def live_view(live: LivePage, state: PageState) -> dict[str, Any]:
             card |= {"message": failure, "reading": "", "notes": []}
             continue
         head = run.heads[card["id"]]
-        card["restricted"] = head.result.restricted
         card["rewritten"] = head.sql_mode == pb.SQL_MODE_GENERATE_JSON
         if card["kind"] == "chart":
             card["picks"] = row_picks(component, results[card["id"]], types, head.date_range)

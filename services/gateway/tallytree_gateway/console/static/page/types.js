@@ -33,7 +33,7 @@
 
 /**
  * `picks` has what a click on each row's mark would filter by.
- * @typedef {Card & {picks?: Values[], restricted?: boolean, rewritten?: boolean}} LiveCard
+ * @typedef {Card & {picks?: Values[], rewritten?: boolean}} LiveCard
  */
 
 /** @typedef {{everyone: boolean, users: string[]}} Sharing */
