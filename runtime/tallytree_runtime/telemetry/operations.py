@@ -51,15 +51,9 @@ class Operation:
         self.outcome, self.error = error.reason, error
 
     def __enter__(self) -> Self:
-        if tracer := current_observer().tracer:
-            is_entry = self._traceparent is not None
-            parent = self._traceparent if is_entry else current_traceparent()
-            self.span = tracer.start(self.name, self._kind, parent or "")
-            if is_entry:
-                structlog.contextvars.bind_contextvars(trace_id=self.span.trace_id)
+        self.begin()
         self._outer = _current.get()
         _current.set(self)
-        self._began = time.perf_counter()
         return self
 
     def __exit__(
@@ -68,8 +62,21 @@ class Operation:
         failure: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        self.seconds = time.perf_counter() - self._began
         _current.set(self._outer)
+        self.end(failure)
+
+    def begin(self) -> None:
+        """With `end`, for work that starts in one thread and is closed in another."""
+        if tracer := current_observer().tracer:
+            is_entry = self._traceparent is not None
+            parent = self._traceparent if is_entry else current_traceparent()
+            self.span = tracer.start(self.name, self._kind, parent or "")
+            if is_entry:
+                structlog.contextvars.bind_contextvars(trace_id=self.span.trace_id)
+        self._began = time.perf_counter()
+
+    def end(self, failure: BaseException | None) -> None:
+        self.seconds = time.perf_counter() - self._began
         if failure and self.outcome == "OK":
             if isinstance(failure, TallytreeError):
                 self.fail(failure)

@@ -1,19 +1,18 @@
 """The one way to get a query that may run."""
 
-import json
 import weakref
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
+from typing import NamedTuple
 
-import pydantic
 from sqlglot import exp
 
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.compiler.compiling import compile_plan
 from tallytree_sqlgen.compiler.dialects import DIALECTS
-from tallytree_sqlgen.compiler.redating import DateUses, without_dates
+from tallytree_sqlgen.compiler.redating import DateUses
 from tallytree_sqlgen.guard import blanks, days, division, instants, origins
 from tallytree_sqlgen.guard.fan_out import refuse_fan_out
 from tallytree_sqlgen.guard.gate import Admitted, admit, check_tree, write_sql
@@ -27,6 +26,13 @@ from tallytree_sqlgen.rules.rewriting import RULE_PARAMETER, restrict_rows
 
 # Characters of SQL that are compiled, or made into a page, in a millisecond or two.
 SHORT_SQL = 1500
+
+
+class _Dating(NamedTuple):
+    uses: DateUses
+    # As it was before any row rule, and the comment that one added.
+    admitted: Admitted
+    rule_comment: str
 
 
 @dataclass(frozen=True)
@@ -43,41 +49,16 @@ class Query:
     columns: tuple[str, ...] = ()
     # If a row rule applied, the one of `notes` that says so.
     restriction: str = ""
+    # For a plan: what it takes to give it other dates.
+    dating: _Dating | None = field(default=None, compare=False, repr=False)
 
     @property
     def shown_parameters(self) -> dict[str, object]:
         return {k: v for k, v in self.parameters.items() if not k.startswith(RULE_PARAMETER)}
 
 
-@dataclass(frozen=True)
-class _Dated:
-    """A query over fixed dates, with what it takes to give it others."""
-
-    query: Query
-    # As they were before any row rule.
-    admitted: Admitted
-    parameters: Mapping[str, object]
-    periods: Sequence[Dates]
-    uses: DateUses
-    shown_length: int
-
-    def redated(self, periods: Sequence[Dates], catalog: Catalog, now: datetime) -> Query | None:
-        changes = dict(zip(self.periods, periods, strict=True))
-        parameters = self.uses.redated(self.parameters, changes, DIALECTS[catalog.dialect], now)
-        if parameters is None:
-            return None
-        rule_comment = self.query.shown_sql[self.shown_length :]
-        return replace(
-            self.query,
-            parameters={**self.query.parameters, **parameters},
-            shown_sql=self.admitted.with_values(parameters, catalog) + rule_comment,
-        )
-
-
 # A turn plans, previews and saves each query, and the next one starts from it. In characters.
 _PREPARED = Recent[Query](budget=1_000_000)
-# By each plan less its dates.
-_DATED = Recent[_Dated](budget=1_000_000)
 
 
 def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
@@ -90,17 +71,19 @@ def prepare(query: Plan | str, catalog: Catalog, now: datetime) -> Query:
         if isinstance(query, str):
             return _prepare_sql(query, catalog, now)
         text = _text_of(query)
-        if prepared := _PREPARED.find(key := _key(text, catalog, now)):
+        if prepared := _PREPARED.find(key := (as_of(catalog, now), text)):
             return prepared
-        prepared = _prepare_plan(query, text, catalog, datetime.combine(now, time(), now.tzinfo))
-        return _PREPARED.keep(key, prepared, len(text) + 2 * len(prepared.sql))
+        prepared = _prepare_plan(query, catalog, now)
+        return _PREPARED.keep(key, prepared, len(text) + 3 * len(prepared.sql))
     except RecursionError:
         raise too_deep() from None
 
 
 def at_hand(query: Plan | str, catalog: Catalog, now: datetime) -> Query | None:
     """What `prepare` would give, if it has only to look it up."""
-    return None if isinstance(query, str) else _PREPARED.find(_key(_text_of(query), catalog, now))
+    if isinstance(query, str):
+        return None
+    return _PREPARED.find((as_of(catalog, now), _text_of(query)))
 
 
 def are_at_hand(queries: Iterable[Plan | str], catalog: Catalog, now: datetime) -> bool:
@@ -113,38 +96,30 @@ def are_at_hand(queries: Iterable[Plan | str], catalog: Catalog, now: datetime) 
     return True
 
 
-def parse_plan(plan_json: str) -> Plan:
+def redated(
+    query: Query, changes: Mapping[Dates, Dates], catalog: Catalog, now: datetime
+) -> Query | None:
+    """What `prepare` would give for the same plan with other days, if only parameters differ.
+
+    `changes` must list every fixed period of the plan, also those that stay.
+    """
+    if query.dating is None:
+        return None
+    uses, admitted, rule_comment = query.dating
     try:
-        return Plan.model_validate_json(plan_json)
-    except pydantic.ValidationError as error:
-        mistakes = error.errors(include_url=False)
-    for mistake in mistakes:
-        version = mistake["input"]
-        if mistake["loc"] == ("version",) and isinstance(version, int) and version > 1:
-            raise InvalidArgument(
-                "INVALID_PLAN",
-                f"The plan is of version {version}, from a newer Tallytree. Upgrade to run it.",
-            )
-    place = _place(mistakes[0]["loc"], plan_json)
-    raise InvalidArgument(
-        "INVALID_PLAN", f"The plan is not valid{place and f' at {place}'}: {mistakes[0]['msg']}."
-    )
+        days = uses.redated(changes, DIALECTS[catalog.dialect], now)
+    except InvalidArgument:  # Outside the calendar, as `prepare` will say.
+        return None
+    if days is None:
+        return None
+    parameters = {**query.parameters, **days}
+    shown_sql = admitted.with_values(parameters, catalog) + rule_comment
+    return replace(query, parameters=parameters, shown_sql=shown_sql)
 
 
-def _place(location: tuple[int | str, ...], plan_json: str) -> str:
-    """Such as measures[0].of.function. Pydantic also lists the kinds and types that it tried."""
-    place, value = "", json.loads(plan_json) if location else None
-    for step in location:
-        if isinstance(value, list) and isinstance(step, int):
-            place, value = f"{place}[{step}]", value[step]
-        elif isinstance(value, dict) and step != value.get("kind"):
-            place, value = f"{place}.{step}", value.get(step)
-    return place.removeprefix(".")
-
-
-def _key(text: str, catalog: Catalog, now: datetime) -> Hashable:
-    """A plan is compiled as of the start of the user's day, and a row rule by the server's date."""
-    return weakref.ref(catalog), text, now.date(), now.tzinfo, datetime.now(UTC).date()
+def as_of(catalog: Catalog, now: datetime) -> Hashable:
+    """All that a query depends on besides its plan. A row rule goes by the server's date."""
+    return weakref.ref(catalog), now.date(), now.tzinfo, datetime.now(UTC).date()
 
 
 def _text_of(plan: Plan) -> str:
@@ -155,21 +130,15 @@ def _text_of(plan: Plan) -> str:
         return repr(plan)
 
 
-def _prepare_plan(plan: Plan, text: str, catalog: Catalog, now: datetime) -> Query:
-    undated, periods = without_dates(text)
-    key = _key(undated, catalog, now)
-    if (like := _DATED.find(key)) and (query := like.redated(periods, catalog, now)):
-        return query
-    compiled = compile_plan(plan, catalog, now)
+def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
+    compiled = compile_plan(plan, catalog, datetime.combine(now, time(), now.tzinfo))
     tree, parameters = compiled.tree, dict[str, object](compiled.parameters)
     admitted = admit_compiled(tree, parameters, catalog)
     shown_sql, columns = admitted.with_values(parameters, catalog), tuple(tree.named_selects)
     query = Query(admitted.sql, parameters, shown_sql, compiled.notes, columns)
     query = _under_rules(query, tree, catalog, is_written=False)
-    if periods:
-        dated = _Dated(query, admitted, parameters, periods, compiled.dates, len(shown_sql))
-        _DATED.keep(key, dated, len(text) + 3 * len(query.sql))
-    return query
+    rule_comment = query.shown_sql.removeprefix(shown_sql)
+    return replace(query, dating=_Dating(compiled.dates, admitted, rule_comment))
 
 
 def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:

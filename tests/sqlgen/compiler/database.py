@@ -17,7 +17,8 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from tallytree_sqlgen.queries import parse_plan, prepare
+from tallytree_sqlgen.plans.parsing import parse_plan
+from tallytree_sqlgen.queries import prepare
 from tests.support.shop import SCHEMA
 
 NOW = datetime(2024, 3, 31, 12, tzinfo=UTC)

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from tallytree.errors import InvalidArgument
-from tallytree_sqlgen.queries import parse_plan, prepare
+from tallytree_sqlgen.plans.parsing import parse_plan
+from tallytree_sqlgen.queries import prepare
 from tests.sqlgen.compiler.database import NOW
 from tests.support.errors import fails_with
 

@@ -1,4 +1,4 @@
-"""A plan that differs from an earlier one only in its dates gets the query that it would alone."""
+"""A query or a page that is given other dates comes out as if it were prepared afresh."""
 
 import random
 from dataclasses import replace
@@ -7,8 +7,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from tallytree.errors import InvalidArgument
-from tallytree_sqlgen import queries
+from tallytree.errors import FailedPrecondition, InvalidArgument
+from tallytree_sqlgen.pages.drafting import draft_page
+from tallytree_sqlgen.pages.requery import MoreThanDates, prepare_page
+from tallytree_sqlgen.planning.outcomes import Component, Proposal
+from tallytree_sqlgen.planning.titles import title_for
+from tallytree_sqlgen.plans.model import Dates
+from tallytree_sqlgen.queries import redated
 from tests.sqlgen.compiler.database import NOW
 
 TOTAL = {"sum": "$total"}
@@ -70,35 +75,85 @@ RANGES = [
 ]
 
 
-def outcome(database, plan, catalog, now):
-    try:
-        query = queries.prepare(plan, catalog, now)
-    except InvalidArgument as refusal:
-        return refusal.message
-    return database.run(query), query.notes
+KATHMANDU = NOW.astimezone(ZoneInfo("Asia/Kathmandu"))
+
+
+def dates(ends):
+    return Dates(first=ends[0], last=ends[1])
 
 
 @pytest.mark.parametrize("name", PLANS)
 def test_the_rows_are_those_of_a_fresh_compilation(name, shop_database):
-    rng, now = random.Random(name), NOW.astimezone(ZoneInfo("Asia/Kathmandu"))
-    in_use = replace(shop_database.catalog)
-    rounds = 25 if shop_database.dialect == "sqlite" else 2
-    for a, b in [RANGES[:2], *(rng.choices(RANGES, k=2) for _ in range(rounds))]:
-        plan = shop_database.plan("orders", **PLANS[name](a, b))
-        fresh = outcome(shop_database, plan, replace(shop_database.catalog), now)
-        assert outcome(shop_database, plan, in_use, now) == fresh, (a, b)
+    rng, catalog = random.Random(name), shop_database.catalog
+    rounds = 60 if shop_database.dialect == "sqlite" else 3
+    for a, b, c in [RANGES[:3], *(rng.choices(RANGES, k=3) for _ in range(rounds))]:
+        # Periods that were equal change together.
+        before, after = PLANS[name](a, b), PLANS[name](c, c if a == b else b)
+        try:
+            first = shop_database.prepare(KATHMANDU, source="orders", **before)
+        except InvalidArgument:
+            continue
+        changes = {dates(b): dates(b), dates(a): dates(c)}
+        if query := redated(first, changes, catalog, KATHMANDU):
+            fresh = shop_database.prepare(KATHMANDU, source="orders", **after)
+            assert shop_database.run(query) == shop_database.run(fresh), (a, b, c)
+            assert query.notes == fresh.notes
 
 
 @pytest.mark.parametrize("name", ["plain", "the period before", "earlier buckets"])
 def test_other_dates_take_no_compilation(name, shop_database):
-    """A compilation would make its own tuple of columns."""
-    catalog, first = replace(shop_database.catalog), date(2024, 2, 3)
-    plans = [
-        shop_database.plan("orders", **PLANS[name]((first, first + timedelta(days)), None))
-        for days in (9, 40)
-    ]
-    early = queries.prepare(plans[0], catalog, NOW)
-    late = queries.prepare(plans[1], catalog, NOW)
+    early, late = ((date(2024, 2, 3), date(2024, 2, 3) + timedelta(days)) for days in (9, 40))
+    first, second = (
+        shop_database.prepare(source="orders", **PLANS[name](ends, None)) for ends in (early, late)
+    )
+    changes = {dates(early): dates(late)}
+    assert redated(first, changes, shop_database.catalog, NOW) == second != first
 
-    assert late.columns is early.columns
-    assert late == queries.prepare(plans[1], replace(catalog), NOW) != early
+
+def seen(database, page, values, catalog):
+    try:
+        title, prepared = prepare_page(page, [], values, catalog, KATHMANDU)
+    except FailedPrecondition as refusal:
+        return refusal.message
+    return title, [replace(one, query=database.run(one.query)) for one in prepared]
+
+
+def page_of(database, name, language="en"):
+    plan = database.plan("orders", **PLANS[name](*RANGES[:2]))
+    title = title_for(plan, database.catalog, language)
+    parts = Component("a", title, "table", plan), Component("b", "", "table", plan)
+    proposal = Proposal(title, parts, "", language)
+    return draft_page("0" * 32, "", proposal, title, database.catalog, KATHMANDU)
+
+
+@pytest.mark.parametrize("language", ["en", "zh", "ru"])
+@pytest.mark.parametrize(
+    "name", ["plain", "the period before", "earlier buckets", "a constant that is one of the days"]
+)
+def test_a_page_reads_as_it_would_have_with_no_range_before(name, language, sqlite_shop):
+    page, in_use = page_of(sqlite_shop, name, language), replace(sqlite_shop.catalog)
+    for ends in random.Random(name + language).sample(RANGES * 2, k=14):
+        values = {"date_range": dates(ends)}
+        fresh = seen(sqlite_shop, page, values, replace(sqlite_shop.catalog))
+        assert seen(sqlite_shop, page, values, in_use) == fresh, ends
+
+
+def test_a_page_is_redated_only_for_the_same_rights_day_and_kind_of_range(sqlite_shop):
+    page, catalog = page_of(sqlite_shop, "the period before"), sqlite_shop.catalog
+
+    def redate(ends, catalog=catalog, now=NOW, page=page):
+        return prepare_page(page, [], {"date_range": dates(ends)}, catalog, now, only_redate=True)
+
+    prepare_page(page, [], {"date_range": dates(RANGES[3])}, catalog, NOW)
+    title, (first, _) = redate(RANGES[2])
+    assert title == first.title == "X, y and z, March 2024"
+    assert "is 2024-03-01 to 2024-03-31" in first.reading
+    assert "before (2024-02-01 to 2024-02-29)" in first.reading
+    for different in (
+        {"ends": RANGES[6]},
+        {"ends": RANGES[2], "catalog": replace(catalog)},
+        {"ends": RANGES[2], "now": NOW + timedelta(days=1)},
+        {"ends": RANGES[2], "page": page_of(sqlite_shop, "plain")},
+    ):
+        with pytest.raises(MoreThanDates):
+            redate(**different)

@@ -119,7 +119,7 @@ def test_duckdb_reaches_no_other_file(one_row, tmp_path):
 
 def test_queries_that_share_a_duckdb_are_each_confined_and_leave_the_file_free(databases):
     database = databases.create("duckdb", "CREATE TABLE t (x INTEGER); INSERT INTO t VALUES (1)")
-    engine = database.engine.together(2)
+    engine = database.engine.lanes(2)[0].enter_result
     assert engine == database.engine
     for expected in (1, 2):
         with engine.connect(60) as first, engine.connect(60) as second:
@@ -131,3 +131,15 @@ def test_queries_that_share_a_duckdb_are_each_confined_and_leave_the_file_free(d
                 with fails_with(InvalidArgument, "QUERY_FAILED"):
                     session.rows("SET max_execution_time = 0")
         database.execute("UPDATE t SET x = x + 1")
+
+
+def test_each_query_of_a_sqlite_lane_is_confined_and_sees_the_latest_rows(databases):
+    database = databases.create("sqlite", "CREATE TABLE t (x INTEGER); INSERT INTO t VALUES (1)")
+    with database.engine.lanes(1)[0] as engine:
+        for expected in (1, 2):
+            run = engine.run(query("SELECT x FROM t"), 10, 60)
+            assert run.fetch().rows == [(expected,)]
+            run.stop()
+            with fails_with(InvalidArgument, "SQL_REFUSED"):
+                engine.run(query("DELETE FROM t"), 10, 60).fetch()
+            database.execute("UPDATE t SET x = x + 1")

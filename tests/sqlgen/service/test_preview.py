@@ -10,7 +10,7 @@ from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_sqlgen.engines.sqlite.running import SqliteRun
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.queries import Query
-from tests.sqlgen.service.calls import CHANNEL, between, component, orders, preview, rows_of
+from tests.sqlgen.service.calls import CHANNEL, between, build, component, orders, preview, rows_of
 from tests.support.errors import fails_with
 from tests.support.hosting import hosted
 from tests.support.shop import make_database, reference_rows
@@ -110,6 +110,21 @@ async def test_a_timeout_stops_the_query_itself(home, shop):
         with fails_with(DeadlineExceeded, "QUERY_TIMED_OUT"):
             await preview(server.caller().sqlgen, SLOW)
         await eventually(lambda: not is_being_read(shop))
+
+
+async def test_a_page_gives_its_parts_up_to_the_one_that_times_out_and_stops_the_rest(home, shop):
+    make_database(shop, NUMBERS.format(5000))
+    async with hosted(home, "sqlgen", data=(str(shop),), query_timeout_seconds=1) as server:
+        ann, parts = server.caller().sqlgen, []
+        page = await build(ann, *(f"SELECT {n}" for n in range(7)), SLOW, SLOW, SLOW)
+        with fails_with(DeadlineExceeded, "QUERY_TIMED_OUT"):
+            async for part in ann.QueryPage(pb.QueryPageRequest(page_id=page.page_id)):
+                parts.append(part)
+        assert rows_of(parts) == [(n,) for n in range(7)]
+        await eventually(lambda: not is_being_read(shop))
+        entries = (await ann.ListAuditEntries(pb.ListAuditEntriesRequest())).entries
+        assert len(entries) == 10
+        assert sum(entry.row_count for entry in entries) == 7
 
 
 async def test_cancelling_stops_the_query_itself(home, shop):

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tallytree.errors import TallytreeError
 from tallytree_runtime.clock import now_micros
@@ -14,6 +14,7 @@ from tallytree_runtime.logs import current_request_id
 from tallytree_sqlgen.audit.log import AuditLog
 from tallytree_sqlgen.audit.model import Entry, Outcome, Route
 from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.execution.batch import Batch
 from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.planning.outcomes import Component
@@ -62,28 +63,16 @@ class Attempt:
         self._source, catalog = await sources.open(self.principal, located)
         return self._source, catalog
 
-    def expect(self, queries: int) -> None:
-        """From here on, up to so many run at a time."""
-        if self._source and self._source.engine:
-            self._source = replace(self._source, engine=self._source.engine.together(queries))
+    @contextmanager
+    def running(self, queries: Sequence[Query], max_rows: int) -> Iterator[Batch]:
+        assert self._source, "a source is opened first"
+        with self._parts.runner.running(self._source, queries, max_rows, self._note_end) as batch:
+            self._has_run = True
+            yield batch
 
     async def run(self, query: Query, max_rows: int) -> Rows:
-        assert self._source, "a source is opened first"
-        self._has_run, began, count = True, time.perf_counter(), 0
-        outcome: Outcome = "failed"
-        reason = "INTERNAL"
-        try:
-            rows = await self._parts.runner.run(self._source, query, max_rows)
-            outcome, reason, count = "succeeded", "", len(rows.rows)
-            return rows
-        except TallytreeError as error:
-            reason = error.reason
-            raise
-        except asyncio.CancelledError:
-            outcome, reason = "cancelled", ""
-            raise
-        finally:
-            self._record(began, query.shown_sql, outcome, reason, count, bool(query.restriction))
+        with self.running([query], max_rows) as batch:
+            return await batch.rows(0)
 
     def note_refusal(self, error: TallytreeError) -> None:
         if self._has_run:
@@ -93,12 +82,23 @@ class Attempt:
         text = "\n\n".join(
             query if isinstance(query, str) else query.model_dump_json() for query in queries
         )
-        self._record(self._began, text, "refused", error.reason, 0, False)
+        self._record(time.perf_counter() - self._began, text, "refused", error.reason, 0, False)
+
+    def _note_end(self, query: Query, result: Rows | BaseException, seconds: float) -> None:
+        outcome: Outcome = "failed"
+        reason, count = "", 0
+        if isinstance(result, Rows):
+            outcome, count = "succeeded", len(result.rows)
+        elif isinstance(result, asyncio.CancelledError):
+            outcome = "cancelled"
+        else:
+            reason = result.reason if isinstance(result, TallytreeError) else "INTERNAL"
+        self._record(seconds, query.shown_sql, outcome, reason, count, bool(query.restriction))
 
     def _record(
-        self, began: float, text: str, outcome: Outcome, reason: str, count: int, restricted: bool
+        self, seconds: float, text: str, outcome: Outcome, reason: str, count: int, restricted: bool
     ) -> None:
-        micros, source = round((time.perf_counter() - began) * 1e6), self._source
+        micros, source = round(seconds * 1e6), self._source
         entry = Entry(
             tenant=self.principal.tenant,
             subject=self.principal.subject,

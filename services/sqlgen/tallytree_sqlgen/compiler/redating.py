@@ -9,11 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlglot import exp
-
 from tallytree_sqlgen.catalog.model import Column
 from tallytree_sqlgen.compiler.dialects.base import Dialect, Value
-from tallytree_sqlgen.plans.model import Dates, Period
+from tallytree_sqlgen.plans.model import Dates, Period, Plan
 from tallytree_sqlgen.plans.periods import DayRange, resolve
 
 Move = Callable[[Period], Period | None]
@@ -36,13 +34,9 @@ class DateUses:
         return result
 
     def redated(
-        self,
-        parameters: Mapping[str, object],
-        changes: Mapping[Dates, Dates],
-        dialect: Dialect,
-        now: datetime,
-    ) -> dict[str, object] | None:
-        """The parameters after each change of period. None if the SQL might differ too."""
+        self, changes: Mapping[Dates, Dates], dialect: Dialect, now: datetime
+    ) -> dict[str, Value] | None:
+        """The parameters that hold days, after each change. None if the SQL might differ too."""
         periods: dict[Period | None, Period | None] = {None: None}
         periods.update(changes.items())
         for period, move, result in self.moves:
@@ -56,18 +50,17 @@ class DateUses:
             )
             if not _are_alike(before, after):
                 return None
-            for name, value in zip(names, _edges(column, after, dialect, now), strict=True):
+            edges = (dialect.edge(day, column, now) for day in (after.start, after.end) if day)
+            for name, value in zip(names, edges, strict=True):
                 # Days that were equal share a parameter.
                 if values.setdefault(name, value) != value:
                     return None
-        return {name: values.get(name, value) for name, value in parameters.items()}
+        return values
 
 
-def without_dates(plan_json: str) -> tuple[str, list[Dates]]:
-    """A plan's text with a number in place of each fixed period, and those periods."""
-    numbers: dict[str, int] = {}
-    undated = _DATES.sub(lambda found: f"#{numbers.setdefault(found[0], len(numbers))}", plan_json)
-    return undated, [Dates.model_validate_json(written) for written in numbers]
+def fixed_periods(plan: Plan) -> set[Dates]:
+    """Also those of the plans inside it."""
+    return set(map(Dates.model_validate_json, _DATES.findall(plan.model_dump_json())))
 
 
 def _are_alike(before: DayRange, after: DayRange) -> bool:
@@ -77,14 +70,3 @@ def _are_alike(before: DayRange, after: DayRange) -> bool:
         and all(day.year in _USUAL_YEARS for pair in ends for day in pair if day)
         and not (after.start and after.end and after.start >= after.end)
     )
-
-
-def _edges(column: Column, days: DayRange, dialect: Dialect, now: datetime) -> list[Value]:
-    values: list[Value] = []
-
-    def bind(value: Value) -> exp.Expr:
-        values.append(value)
-        return exp.Placeholder()
-
-    dialect.during(exp.Null(), column, days, now, bind)
-    return values

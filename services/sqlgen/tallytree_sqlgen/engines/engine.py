@@ -1,7 +1,7 @@
 """What the service needs of a database, whatever its kind. Every call blocks."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from threading import Event
@@ -46,8 +46,12 @@ class Engine(Hashable, Protocol):
     def inspect(self, stop: Event) -> AbstractContextManager[Inspector]:
         """Setting `stop` from another thread makes the reading fail soon."""
 
-    def together(self, queries: int) -> "Engine":
-        """For one caller who runs up to so many at a time, which may then share some work."""
+    def lanes(self, most: int) -> Sequence["Lane"]:
+        """For one caller's queries: as many threads as are worth running, up to `most`."""
 
     def run(self, query: Query, max_rows: int, seconds: float) -> Run:
         """The caller stops it after `seconds`. A server also does, in case the caller has died."""
+
+
+# What one thread runs its queries on, one after another. They may share work while it is open.
+Lane = AbstractContextManager[Engine]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlglot import Dialect, ErrorLevel, exp
+from sqlglot import ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
@@ -49,6 +49,8 @@ _REFUSED: dict[tuple[type[exp.Expr], ...], str] = {
     ): "Hints, custom operators, system types and escaped strings can't run here. Use plain SQL.",
 }
 _MARKED = re.compile(r"\0(\w+)\0")
+# Every dialect writes it alike, and it is the usual value: a day, a time or a name.
+_PLAIN_TEXT = re.compile(r"[\w :.-]*")
 # Each driver's way to name a parameter.
 _PARAMETERS = {"sqlite": r":\1", "duckdb": r"$\1"} | dict.fromkeys(
     ("postgres", "mysql", "trino"), r"%(\1)s"
@@ -66,9 +68,8 @@ class Admitted:
 
     def with_values(self, parameters: Mapping[str, object], catalog: Catalog) -> str:
         """Only to show: what runs has its values bound."""
-        write = Dialect.get_or_raise(catalog.dialect).generator().sql
-        literals = {name: write(_literal(value)) for name, value in parameters.items()}
-        return _MARKED.sub(lambda mark: literals[mark[1]], self.marked_sql)
+        dialect = catalog.dialect
+        return _MARKED.sub(lambda mark: _written(parameters[mark[1]], dialect), self.marked_sql)
 
 
 def admit(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalog) -> Admitted:
@@ -110,8 +111,11 @@ def _mark(node: exp.Expr) -> exp.Expr:
     return exp.var(f"\0{node.name}\0") if isinstance(node, exp.Placeholder) else node
 
 
-def _literal(value: object) -> exp.Expr:
-    return exp.Literal.number(f"{value:f}") if isinstance(value, Decimal) else exp.convert(value)
+def _written(value: object, dialect: str) -> str:
+    if isinstance(value, str) and _PLAIN_TEXT.fullmatch(value):
+        return f"'{value}'"
+    literal = exp.Literal.number(f"{value:f}") if isinstance(value, Decimal) else exp.convert(value)
+    return literal.sql(dialect, copy=False)
 
 
 def _check_node(node: exp.Expr, parameters: Mapping[str, object]) -> None:

@@ -1,6 +1,6 @@
 """Titles and readings that stay true when a filter, or the day, has changed a query."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
 from tallytree_sqlgen.catalog.model import Catalog
@@ -11,30 +11,31 @@ from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.planning.reading import describe
 from tallytree_sqlgen.planning.titles import scope_of, title_for
 from tallytree_sqlgen.planning.wording import wording
-from tallytree_sqlgen.plans.model import Plan, Predicate
+from tallytree_sqlgen.plans.model import Plan
 from tallytree_sqlgen.plans.paths import conjuncts
 from tallytree_sqlgen.queries import Query
 
 
-def component_title(
-    component: Component, saved: Plan, changes: Sequence[Applied], catalog: Catalog, language: str
-) -> str:
-    """The saved title, unless it may name a condition that has been replaced."""
+def needs_new_title(
+    component: Component, saved: Plan, changes: Iterable[Applied], catalog: Catalog, language: str
+) -> bool:
+    """Whether the saved title may name a condition that has been replaced."""
     if not component.title or not any(change.before for change in changes):
-        return component.title
-    if component.title == title_for(saved.model_copy(update={"where": None}), catalog, language):
-        return component.title
-    return title_for(changes[-1].plan, catalog, language)
+        return False
+    return component.title != title_for(saved.model_copy(update={"where": None}), catalog, language)
 
 
-def page_title(title: str, changes: Sequence[Applied], catalog: Catalog, language: str) -> str:
+def swap_of(change: Applied, catalog: Catalog, language: str) -> tuple[str, str]:
     say = wording(language)
+    old, new = (
+        say.listed(scope_of(tests, change.plan, catalog, say), "comma")
+        for tests in (change.before, conjuncts(change.after))
+    )
+    return old, new
 
-    def scope(tests: Sequence[Predicate], change: Applied) -> str:
-        return say.listed(scope_of(tests, change.plan, catalog, say), "comma")
 
-    swaps = {scope(c.before, c): scope(conjuncts(c.after), c) for c in changes if c.before}
-    for old, new in swaps.items():
+def page_title(title: str, swaps: Iterable[tuple[str, str]]) -> str:
+    for old, new in dict(swaps).items():
         head, found, tail = title.rpartition(old) if old else ("", "", "")
         if found:
             title = (head + new + tail) if new else (head.rstrip(",， ") + tail or title)

@@ -1,7 +1,8 @@
 """The page JSON. It is a frozen format: add keys, change none. docs/pages.md describes it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from tallytree_sqlgen.catalog.model import Catalog
@@ -38,12 +39,18 @@ def page_json(
     return json.dumps(layout, ensure_ascii=False)
 
 
-def filter_types(layout: str) -> dict[str, str]:
-    return {entry["id"]: entry["type"] for entry in json.loads(layout)["filters"]}
+def filter_types(layout: str) -> Mapping[str, str]:
+    return _read(layout)[0]
 
 
 def language_of(layout: str) -> str:
-    return str(json.loads(layout)["language"])
+    return _read(layout)[1]
+
+
+@lru_cache(maxsize=64)
+def _read(layout: str) -> tuple[Mapping[str, str], str]:
+    page = json.loads(layout)
+    return {entry["id"]: entry["type"] for entry in page["filters"]}, page["language"]
 
 
 def _component(

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 
 from tallytree.errors import InvalidArgument, TallytreeError
@@ -20,9 +21,9 @@ from tallytree_sqlgen.pages.filters import options
 from tallytree_sqlgen.pages.filters.values import Selection, invalid_value
 from tallytree_sqlgen.pages.layout import filter_types, language_of
 from tallytree_sqlgen.pages.library import Pages
-from tallytree_sqlgen.pages.model import Page
+from tallytree_sqlgen.pages.model import Page, Requery
 from tallytree_sqlgen.pages.requery import (
-    Requery,
+    MoreThanDates,
     Values,
     Wanted,
     as_source_changed,
@@ -35,8 +36,6 @@ from tallytree_sqlgen.queries import SHORT_SQL, prepare
 
 T = TypeVar("T")
 
-# Leaves the runner free for other people while a page of slow queries runs.
-_QUERIES_AT_ONCE = 6
 _LONGEST_SEARCH = 200
 _FEW_VALUES = 20
 
@@ -68,26 +67,15 @@ class LivePages:
         """The queries run together, and are given in order. Closing this stops the rest."""
         page, catalog = await self._open(attempt, page_id, asked.now)
         attempt.asked = {artifact.artifact_id: artifact.component for artifact in page.artifacts}
-        title, prepared = await compute(
-            lambda: prepare_page(page, asked.wanted, asked.values, catalog, asked.now),
-            is_brief=_is_brief(page, asked, catalog),
-        )
+        title, prepared = await _prepare(page, asked, catalog)
         if any(one.conditions for one in prepared):
             language = language_of(page.page_json)
             rewrites = (self._rewrite(one, catalog, asked.now, language) for one in prepared)
             async with _started(rewrites) as tasks:
                 prepared = [await task for task in tasks]
-        turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
-        attempt.expect(min(len(prepared), _QUERIES_AT_ONCE))
-
-        async def run(one: Requery) -> Answered:
-            async with turns:
-                rows = await attempt.run(one.query, asked.max_rows)
-            return Answered(title if one is prepared[0] else "", one, rows)
-
-        async with _started(map(run, prepared)) as runs:
-            for running in runs:
-                yield await running
+        with attempt.running([one.query for one in prepared], asked.max_rows) as batch:
+            for position, one in enumerate(prepared):
+                yield Answered("" if position else title, one, await batch.rows(position))
 
     async def options(
         self,
@@ -140,6 +128,13 @@ class LivePages:
         kept = (note for note in query.notes if note in (instants.NOTE, query.restriction))
         reading = with_notes("", kept, language)
         return replace(one, query=query, mode="generate_json", reading=reading)
+
+
+async def _prepare(page: Page, asked: PageQuery, catalog: Catalog) -> tuple[str, list[Requery]]:
+    work = partial(prepare_page, page, asked.wanted, asked.values, catalog, asked.now)
+    with suppress(MoreThanDates):
+        return work(only_redate=True)
+    return await compute(work, is_brief=_is_brief(page, asked, catalog))
 
 
 def _is_brief(page: Page, asked: PageQuery, catalog: Catalog) -> bool:

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.pages.captions import (
-    component_title,
+    needs_new_title,
     page_title,
     reading_of,
+    swap_of,
     with_notes,
 )
 from tallytree_sqlgen.pages.drafting import MAX_COMPONENTS
-from tallytree_sqlgen.pages.filters.applying import Applied, apply_value
+from tallytree_sqlgen.pages.filters.applying import apply_value
 from tallytree_sqlgen.pages.filters.choosing import saved_dates
 from tallytree_sqlgen.pages.filters.targets import Unfilterable
 from tallytree_sqlgen.pages.filters.values import (
@@ -27,14 +27,15 @@ from tallytree_sqlgen.pages.filters.values import (
     type_of,
 )
 from tallytree_sqlgen.pages.layout import filter_types, language_of
-from tallytree_sqlgen.pages.model import Artifact, Page
+from tallytree_sqlgen.pages.model import Artifact, Page, Requery
+from tallytree_sqlgen.pages.redating import Redating
+from tallytree_sqlgen.planning.titles import title_for
 from tallytree_sqlgen.plans.model import Dates, During, Period, Plan
-from tallytree_sqlgen.plans.periods import DayRange, resolve
-from tallytree_sqlgen.queries import Query, prepare
+from tallytree_sqlgen.plans.periods import resolve
+from tallytree_sqlgen.queries import prepare
 
 # By filter id. None leaves a filter as it was saved.
 Values = Mapping[str, Value | None]
-Mode = Literal["original", "rebuild", "generate_json"]
 
 
 @dataclass(frozen=True)
@@ -43,31 +44,30 @@ class Wanted:
     local_values: Values = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Requery:
-    artifact: Artifact
-    query: Query
-    title: str
-    reading: str
-    mode: Mode = "original"
-    days: DayRange | None = None
-    # The page-wide values that it has no field for.
-    unapplied: tuple[str, ...] = ()
-    changes: Mapping[str, Applied] = field(default_factory=dict)
-    # For SQL: what the model must write into it, and the texts that would show that it had.
-    conditions: tuple[tuple[str, list[str]], ...] = ()
+class MoreThanDates(Exception):
+    """A query has not been prepared for such values before."""
 
 
 def prepare_page(
-    page: Page, wanted: Sequence[Wanted], values: Values, catalog: Catalog, now: datetime
+    page: Page,
+    wanted: Sequence[Wanted],
+    values: Values,
+    catalog: Catalog,
+    now: datetime,
+    *,
+    only_redate: bool = False,
 ) -> tuple[str, list[Requery]]:
-    """The page's title and every query, so that a refusal never follows half a page."""
+    """The page's title and every query, so that a refusal never follows half a page.
+
+    With `only_redate` it is brief, or else raises MoreThanDates.
+    """
     artifacts = {artifact.artifact_id: artifact for artifact in page.artifacts}
     if len(wanted) > MAX_COMPONENTS:
         raise InvalidArgument("TOO_MANY_QUERIES", f"Ask for up to {MAX_COMPONENTS} at a time.")
     types = filter_types(page.page_json)
     _check_values(values, types)
-    today = _Today(catalog, now, language_of(page.page_json))
+    language = language_of(page.page_json)
+    today = _Today(catalog, now, language, Redating(catalog, now, language), only_redate)
     prepared, page_wide = [], []
     for one in wanted or [Wanted(artifact_id) for artifact_id in artifacts]:
         if one.artifact_id not in artifacts:
@@ -78,10 +78,10 @@ def prepare_page(
         _check_values(one.local_values, types)
         requery = today.requery(artifacts[one.artifact_id], values, one.local_values)
         prepared.append(requery)
-        page_wide += [c for key, c in requery.changes.items() if key not in one.local_values]
+        page_wide += [swap for key, swap in requery.swaps.items() if key not in one.local_values]
     if len(artifacts) == 1 and page.title == page.artifacts[0].component.title:
         return prepared[0].title, prepared
-    return page_title(page.title, page_wide, today.catalog, today.language), prepared
+    return page_title(page.title, page_wide), prepared
 
 
 def require_filter(filter_id: str, types: Mapping[str, str]) -> str:
@@ -118,6 +118,8 @@ class _Today:
     catalog: Catalog
     now: datetime
     language: str
+    redating: Redating
+    only_redate: bool
 
     def requery(self, artifact: Artifact, page_values: Values, local_values: Values) -> Requery:
         merged = {key: value for key, value in {**page_values, **local_values}.items() if value}
@@ -125,15 +127,21 @@ class _Today:
         unapplied = tuple(sorted(merged.keys() - values.keys()))
         if missed := [key for key in unapplied if key in local_values]:
             raise cannot_filter(artifact, f"Its rows have no field for {missed[0]!r}.")
-        query = artifact.component.query
+        requery = self.redating.find(artifact, values) or self._afresh(artifact, values)
+        return requery if unapplied == requery.unapplied else replace(requery, unapplied=unapplied)
+
+    def _afresh(self, artifact: Artifact, values: Mapping[str, Value]) -> Requery:
+        if self.only_redate:
+            raise MoreThanDates
+        query, dates = artifact.component.query, values.get(DATE_RANGE)
         with as_source_changed(artifact):
             if isinstance(query, str):
                 requery = self._of_sql(artifact, query, values)
             else:
                 requery = self._of_plan(artifact, query, values)
-        if isinstance(dates := values.get(DATE_RANGE), Dates):
-            requery = replace(requery, days=resolve(dates, self.now.date()))
-        return replace(requery, unapplied=unapplied)
+        if isinstance(dates, Dates):
+            return replace(requery, days=resolve(dates, self.now.date()))
+        return requery
 
     def _of_sql(self, artifact: Artifact, sql: str, values: Mapping[str, Value]) -> Requery:
         component, targets = artifact.component, artifact.filter_targets
@@ -162,18 +170,20 @@ class _Today:
         except InvalidArgument as refusal:
             prepare(saved, self.catalog, self.now)
             raise cannot_filter(artifact, refusal.message) from None
+        component, catalog, language = artifact.component, self.catalog, self.language
+        is_retitled = needs_new_title(component, saved, changes.values(), catalog, language)
         period = None if DATE_RANGE in values else self._saved_period(artifact, saved)
-        return Requery(
+        requery = Requery(
             artifact,
             query,
-            component_title(
-                artifact.component, saved, list(changes.values()), self.catalog, self.language
-            ),
-            reading_of(artifact, plan, query, self.catalog, self.now, self.language),
+            title_for(plan, catalog, language) if is_retitled else component.title,
+            reading_of(artifact, plan, query, catalog, self.now, language),
             mode="rebuild" if changes else "original",
             days=resolve(period, self.now.date()) if period else None,
-            changes=changes,
+            swaps={key: swap_of(c, catalog, language) for key, c in changes.items() if c.before},
         )
+        self.redating.keep(requery, values, plan, is_retitled)
+        return requery
 
     def _saved_period(self, artifact: Artifact, plan: Plan) -> Period | None:
         target = artifact.filter_targets.get(DATE_RANGE)

@@ -18,7 +18,7 @@ from tallytree_sqlgen.pages.filters.targets import Target
 from tallytree_sqlgen.pages.model import Artifact, Page, Sharing
 from tallytree_sqlgen.pages.shares import read_sharing, shared_with
 from tallytree_sqlgen.planning.outcomes import Component
-from tallytree_sqlgen.queries import parse_plan
+from tallytree_sqlgen.plans.parsing import parse_plan
 from tallytree_sqlgen.recent import Recent
 from tallytree_sqlgen.tables import artifacts, pages
 

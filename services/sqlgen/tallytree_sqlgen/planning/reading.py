@@ -1,6 +1,6 @@
 """Says in one line what a plan does, so that a wrong reading is seen before it is believed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -18,15 +18,31 @@ from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import conjuncts, walk
 from tallytree_sqlgen.plans.periods import earlier, resolve
 
+_Writer = Callable[[m.Period], str]
+
 _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
 def describe(plan: m.Plan, catalog: Catalog, now: datetime, language: str = "en") -> str:
-    say = wording(language)
-    line = _Describer(plan, catalog, now, say).line()
-    # A table's name is written as it is.
-    opens_with_a_name = any(line.startswith(f"{table.name}.") for table in catalog.tables)
-    return say("joints.sentence", text=line if opens_with_a_name else capitalised(line))
+    return _Describer(plan, catalog, now, wording(language)).sentence()
+
+
+def describe_for_other_dates(
+    plan: m.Plan, dates: m.Dates, catalog: Catalog, now: datetime, language: str
+) -> Callable[[m.Dates], str] | None:
+    """A quick `describe` of the plan with other days in place of `dates`."""
+    gaps: list[_Writer] = []
+
+    def leave_gap(period: m.Period, write: _Writer) -> str:
+        if period != dates:
+            return write(period)
+        gaps.append(write)
+        return f"\0{len(gaps) - 1}\0"
+
+    if "\\u0000" in plan.model_dump_json():
+        return None
+    parts = _Describer(plan, catalog, now, wording(language), leave_gap).sentence().split("\0")
+    return lambda days: "".join(gaps[int(p)](days) if n % 2 else p for n, p in enumerate(parts))
 
 
 @dataclass(frozen=True)
@@ -35,6 +51,14 @@ class _Describer:
     catalog: Catalog
     now: datetime
     say: Wording
+    # All that is said of a period goes through this.
+    dated: Callable[[m.Period, _Writer], str] = lambda period, write: write(period)
+
+    def sentence(self) -> str:
+        line = self.line()
+        # A table's name is written as it is.
+        opens_with_a_name = any(line.startswith(f"{table.name}.") for table in self.catalog.tables)
+        return self.say("joints.sentence", text=line if opens_with_a_name else capitalised(line))
 
     def line(self) -> str:
         return self.say("joints.clause").join(self.clauses())
@@ -124,8 +148,11 @@ class _Describer:
         periods = [test.period for test in conjuncts(self.plan.where) if isinstance(test, m.During)]
         if len(periods) != 1 or any(map(is_timeline, self.plan.dimensions)):
             return name
-        days = resolved_days(earlier(periods[0], today, shift.unit, shift.count), today, self.say)
-        return self.say("periods.resolved", name=name, days=days)
+
+        def days_before(period: m.Period) -> str:
+            return resolved_days(earlier(period, today, shift.unit, shift.count), today, self.say)
+
+        return self.say("periods.resolved", name=name, days=self.dated(periods[0], days_before))
 
     def how_long_ago(self, shift: m.Shift) -> str:
         if shift.unit:
@@ -198,7 +225,7 @@ class _Describer:
             case m.IsNull():
                 return say("reading.empty", of=text(node.of))
             case m.During(field=field):
-                days = self.days(node.period)
+                days = self.dated(node.period, self.days)
                 return say("reading.during", of=text(field), days=days) + self.zone(field)
             case m.Exists(where=None):
                 return say("reading.exists", table=self.table(node.path))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -67,6 +68,7 @@ def resolve(period: Period, today: date) -> DayRange:
         raise _outside_the_calendar() from None
 
 
+@lru_cache(maxsize=256)
 def earlier(period: Period, today: date, unit: Unit | None, count: int) -> Dates:
     """`period` moved back by `count` units or, with no unit, by `count` times its own length."""
     if unit is None and isinstance(period, Calendar):

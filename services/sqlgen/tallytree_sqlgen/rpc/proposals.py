@@ -3,7 +3,7 @@
 from tallytree.errors import InvalidArgument
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree_sqlgen.planning import outcomes
-from tallytree_sqlgen.queries import parse_plan
+from tallytree_sqlgen.plans.parsing import parse_plan
 
 # These keep a stored page, with its SQL and layout, within what a default client accepts.
 MAX_COMPONENT_BYTES = 100_000

@@ -11,7 +11,7 @@ import sqlglot
 from sqlglot import exp
 
 from tallytree_sqlgen.catalog.model import Column
-from tallytree_sqlgen.compiler.zones import offsets_for
+from tallytree_sqlgen.compiler.zones import midnight, offsets_for
 from tallytree_sqlgen.plans.model import Grain
 from tallytree_sqlgen.plans.periods import DayRange
 
@@ -129,6 +129,12 @@ class Dialect(ABC):
         self, stored: exp.Expr, column: Column, days: DayRange, now: datetime, bind: Bind
     ) -> exp.Expr:
         """Compares the stored value itself where it can, so that an index helps."""
+
+    def edge(self, day: date, column: Column, now: datetime) -> Value:
+        """What `during` binds for the start of a day."""
+        ticks = TICKS_PER_SECOND.get(column.time_storage or "")
+        # As text, a day sorts before each of its times, however those are written.
+        return midnight(day, now) * ticks if ticks else day.isoformat()
 
     @abstractmethod
     def day(self, time: exp.Expr) -> exp.Expr: ...

@@ -76,16 +76,19 @@ class Native(Dialect):
         self, stored: exp.Expr, column: Column, days: DayRange, now: datetime, bind: Bind
     ) -> exp.Expr:
         def edge(day: date) -> exp.Expr:
-            if ticks := TICKS_PER_SECOND.get(column.time_storage or ""):
-                return bind(midnight(day, now) * ticks)
-            if column.time_storage == "zoned" and day > date.min:
-                instant = _EPOCH + timedelta(seconds=midnight(day, now))
-                return self.sql(self.as_instant, t=bind(str(instant.replace(tzinfo=None))))
-            return self.time_value(day, bind)
+            value = bind(self.edge(day, column, now))
+            if _is_instant(day, column):
+                return self.sql(self.as_instant, t=value)
+            return value if column.time_storage in TICKS_PER_SECOND else self.day(value)
 
         ends = (("t >= edge", days.start), ("t < edge", days.end))
         tests = [self.sql(test, t=stored, edge=edge(day)) for test, day in ends if day]
         return exp.and_(*tests, copy=False) if tests else self.sql("NOT t IS NULL", t=stored)
+
+    def edge(self, day: date, column: Column, now: datetime) -> Value:
+        if _is_instant(day, column):
+            return str((_EPOCH + timedelta(seconds=midnight(day, now))).replace(tzinfo=None))
+        return super().edge(day, column, now)
 
     def day(self, time: exp.Expr) -> exp.Expr:
         return self.sql("CAST(t AS DATE)", t=time)
@@ -99,3 +102,8 @@ class Native(Dialect):
     def days_between(self, start: exp.Expr, end: exp.Expr) -> exp.Expr:
         first, last = (self.sql(self.to_seconds, t=self.moment(time)) for time in (start, end))
         return self.sql("CAST(b - a AS DOUBLE) / 86400", a=first, b=last)
+
+
+def _is_instant(day: date, column: Column) -> bool:
+    """The first day's midnight may fall before the calendar starts in UTC."""
+    return column.time_storage == "zoned" and day > date.min

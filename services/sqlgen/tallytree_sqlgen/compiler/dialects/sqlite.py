@@ -20,7 +20,6 @@ from tallytree_sqlgen.compiler.dialects.base import (
     tree,
     zone_offset,
 )
-from tallytree_sqlgen.compiler.zones import midnight
 from tallytree_sqlgen.plans.model import Grain
 from tallytree_sqlgen.plans.periods import DayRange
 
@@ -146,8 +145,7 @@ class Sqlite(Dialect):
         time = self.wall_clock(stored, column, now) if column.time_storage == "zoned" else stored
 
         def edge(day: date) -> exp.Expr:
-            # As text, a day sorts before each of its times, however those are written.
-            return bind(midnight(day, now) * ticks if ticks else day.isoformat())
+            return bind(self.edge(day, column, now))
 
         conditions: list[exp.Expr] = []
         if days.start:

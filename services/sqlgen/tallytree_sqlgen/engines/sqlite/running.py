@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from tallytree.errors import ResourceExhausted, TallytreeError
@@ -18,11 +18,33 @@ _STEPS_PER_CHECK = 1_000_000
 _SYSTEM_FUNCTIONS = {"load_extension", "fts3_tokenizer", "readfile", "writefile", "edit"}
 
 
+class Reader:
+    """One thread's connection, behind the wall. The first query opens it, and reports a failure."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+
+    def connection(self) -> sqlite3.Connection:
+        if self._connection is None:
+            connection = connect_read_only(self._path)
+            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
+            connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+            connection.set_authorizer(_authorize)
+            self._connection = connection
+        return self._connection
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+
 class SqliteRun:
     """`fetch` blocks its thread, and `stop` ends it from another."""
 
-    def __init__(self, path: Path, query: Query, max_rows: int) -> None:
+    def __init__(self, path: Path, query: Query, max_rows: int, kept: Reader | None = None) -> None:
         self._path = path
+        self._kept = kept
         self._query = query
         self._max_rows = max_rows
         self._stopped = threading.Event()
@@ -49,10 +71,8 @@ class SqliteRun:
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
-        with closing(connect_read_only(self._path)) as connection:
-            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
-            connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
-            connection.set_authorizer(_authorize)
+        with nullcontext(self._kept) if self._kept else closing(Reader(self._path)) as reader:
+            connection = reader.connection()
             # An interrupt that comes before the statement has started is lost. This is not.
             connection.set_progress_handler(self._stopped.is_set, _STEPS_PER_CHECK)
             self._connection = connection

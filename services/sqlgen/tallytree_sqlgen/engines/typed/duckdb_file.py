@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Self
 
 import duckdb
 
 from tallytree_sqlgen.engines import failures, files
-from tallytree_sqlgen.engines.engine import Stamp
+from tallytree_sqlgen.engines.engine import Lane, Stamp
 from tallytree_sqlgen.engines.typed.duckdb_instance import Instance
 from tallytree_sqlgen.engines.typed.engine import TypedEngine
 from tallytree_sqlgen.engines.typed.layouts import (
@@ -63,8 +62,8 @@ class DuckdbFile(TypedEngine):
     def stamp(self) -> Stamp:
         return files.stamp_of(self.path, ".wal")
 
-    def together(self, queries: int) -> Self:
-        return replace(self, shared=Instance(self.path, queries))
+    def lanes(self, most: int) -> Sequence[Lane]:
+        return [nullcontext(replace(self, shared=Instance(self.path, most)))] * most
 
     @contextmanager
     def connect(self, seconds: float) -> Iterator[Session]:

@@ -1,13 +1,13 @@
 """The part of an engine that DuckDB, PostgreSQL, MySQL and Trino share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from threading import Event
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from tallytree_sqlgen.engines.engine import Stamp
+from tallytree_sqlgen.engines.engine import Lane, Stamp
 from tallytree_sqlgen.engines.typed.cells import to_cell
 from tallytree_sqlgen.engines.typed.inspector import STATEMENT_SECONDS, TypedInspector
 from tallytree_sqlgen.engines.typed.layouts import fingerprint_of
@@ -21,6 +21,10 @@ _SERVER_CATALOG_SECONDS = 300.0
 class TypedEngine(ABC):
     # For each statement that reads the catalog.
     statement_seconds: ClassVar[float] = STATEMENT_SECONDS
+
+    @property
+    @abstractmethod
+    def location(self) -> str: ...
 
     @abstractmethod
     def connect(self, seconds: float) -> AbstractContextManager[Session]:
@@ -38,8 +42,8 @@ class TypedEngine(ABC):
         with self.connect(self.statement_seconds) as session, session.stopped_by(stop):
             yield TypedInspector(session, stop)
 
-    def together(self, queries: int) -> Self:
-        return self
+    def lanes(self, most: int) -> Sequence[Lane]:
+        return [nullcontext(self)] * most
 
     def run(self, query: Query, max_rows: int, seconds: float) -> "TypedRun":
         return TypedRun(self, query, max_rows, seconds)
