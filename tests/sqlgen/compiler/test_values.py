@@ -110,6 +110,18 @@ def test_a_blank_among_numbers_is_null(make):
     assert database.written("SELECT AVG(n), MAX(n), SUM(n > 3), SUM(n = '') FROM t") == [
         (5, 9, 2, 1)
     ]
+    for sql, value in {
+        "SELECT AVG(CAST(n AS REAL)) + AVG(ROUND((n))) FROM t": 10,
+        "SELECT MAX(CASE WHEN 1 THEN n END) + MAX(COALESCE(n, 0)) FROM t": 18,
+        "SELECT COUNT(*) FROM t WHERE n IS NOT NULL": 3,
+        "SELECT COUNT(*) FROM t WHERE n NOT BETWEEN 1 AND 5": 1,
+        "SELECT COUNT(*) FROM t WHERE n > '3'": 2,
+        "SELECT COUNT(*) FROM t WHERE n <> '' AND TRIM(n) = ''": 1,
+        "SELECT n FROM t ORDER BY n DESC LIMIT 1": 9,
+        "SELECT n AS most FROM t ORDER BY 1 DESC LIMIT 1": 9,
+        "SELECT n FROM t ORDER BY n LIMIT 1": 2,
+    }.items():
+        assert database.written(sql) == [(value,)], sql
 
 
 def test_an_inferred_key_of_text_is_matched_exactly(make):

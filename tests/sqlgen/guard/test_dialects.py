@@ -58,6 +58,8 @@ def test_division_keeps_fractions_and_by_zero_gives_null(shop_database):
         ("ordered_at <= '2024-02-29'", [1, 2, 3]),
         ("DATE('2024-02-29') >= o.ordered_at", [1, 2, 3]),
         ("ordered_at = '2024-03-31'", [4]),
+        ("ordered_at IN ('2024-03-31', '2023-11-05')", [1, 4]),
+        ("'2024-03-31' <> ordered_at", [1, 2, 3, 5, 6, 7, 8]),
         (
             "id IN (SELECT id FROM (SELECT id, ordered_at t FROM orders) s WHERE t<='2023-11-05')",
             [1],

@@ -9,15 +9,14 @@ from tallytree_sqlgen.guard.origins import time_storage_of
 from tallytree_sqlgen.guard.refusal import refused
 
 NOTE = "A range that ends at a date covers that whole day. For its midnight, write the time too."
+_TESTS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.EQ, exp.NEQ, exp.Between, exp.In)
 
 
 def cover_whole_days(tree: exp.Expr) -> bool:
     """Rewrites each test that stops a timestamp at a date. Returns whether there was one."""
     found = False
     # Innermost first, because a rewrite copies what is inside it.
-    for test in reversed(
-        list(tree.find_all(exp.LT, exp.LTE, exp.GT, exp.GTE, exp.EQ, exp.Between))
-    ):
+    for test in reversed(list(tree.find_all(*_TESTS))):
         for time, end in _ends(test):
             storage = time_storage_of(time) if _is_day(end) else None
             if storage in ("unix_seconds", "unix_milliseconds"):
@@ -35,13 +34,16 @@ def _ends(test: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:
     """Each way to read the test as a time and a day."""
     if isinstance(test, exp.Between):
         return [(test.this, test.args["high"])]
+    if isinstance(test, exp.In):
+        days = test.expressions
+        return [(test.this, days[0])] if days and all(map(_is_day, days)) else []
     return [(test.this, test.expression), (test.expression, test.this)]
 
 
 def _is_last(test: exp.Expr, day: exp.Expr) -> bool:
-    """Whether `day` is the last that the test lets in."""
+    """Whether `day` is the last that the test lets in, or one that it picks out."""
     at_most = exp.GTE if day is test.this else exp.LTE
-    return isinstance(test, exp.Between | exp.EQ | at_most)
+    return isinstance(test, exp.Between | exp.EQ | exp.NEQ | exp.In | at_most)
 
 
 def _written_day(value: exp.Expr) -> date | None:
@@ -68,12 +70,15 @@ def _is_day(value: exp.Expr) -> bool:
 def _rewrite(test: exp.Expr, time: exp.Expr, end: exp.Expr) -> None:
     if test.args.get("symmetric"):
         raise refused("Write the range as time >= its first day AND time < the day after its last.")
+    day = exp.Anonymous(this="DATE", expressions=[time.copy()])
+    if isinstance(test, exp.NEQ | exp.In):
+        time.replace(day)
+        return
     last = _written_day(end)
     upper: exp.Expr
     if last and last < date.max:
         upper = exp.LT(this=time.copy(), expression=exp.convert(str(last + timedelta(days=1))))
     else:
-        day = exp.Anonymous(this="DATE", expressions=[time.copy()])
         upper = exp.LTE(this=day, expression=end.copy())
     start = end if isinstance(test, exp.EQ) else test.args.get("low")
     if start:

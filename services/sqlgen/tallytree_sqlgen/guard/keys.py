@@ -6,7 +6,7 @@ from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, find_all_in_scope
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
-from tallytree_sqlgen.guard.names import naming
+from tallytree_sqlgen.guard.names import naming, quoted
 from tallytree_sqlgen.guard.selects import grain_of, sources_of
 
 _LOSSLESS = (exp.DType.TEXT, exp.DType.BINARY, exp.DType.CHARACTER_SET)
@@ -23,12 +23,9 @@ class Facts:
     def learn(self, term: exp.Expr) -> None:
         term = term.unnest()
         self.known.add(term)
-        if isinstance(term, exp.Coalesce):
-            # A column of USING, or a label given to the null group.
-            self.learn(term.this)
-        elif isinstance(term, exp.Collate) or (
-            isinstance(term, exp.Cast) and term.to.is_type(*_LOSSLESS)
-        ):
+        is_lossless_cast = isinstance(term, exp.Cast) and term.to.is_type(*_LOSSLESS)
+        # COALESCE is a column of USING, or gives a label to the null group.
+        if is_lossless_cast or isinstance(term, exp.Coalesce | exp.Collate):
             self.learn(term.this)
 
     def knows(self, term: exp.Expr) -> bool:
@@ -145,7 +142,7 @@ class Keys:
         )
 
     def _folded(self, name: str) -> str:
-        return self._dialect.normalize_identifier(exp.Identifier(this=name, quoted=True)).name
+        return self._dialect.normalize_identifier(quoted(name)).name
 
 
 def _is_written_out(query: exp.Expr) -> bool:

@@ -8,7 +8,7 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.schema import MappingSchema
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
-from tallytree_sqlgen.guard.names import naming, stored_columns
+from tallytree_sqlgen.guard.names import naming, quoted, stored_columns
 from tallytree_sqlgen.guard.refusal import refused, too_deep
 
 _LONGEST_SQL = 50_000
@@ -54,8 +54,8 @@ def resolve_columns(tree: exp.Expr, tables: list[Table], catalog: Catalog) -> ex
     dialect = naming(catalog)
     schema = MappingSchema(dialect=dialect)
     for table in tables:
-        columns = {_quoted(name, catalog): "unknown" for name in stored_columns(table)}
-        schema.add_table(exp.Table(this=exp.to_identifier(table.name, quoted=True)), columns)
+        columns = {quoted(name).sql(catalog.dialect): "unknown" for name in stored_columns(table)}
+        schema.add_table(exp.Table(this=quoted(table.name)), columns)
     tree = tree.copy()
     for clause in tree.find_all(exp.With) if catalog.dialect == "sqlite" else ():
         # SQLite lets a CTE refer to itself without this word.
@@ -74,10 +74,6 @@ def resolve_columns(tree: exp.Expr, tables: list[Table], catalog: Catalog) -> ex
                 "Check its name, and put text values in single quotes."
             )
     return resolved
-
-
-def _quoted(name: str, catalog: Catalog) -> str:
-    return exp.to_identifier(name, quoted=True).sql(catalog.dialect)
 
 
 def _names_a_result(column: exp.Column) -> bool:
