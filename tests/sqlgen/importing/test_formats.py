@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from tallytree.errors import Cancelled, InvalidArgument, NotFound
-from tallytree_sqlgen.importing.importer import files_in, import_files
+from tallytree_sqlgen.importing.importer import import_files
+from tallytree_sqlgen.importing.listing import files_in
 from tallytree_sqlgen.importing.options import FileOptions
 from tests.support.errors import fails_with
 
@@ -112,6 +113,7 @@ def test_parquet_keeps_its_types_whatever_the_file_is_called(tmp_path, import_pa
         ("a.parquet", b"PAR1 cut short", "damaged"),
         ("a.jsonl", b'{"a": 1}\n{"a": \n', "line 2"),
         ("a.jsonl", b"[1]\n", "line 1"),
+        ("a.jsonl", b'{"": null}\n', "no rows of data"),
         ("a.pdf", b"%PDF", "Found no CSV"),
     ],
 )

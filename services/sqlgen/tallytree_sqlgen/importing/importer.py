@@ -11,8 +11,6 @@ from tallytree_sqlgen.importing.listing import files_in, skipped_in
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.importing.report import quoted
 
-__all__ = ["files_in", "import_files"]
-
 _MOST_NOTES = 200
 
 

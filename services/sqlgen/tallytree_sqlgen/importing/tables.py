@@ -16,7 +16,7 @@ from tallytree_sqlgen.importing.layout.doubts import MOST_ROWS, note_doubts
 from tallytree_sqlgen.importing.layout.header import distinct_names, split_header
 from tallytree_sqlgen.importing.layout.suspects import Judge
 from tallytree_sqlgen.importing.options import FileOptions
-from tallytree_sqlgen.importing.report import quoted
+from tallytree_sqlgen.importing.report import Report, quoted
 
 _FIRST_PASS = 0.6
 
@@ -47,10 +47,11 @@ def import_grid(
             for batch in spool.replay_suspects():
                 if batch.lines[0] not in dropped:
                     _observe(profiles, batch)
-        if spool.rows == len(dropped) or not profiles:
+        kept = _columns_to_keep(headings, profiles)
+        if spool.rows == len(dropped) or not kept:
             return None
         columns = type_columns(profiles, conventions, grid.report)
-        kept = _columns_to_keep(headings, profiles, grid)
+        _note_new_names(headings, profiles, kept, grid.report)
         if grid.header is None and spool.rows <= MOST_ROWS:
             data = [b for b in spool.replay(lambda _: None) if b.lines[0] not in dropped]
             note_doubts(data, columns, grid.report)
@@ -78,15 +79,19 @@ def _observe(profiles: list[Profile], batch: Batch) -> None:
         profile.observe(cells, batch.lines)
 
 
-def _columns_to_keep(headings: list[str], profiles: list[Profile], grid: Grid) -> list[int]:
+def _columns_to_keep(headings: list[str], profiles: list[Profile]) -> list[int]:
     """All but those with neither a heading nor a value."""
-    kept = [i for i, own in enumerate(profiles) if headings[i] or own.kinds or own.markers]
+    return [i for i, own in enumerate(profiles) if headings[i] or own.kinds or own.markers]
+
+
+def _note_new_names(
+    headings: list[str], profiles: list[Profile], kept: list[int], report: Report
+) -> None:
     for index in kept if any(headings) else ():
         name = profiles[index].name
         if not headings[index] or headings.index(headings[index]) != index:
             why = "repeats a heading" if headings[index] else "has no heading"
-            grid.report.note(f"column {index + 1} {why}, so it is called {quoted(name)}.")
-    return kept
+            report.note(f"column {index + 1} {why}, so it is called {quoted(name)}.")
 
 
 class _Spool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tallytree.errors import PermissionDenied
 from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
-from tallytree_sqlgen.importing.importer import files_in
+from tallytree_sqlgen.importing.listing import files_in
 from tallytree_sqlgen.sources.locations import Locations, not_allowed, resolved
 from tallytree_sqlgen.sources.model import SetupKey, Source
 from tallytree_sqlgen.sources.overlap import overlap

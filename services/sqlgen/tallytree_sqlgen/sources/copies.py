@@ -18,7 +18,8 @@ from filelock import FileLock, Timeout
 from tallytree.errors import Cancelled, InvalidArgument, Unavailable
 from tallytree_runtime.ids import derive_id
 from tallytree_sqlgen.engines.files import let_tick_pass, status_of
-from tallytree_sqlgen.importing.importer import files_in, import_files
+from tallytree_sqlgen.importing.importer import import_files
+from tallytree_sqlgen.importing.listing import files_in
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.sources.locations import IMPORTS_FOLDER
 from tallytree_sqlgen.sources.model import SetupKey

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tallytree.addresses import is_loopback
 from tallytree_sqlgen.engines.urls import ServerUrl
-from tallytree_sqlgen.importing.importer import files_in
+from tallytree_sqlgen.importing.listing import files_in
 from tallytree_sqlgen.sources.model import Source
 
 

@@ -1,7 +1,6 @@
 """This replica's copies of uploaded files. Any of them can be made again from the store."""
 
 import asyncio
-import errno
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from tallytree_runtime.identity import Principal
 from tallytree_runtime.ids import new_id
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.database import Database
+from tallytree_sqlgen.importing.full_disk import is_full_disk
 from tallytree_sqlgen.sources.locations import IMPORTS_FOLDER
 from tallytree_sqlgen.sources.model import Upload
 from tallytree_sqlgen.uploads import store
@@ -83,7 +83,7 @@ class LocalFiles:
             error.message = error.message.replace("source add FILE", "source upload FILE")
             raise
         except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            if not is_full_disk(error):
                 raise
             message = f"The server's disk has no room for {upload.file_name}. Tell its operator."
             raise ResourceExhausted("DISK_FULL", message) from None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from tallytree_sqlgen.catalog.naming import name_words
+from tallytree_sqlgen.catalog.naming import name_words, word_set
 from tallytree_sqlgen.importing.cells.conventions import Conventions
 from tallytree_sqlgen.importing.cells.dates import read_moment
 from tallytree_sqlgen.importing.cells.markers import ALWAYS_MISSING, BOOLEANS
@@ -17,6 +17,7 @@ _MOST_EXACT_DECIMALS = 8
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 # 1954 to 2064.
 _SERIAL_DAYS = range(20_000, 60_000)
+_DAY_WORDS = word_set("date day дата день")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def _numbers(profile: Profile, conventions: Conventions, report: Report) -> Type
     def respell(cell: str) -> str:
         number = read_number(cell)
         assert number
-        return number.readings.get(mark) or next(iter(number.readings.values()))
+        return number.plain(mark)
 
     as_written = profile.plain_numbers and mark == "."
     missing = frozenset(profile.markers)
@@ -145,9 +146,7 @@ def _dates(profile: Profile, conventions: Conventions, report: Report) -> TypedC
 
 def is_named_as_date(name: str) -> bool:
     words = name_words(name)
-    named = {"date", "day", "дата", "день"}.intersection(words[:1] + words[-1:]) or name.endswith(
-        "日期"
-    )
+    named = _DAY_WORDS.intersection(words[:1] + words[-1:]) or name.endswith("日期")
     return bool(named) and words[-2:] != ("to", "date") and words[-1] not in ("id", "key")
 
 

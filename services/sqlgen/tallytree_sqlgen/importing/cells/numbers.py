@@ -42,6 +42,10 @@ class Number(NamedTuple):
     readings: dict[str, str]
     unit: str = ""
 
+    def plain(self, separator: str) -> str:
+        """A number that fits only the other separator is read by that one."""
+        return self.readings.get(separator) or next(iter(self.readings.values()))
+
 
 def read_number(cell: str) -> Number | None:
     if len(cell) > 80:

@@ -142,8 +142,7 @@ class Profile:
         self.plain_numbers = self.plain_numbers and bool(_PLAIN_NUMBER.fullmatch(example.value))
         self.has_bare_integers = self.has_bare_integers or "" in number.readings
         for mark in ".,":
-            plain = number.readings.get(mark) or next(iter(number.readings.values()))
-            digits, exponent, _ = plain.partition("e")
+            digits, exponent, _ = number.plain(mark).partition("e")
             whole, _, fraction = digits.lstrip("-").partition(".")
             known = self.sizes.get(mark, (0, 0))
             self.sizes[mark] = max(known[0], len(whole)), max(known[1], len(fraction.rstrip("0")))

@@ -152,5 +152,4 @@ def _sum(cells: Sequence[str], mark: str) -> float:
                 return total
         except ValueError:
             pass
-    numbers = filter(None, map(read_number, cells))
-    return sum(float(n.readings.get(mark) or next(iter(n.readings.values()))) for n in numbers)
+    return sum(float(number.plain(mark)) for number in filter(None, map(read_number, cells)))
