@@ -5,7 +5,13 @@ from datetime import date
 
 import pytest
 
-from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound, PermissionDenied
+from tallytree.errors import (
+    FailedPrecondition,
+    InvalidArgument,
+    NotFound,
+    PermissionDenied,
+    Unavailable,
+)
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tests.sqlgen.service.calls import add, preview, refresh, rows_of, source_names
 from tests.support.errors import fails_with
@@ -126,6 +132,22 @@ async def test_a_shared_folder_is_one_copy_with_joins_that_follows_its_files(hom
             await refresh(ann, "", file_options=pb.FileOptions(delimiter=";"))
         with fails_with(FailedPrecondition, "SOURCE_IS_SHARED"):
             await remove(ann, "files")
+
+
+async def test_users_take_turns_to_refresh_shared_data_and_it_rests_between(
+    home, sales, monkeypatch
+):
+    monkeypatch.setattr("tallytree_sqlgen.sources.refreshes._REST_PER_REFRESH", 10**6)
+    async with hosted(home, "sqlgen", data=(str(sales),)) as server:
+        ann, bob = server.caller("ann").sqlgen, server.caller("bob").sqlgen
+        both = await asyncio.gather(refresh(ann, ""), refresh(bob, ""), return_exceptions=True)
+        assert {type(outcome) for outcome in both} == {pb.Source, Unavailable}
+        before = copies(home)
+        with fails_with(Unavailable, "DATA_BUSY", r"Try again in \d+ s"):
+            await refresh(bob, "")
+        assert (await answer(bob), copies(home)) == (30, before)
+        await refresh(server.caller("cy", operator=True).sqlgen, "")
+        assert copies(home) != before
 
 
 async def test_removing_deletes_ones_own_copy_and_nothing_else(home, sales):

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.reading import read_catalog
+from tallytree_sqlgen.detached import Detached
 from tallytree_sqlgen.engines.engine import Engine, Stamp
 
 _THREADS = 8
@@ -64,15 +65,11 @@ class Catalogs:
         self._entries: dict[Engine, _Entry] = {}
         self._threads = ThreadPoolExecutor(_THREADS, "catalog")
         self._stop = threading.Event()
-        self._tasks: set[asyncio.Task[Catalog]] = set()
+        self._builds = Detached()
 
     async def get(self, engine: Engine, *, refreshed_at: int = 0) -> Catalog:
         """A time of refreshing that this replica has not yet seen rebuilds it."""
-        # A caller that gives up leaves the build running, for the next one.
-        task = asyncio.create_task(self._current(engine, refreshed_at))
-        self._tasks.add(task)
-        task.add_done_callback(self._forget)
-        return await asyncio.shield(task)
+        return await asyncio.shield(self._builds.start(self._current(engine, refreshed_at)))
 
     def unchanged(self, engine: Engine, *, refreshed_at: int) -> Catalog | None:
         """Blocks, but builds nothing. None if `get` might have to."""
@@ -81,7 +78,7 @@ class Catalogs:
 
     async def close(self) -> None:
         self._stop.set()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._builds.wait()
         self._threads.shutdown()
 
     async def _current(self, engine: Engine, refreshed_at: int) -> Catalog:
@@ -97,8 +94,3 @@ class Catalogs:
         while len(self._entries) > self._capacity:
             del self._entries[min(self._entries, key=lambda key: self._entries[key].used_at)]
         return catalog
-
-    def _forget(self, task: asyncio.Task[Catalog]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled():
-            task.exception()  # Its caller may be gone, and asyncio would log it as unread.

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from tallytree.errors import PermissionDenied
 from tallytree_runtime.identity import Principal
 from tallytree_sqlgen.catalog.model import Catalog
+from tallytree_sqlgen.detached import Detached
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.rules.model import Rules
 from tallytree_sqlgen.rules.narrowing import narrow
@@ -22,7 +23,7 @@ class ViewerCatalogs:
         self._runner = runner
         # Each with the rules that it was made under. They are read anew when the data changes.
         self._entries: OrderedDict[Hashable, tuple[Rules, asyncio.Task[Catalog]]] = OrderedDict()
-        self._tasks: set[asyncio.Task[Catalog]] = set()
+        self._builds = Detached()
 
     async def get(
         self, principal: Principal, source: Source, catalog: Catalog, rules: Rules
@@ -33,19 +34,15 @@ class ViewerCatalogs:
         key = source.source_id, source.engine, rights
         made_under, task = self._entries.pop(key, (None, None))
         if not task or made_under is not rules or (task.done() and task.exception()):
-            task = asyncio.create_task(self._make(source, catalog, rules, rights))
-            self._tasks.add(task)
-            task.add_done_callback(self._forget)
+            task = self._builds.start(self._make(source, catalog, rules, rights))
         self._entries[key] = rules, task
         while len(self._entries) > _CAPACITY:
             self._entries.popitem(last=False)
-        # A caller that gives up leaves the work running, for the next one.
         return await asyncio.shield(task)
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._builds.cancel()
+        await self._builds.wait()
 
     async def _make(
         self, source: Source, catalog: Catalog, rules: Rules, rights: Rights
@@ -57,8 +54,3 @@ class ViewerCatalogs:
                 f"No access rule lets you see a table of {source.name!r}. Ask the operator.",
             )
         return await profile_again(narrowed, source, self._runner)
-
-    def _forget(self, task: asyncio.Task[Catalog]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled():
-            task.exception()  # Its caller may be gone, and asyncio would log it as unread.

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -26,6 +27,7 @@ from tallytree_sqlgen.sources.locations import configured_place, location_of, pl
 from tallytree_sqlgen.sources.model import Located, Source, check_name
 from tallytree_sqlgen.sources.moved import carry_rules_over
 from tallytree_sqlgen.sources.opening import Opener
+from tallytree_sqlgen.sources.refreshes import SharedRefreshes
 from tallytree_sqlgen.sources.vault import Vault
 from tallytree_sqlgen.tables import receipts
 from tallytree_sqlgen.uploads.store import save_notes
@@ -39,6 +41,7 @@ class Sources:
         self._access = access
         self._opener = opener
         self._vault = vault
+        self._shared_refreshes = SharedRefreshes()
 
     async def encrypt_urls(self) -> None:
         """Those that were stored with no key, or with the one before."""
@@ -101,7 +104,11 @@ class Sources:
     ) -> Source:
         source = await self._opener.recognise(principal, await self.get(principal, named))
         time = now_micros()
-        await self._opener.read(principal, source, options, progress, refreshed_at=time)
+        read = partial(self._opener.read, principal, source, options, progress, refreshed_at=time)
+        if self._access.may_change(principal, source):
+            await read()
+        else:
+            await self._shared_refreshes.run(source, read)
         notes = (await self._opener.with_notes(principal, source)).notes
 
         def save(connection: sa.Connection) -> None:
@@ -160,8 +167,8 @@ class Sources:
         after = paging.after(str)
         usable = sorted(await self.usable(principal), key=lambda source: source.name)
         rest = [source for source in usable if after is None or source.name > after[0]]
-        rest = [await self._opener.with_notes(principal, source) for source in rest]
-        return paging.cut(rest, lambda source: (source.name,), _weight)
+        noted = [await self._opener.with_notes(principal, s) for s in rest[: paging.size + 1]]
+        return paging.cut(noted, lambda source: (source.name,), _weight)
 
     async def open(self, principal: Principal, named: str | Located) -> tuple[Source, Catalog]:
         """A source that the caller may still read, and the present catalog of what they see."""

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from tallytree_runtime.clock import now_micros
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.storage.ownership import owned_by
+from tallytree_runtime.storage.ownership import of_user, owned_by, user_values
 from tallytree_runtime.storage.prepared import Prepared
 from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
@@ -21,11 +21,7 @@ _WITH_UPLOADS = sa.select(*(sources.c[name] for name in _FIELDS), *UPLOAD_COLUMN
     uploads,
     sa.and_(*(uploads.c[name] == sources.c[name] for name in ("tenant", "subject", "source_id"))),
 )
-
-
-_OF_USER = _WITH_UPLOADS.where(
-    sources.c.tenant == sa.bindparam("tenant"), sources.c.subject == sa.bindparam("subject")
-).order_by(sources.c.created_at)
+_OF_USER = _WITH_UPLOADS.where(of_user(sources)).order_by(sources.c.created_at)
 _OWN = Prepared(_OF_USER)
 _NAMED = Prepared(
     _OF_USER.where(
@@ -41,7 +37,7 @@ _SETUP = Prepared(
 
 def own_sources(connection: sa.Connection, principal: Principal, named: str = "") -> list[Source]:
     """All of them, oldest first, or those with `named` as their id or name."""
-    rows = (_NAMED if named else _OWN).rows(connection, principal.key | {"named": named})
+    rows = (_NAMED if named else _OWN).rows(connection, user_values(principal, named=named))
     return [Source(**dict(zip(_FIELDS, row, strict=False)), upload=upload_of(row)) for row in rows]
 
 
