@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tallytree_memory.embedding.worker import split_to_fit
 from tallytree_memory.language.extractor import extract_facts
-from tallytree_memory.language.terms import terms_of
+from tallytree_memory.language.terms import terms_of, when_said
 
 MESSAGES = yaml.safe_load(Path(__file__).with_name("messages.yaml").read_text(encoding="utf-8"))
 WORDS = sorted({word for message in MESSAGES["kept_in_part"] for word in message.split(" ")})
@@ -52,6 +52,12 @@ def test_a_long_repetitive_message_does_not_hang_the_extractor(piece):
 def test_forms_of_a_word_give_one_term(one, other):
     assert terms_of(one) == terms_of(other)
     assert len(terms_of(one)) == 2
+
+
+@pytest.mark.parametrize("time", ["2024-07-18T09:00+08:00", "2024-07", "20240718", "2024-200"])
+def test_a_turn_is_dated_however_its_time_is_written(time):
+    assert when_said(time, "it shipped") == "July 2024"
+    assert when_said(time[:4], "it shipped") == " 2024"
 
 
 def test_chinese_is_indexed_by_pairs_of_characters_between_stop_words():

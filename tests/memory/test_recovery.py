@@ -160,6 +160,16 @@ async def test_two_servers_on_one_home_see_each_others_writes(home):
             assert await recall(reader, WHICH_REGION) == []
 
 
+async def test_vectors_go_back_to_disk_once_the_index_there_can_be_opened(home, monkeypatch):
+    monkeypatch.setattr("tallytree_memory.index.indexer._DISK_RETRY_SECONDS", 0)
+    put_a_file_in_its_place(home / INDEX_FOLDER)
+    async with hosted(home, "memory") as server:
+        assert await recall(server.caller().memory, WHICH_DISH) == [DISH]
+        (home / INDEX_FOLDER).unlink()
+        assert await recall(server.caller().memory, WHICH_DISH) == [DISH]
+    assert last_index_write(home)
+
+
 async def test_a_long_lived_server_indexes_without_waiting_for_a_search(home):
     async with hosted(home, "memory") as server:
         await add(server.caller("bob").memory, REGION)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import islice
 from statistics import fmean
 
 from tallytree_memory.embedding.model import EmbeddingModel
@@ -93,11 +94,7 @@ class Search:
             (terms,) = await terms_of_each([query])
             bm25 = keywords.scores(terms)
             ranked = filter(is_wanted, sorted(bm25, key=bm25.__getitem__, reverse=True))
-            return (
-                terms,
-                bm25,
-                [entry_id for entry_id, _ in zip(ranked, range(count), strict=False)],
-            )
+            return terms, bm25, list(islice(ranked, count))
 
         # The model works in its own process meanwhile.
         (embedded,), (terms, bm25, named) = await asyncio.gather(

@@ -6,8 +6,9 @@ from tallytree.errors import InvalidArgument
 from tallytree.memory.v1 import memory_pb2 as pb
 from tallytree.memory.v1 import memory_pb2_grpc as pb_grpc
 from tallytree_memory.keeper import Keeper
-from tallytree_memory.learning.learner import Learner, new_message
+from tallytree_memory.learning.learner import Learner
 from tallytree_memory.memories import Draft, Kind, Memory, Selection, parse_metadata
+from tallytree_memory.store.unread import Message
 from tallytree_runtime.clock import to_timestamp
 from tallytree_runtime.identity import current_principal
 from tallytree_runtime.interceptor import Context
@@ -40,18 +41,13 @@ class MemoryServicer(pb_grpc.MemoryServiceServicer):
 
     async def Remember(self, request: pb.RememberRequest, context: Context) -> pb.RememberResponse:
         key = RequestKey.of(request.request_id, request)
-        owner, graph_id, node_id = (
-            current_principal(),
-            request.source_graph_id,
-            request.source_node_id,
-        )
-        message = new_message(request.text, graph_id, node_id)
+        owner = current_principal()
+        message = Message(request.text, request.source_graph_id, request.source_node_id)
         if request.validate_only:
             found = await self._learner.statements(owner, message)
-            drafts = (
-                Draft(s.written, source_graph_id=graph_id, source_node_id=node_id) for s in found
+            return pb.RememberResponse(
+                memories=(_to_proto(message.draft(s.written)) for s in found)
             )
-            return pb.RememberResponse(memories=map(_to_proto, drafts))
         stored, superseded = await self._learner.remember(owner, message, request.builtin_only, key)
         return pb.RememberResponse(
             memories=map(_to_proto, stored), superseded=map(_to_proto, superseded)

@@ -5,6 +5,7 @@ index and a new model are all the same case: embed what is missing, and drop wha
 """
 
 import asyncio
+import time
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
@@ -30,6 +31,8 @@ _PROBE = "Which model made these vectors? 这些向量来自哪个模型？ Ка
 _BATCH = 128
 # Keyword indexes are dropped, least recently searched first, beyond this many memories in all.
 _KEYWORD_ENTRIES_KEPT = 200_000
+# How often a process whose vectors are in RAM tries the index on disk again.
+_DISK_RETRY_SECONDS = 600
 
 FOLDER = "memory-index"
 
@@ -43,6 +46,12 @@ log = structlog.get_logger()
 class _Vectors:
     index: VectorIndex
     revisions: dict[Owner, int] = field(default_factory=dict)
+    tried_at: float = 0
+
+    @property
+    def is_due_for_disk(self) -> bool:
+        in_ram = isinstance(self.index, TransientIndex)
+        return in_ram and time.monotonic() - self.tried_at >= _DISK_RETRY_SECONDS
 
 
 @dataclass
@@ -143,16 +152,19 @@ class Indexer:
                 await vectors.index.close()
 
     async def _open(self) -> _Vectors:
-        if self._vectors:
+        if self._vectors and not self._vectors.is_due_for_disk:
             return self._vectors
         (probe,) = await self._model.embed([_PROBE])
         async with self._opening:
-            if self._vectors is None:
-                stamp = ModelStamp(self._model.name, pooled(probe))
-                self._vectors = _Vectors(await self._connect(stamp))
-            return self._vectors
+            vectors = self._vectors
+            if vectors is None or vectors.is_due_for_disk:
+                if index := await self._connect(ModelStamp(self._model.name, pooled(probe))):
+                    vectors = _Vectors(index)
+                self._vectors = vectors = vectors or _Vectors(TransientIndex())
+                vectors.tried_at = time.monotonic()
+            return vectors
 
-    async def _connect(self, stamp: ModelStamp) -> VectorIndex:
+    async def _connect(self, stamp: ModelStamp) -> VectorIndex | None:
         if self._settings.qdrant_url:
             from tallytree_memory.index.server import ServerIndex
 
@@ -160,7 +172,7 @@ class Indexer:
 
         from tallytree_memory.index.edge import EdgeIndex
 
-        return await EdgeIndex.open(self._settings.home / FOLDER, stamp) or TransientIndex()
+        return await EdgeIndex.open(self._settings.home / FOLDER, stamp)
 
     async def _read(self, principal: Principal, entry_ids: set[str]) -> AsyncIterator[list[Memory]]:
         ordered = sorted(entry_ids)

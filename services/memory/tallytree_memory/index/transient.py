@@ -1,4 +1,4 @@
-"""A vector index in memory, for a process that finds the one on disk in use."""
+"""A vector index in memory, for a process that finds the one on disk in use, or its disk full."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from dateutil.parser import isoparse
+
 from tallytree_memory.language.languages import Language, language_of, languages, plain
 from tallytree_runtime.pacing import compute
 
@@ -32,8 +34,9 @@ def stems_of(text: str) -> list[str]:
 def when_said(time: str, text: str) -> str:
     """The month and year, in the text's language, for "what did she say in May 2023?"."""
     language = language_of(text)
-    month = int(time[5:7]) if time[4:5] == "-" and time[5:7].isdigit() else 0
-    return f"{language.months[month - 1] if language and month else ''} {time[:4]}"
+    said, is_year_alone = isoparse(time), len(time) == 4
+    month = language.months[said.month - 1] if language and not is_year_alone else ""
+    return f"{month} {said.year}"
 
 
 def are_short(texts: Sequence[str]) -> bool:

@@ -48,6 +48,7 @@ async def draw_facts(
         Message("user", json.dumps(task, ensure_ascii=False)),
     ]
 
+    own = [m for m in known if m.source_node_id == message.source_node_id]
     drafts = []
     for finding in (await model.structured(prompt, Findings)).facts:
         corrected = [shown[number] for number in finding.corrects if number in shown]
@@ -55,16 +56,9 @@ async def draw_facts(
             continue
         # Where the built-in extractor kept the user's own words, those stand.
         quote = _folded(finding.quote)
-        own = [m for m in known if m.source_node_id == message.source_node_id]
         kept = (m.text for m in own if quote in _folded(m.text) or _folded(m.text) in quote)
-        drafts.append(
-            Draft(
-                next(kept, finding.fact.strip()),
-                source_graph_id=message.source_graph_id,
-                source_node_id=message.source_node_id,
-                replaces=tuple(memory.memory_id for memory in corrected),
-            )
-        )
+        replaces = tuple(memory.memory_id for memory in corrected)
+        drafts.append(message.draft(next(kept, finding.fact.strip()), replaces))
     return drafts
 
 

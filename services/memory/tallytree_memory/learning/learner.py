@@ -1,7 +1,6 @@
 """Learns from a user's message: at once by the built-in extractor, and afterwards by the model."""
 
 import asyncio
-import contextvars
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,11 +16,17 @@ from tallytree_memory.language.extractor import extract_facts, sentences, withou
 from tallytree_memory.language.languages import is_first_person
 from tallytree_memory.language.terms import are_short, terms_of
 from tallytree_memory.learning.by_model import draw_facts, statements_in
-from tallytree_memory.memories import MAX_TEXT_LENGTH, Draft, Memory, require_source, require_text
+from tallytree_memory.memories import (
+    MAX_TEXT_LENGTH,
+    Draft,
+    Kind,
+    Memory,
+    require_source,
+    require_text,
+)
 from tallytree_memory.store import reading, unread, writing
 from tallytree_memory.tables import receipts
 from tallytree_runtime.identity import Principal
-from tallytree_runtime.ids import new_id
 from tallytree_runtime.model.client import connect_model
 from tallytree_runtime.pacing import compute
 from tallytree_runtime.settings import Settings
@@ -82,14 +87,7 @@ class Learner:
         self, owner: Principal, message: unread.Message, builtin_only: bool, key: RequestKey | None
     ) -> tuple[list[Memory], list[Memory]]:
         """The facts that are stored now, and those that they replaced."""
-        drafts = [
-            Draft(
-                s.fact,
-                source_graph_id=message.source_graph_id,
-                source_node_id=message.source_node_id,
-            )
-            for s in await self.statements(owner, message)
-        ]
+        drafts = [message.draft(s.fact) for s in await self.statements(owner, message)]
         # Most messages are requests for data, and are not worth a call to the model.
         is_personal = drafts or is_first_person(statements_in(message.text))
         queued = bool(self._model and not builtin_only and is_personal)
@@ -149,7 +147,7 @@ class Learner:
     def _read_later(self, owner: Principal) -> None:
         name = (owner.tenant, owner.subject)
         work = self._read_all(owner, after=self._readers.get(name))
-        reader = self._readers[name] = asyncio.create_task(work, context=contextvars.copy_context())
+        reader = self._readers[name] = asyncio.create_task(work)
         reader.add_done_callback(
             lambda _: self._readers.get(name) is reader and self._readers.pop(name)
         )
@@ -173,17 +171,13 @@ class Learner:
         closest = nlargest(_RELATED_FACTS, scores, key=scores.__getitem__)
         related = await self._database.read(reading.by_entry, owner, closest)
         recent = await self._database.read(reading.newest_facts, owner, _RECENT_FACTS)
-        known = [m for m in dict.fromkeys(recent[:5] + related + recent) if m.kind == "fact"]
+        known = [m for m in dict.fromkeys(recent[:5] + related + recent) if m.kind is Kind.FACT]
         try:
             return await draw_facts(self._model, self._settings, message, known)
         except TallytreeError as failure:
             # The built-in extractor has read it already.
             log.warning("the model could not read a message", reason=failure.reason)
             return []
-
-
-def new_message(text: str, graph_id: str, node_id: str) -> unread.Message:
-    return unread.Message(new_id(), text, graph_id, node_id)
 
 
 def _scan(text: str) -> tuple[list[str], list[str]]:

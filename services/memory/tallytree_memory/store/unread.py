@@ -1,7 +1,7 @@
 """The queue of messages that the language model has yet to read."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 import sqlalchemy as sa
 
@@ -10,16 +10,21 @@ from tallytree_memory.store import writing
 from tallytree_memory.tables import unread
 from tallytree_runtime.clock import MICROS_PER_SECOND
 from tallytree_runtime.identity import Principal
+from tallytree_runtime.ids import new_id
 from tallytree_runtime.storage.ownership import owned_by
 from tallytree_runtime.storage.portable import store_micros
 
 
 @dataclass(frozen=True)
 class Message:
-    message_id: str
     text: str
     source_graph_id: str
     source_node_id: str
+    message_id: str = field(default_factory=new_id)
+
+    def draft(self, fact: str, replaces: tuple[str, ...] = ()) -> Draft:
+        graph_id, node_id = self.source_graph_id, self.source_node_id
+        return Draft(fact, source_graph_id=graph_id, source_node_id=node_id, replaces=replaces)
 
 
 def put(connection: sa.Connection, owner: Principal, message: Message) -> None:
@@ -31,7 +36,7 @@ def oldest(connection: sa.Connection, owner: Principal) -> Message | None:
     query = unread.select().where(owned_by(unread, owner)).order_by(unread.c.created_at)
     row = connection.execute(query.limit(1)).first()
     return (
-        Message(row.message_id, row.text, row.source_graph_id, row.source_node_id) if row else None
+        Message(row.text, row.source_graph_id, row.source_node_id, row.message_id) if row else None
     )
 
 
