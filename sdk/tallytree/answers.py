@@ -78,6 +78,7 @@ class Answer:
             "run_id": self.run_id,
             "conversation_id": self.conversation_id,
             "node_id": self.node_id,
+            "page_id": self.page_id,
             "page": self.page,
             "results": [result.to_json() for result in self.results],
             "questions": [asdict(q) | {"options": list(q.options)} for q in self.questions],

@@ -32,7 +32,7 @@ def test_a_key_is_made_used_and_revoked_from_the_command_line(tmp_path):
             "roles": ["finance"],
             "attributes": {"region": ["a=b", "север"]},
             "credential": "key",
-            "expires": "2999-01-31T00:00:00Z",
+            "expire_time": "2999-01-31T00:00:00Z",
         }
         at_home = tallytree.run("whoami", server=server.address)
         assert at_home.stdout.split("\n") == ["local (by the service key)", "operator", ""]
@@ -43,6 +43,8 @@ def test_a_key_is_made_used_and_revoked_from_the_command_line(tmp_path):
     assert token not in server.output
     [listed] = tallytree.run("key", "list", "--json").json["keys"]
     assert (listed["state"], "sha256" in listed) == ("revoked", False)
+    assert listed["id"] in made.stderr
+    assert listed["create_time"] <= listed["revoke_time"] < listed["expire_time"]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,16 @@ async def test_run_prints_the_documented_json(chain, tmp_path):
     ]
     outputs = {"start": {"step": "3"}, "poll": {"n": 6}, "note": {"text": "step 3"}, "done": {}}
     assert printed["nodes"] == outputs
-    assert list(printed["steps"][0]) == ["node", "iteration", "status", "started_ms", "ended_ms"]
+    first = dict(printed["steps"][0])
+    assert first.pop("started_ms") <= first.pop("ended_ms")
+    assert first == {
+        "node": "start",
+        "iteration": 1,
+        "attempt": 1,
+        "status": "succeeded",
+        "cancelled": False,
+        "error": None,
+    }
     steps = sorted((step["node"], step["iteration"]) for step in printed["steps"])
     assert steps == [("done", 1), ("note", 1), ("poll", 1), ("poll", 2), ("start", 1)]
     assert "✓ poll #2" in finished.stderr
@@ -76,6 +85,13 @@ async def test_a_chain_is_stored_shown_run_and_deleted(chain, chains):
     assert (await chain("put", file)).stdout == "Stored line as revision 1.\n"
     assert [each["name"] for each in (await chain("list", "--json")).json["chains"]] == ["line"]
     assert (await chain("get", "line")).stdout == file.read_text()
-    assert (await chain("show", "line")).stdout.startswith("flowchart TD\n")
+    drawn = (await chain("show", "line")).stdout
+    assert drawn.startswith("flowchart TD\n")
+    assert (await chain("show", "line", "--json")).json["graph"]["mermaid"] == drawn
     assert (await chain("run", "line")).stdout == "100 with tax is 120.\n"
-    assert ((await chain("delete", "line")).code, await chains.list()) == (0, [])
+    deleted = await chain("delete", "line", "--json")
+    assert (deleted.code, deleted.json, await chains.list()) == (
+        0,
+        {"deleted": {"name": "line"}},
+        [],
+    )

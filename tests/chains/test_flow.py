@@ -151,6 +151,9 @@ async def test_a_failed_node_names_itself_and_cancels_the_rest(run, slow):
     assert "ZeroDivisionError" in result.error
     statuses = {step.node: step.status for step in result.steps}
     assert statuses == {"start": "succeeded", "bad": "failed", "b": "cancelled"}
+    printed = {step["node"]: step for step in result.to_json()["steps"]}
+    assert (printed["bad"]["cancelled"], printed["b"]["cancelled"]) == (False, True)
+    assert "ZeroDivisionError" in printed["bad"]["error"]
 
 
 async def test_a_condition_that_fails_is_not_taken_for_false(run):

@@ -6,8 +6,15 @@ import pytest
 
 from tallytree import AsyncClient, paginate_async
 from tallytree.chains import AsyncChains
-from tallytree.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
+from tallytree.errors import (
+    AlreadyExists,
+    FailedPrecondition,
+    InvalidArgument,
+    NotFound,
+    ResourceExhausted,
+)
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
+from tallytree_orchestrator.chains import store
 from tests.chains.building import approval, count_in, counter, end, graph, line
 from tests.support.errors import fails_with
 
@@ -39,6 +46,19 @@ async def test_revisions_are_kept_and_a_run_pins_its_own(chains, client, ann):
     assert (await (await client.approve(waiting.run_id)).answer()).reply == "One."
     (run,) = await ann.runs(chain="test")
     assert (run.run_id, run.chain.name, run.chain.revision) == (waiting.run_id, "test", 1)
+
+
+async def test_a_users_revisions_are_bounded_until_a_chain_is_deleted(chains, server, monkeypatch):
+    monkeypatch.setattr(store, "MOST_REVISIONS", 2)
+    first, second, third = (line(done=end(word)).text for word in "abc")
+    assert [(await chains.put(text)).revision for text in (first, second, second)] == [1, 2, 2]
+    for text in (third, third.replace("test", "other")):
+        with fails_with(ResourceExhausted, "CHAIN_QUOTA_EXCEEDED"):
+            await chains.put(text)
+    async with AsyncClient(server.address, user="one with room") as other:
+        assert (await AsyncChains(other).put(third)).revision == 1
+    await chains.delete("test")
+    assert (await chains.put(third)).revision == 1
 
 
 async def test_another_user_sees_nothing_of_a_chain(chains, server):

@@ -86,7 +86,7 @@ async def test_another_user_reaches_nothing_of_the_owners(guarded):
     asking = {"input_payload": {"text_content": "orders by channel"}} | as_ann
     answer = ok(await ann.post(INVOKE, asking))
     meta, page_id = answer["data"]["meta"], answer["data"]["page_schema"]["pageId"]
-    ok(await ann.post("/api/uploads?name=own.csv", content=b"a,b\n1,2\n"))
+    ok(await ann.post("/api/uploads?file_name=own.csv", content=b"a,b\n1,2\n"))
     in_her_thread = asking | {"extra_params": {"user_id": "ann", "parent_node_id": meta["node_id"]}}
 
     # For each route, a request that works for its owner: the URL, the body and more headers.
@@ -115,6 +115,6 @@ async def test_another_user_reaches_nothing_of_the_owners(guarded):
         hers = await guarded.http.request(method, url, json=body, headers=ann.headers | headers)
         assert hers.status_code == 200, path
 
-    ok(await bob.post("/api/uploads?name=own.csv&replace=true", content=b"c,d\n3,4\n"))
+    ok(await bob.post("/api/uploads?file_name=own.csv&replace=true", content=b"c,d\n3,4\n"))
     catalog = ok(await ann.post("/api/rpc/sqlgen/GetCatalog", {"source": "own"}))
     assert [column["name"] for column in catalog["tables"][0]["columns"]] == ["a", "b"]

@@ -73,7 +73,7 @@ async def test_the_own_page_a_link_and_a_listed_site_are_let_in(site):
         assert "access-control-allow-credentials" not in response.headers
 
 
-@pytest.mark.parametrize("path", [INVOKE, PAGES, "/api/uploads?name=big.csv"])
+@pytest.mark.parametrize("path", [INVOKE, PAGES, "/api/uploads?file_name=big.csv"])
 async def test_a_large_body_is_refused_before_it_is_sent(site, path):
     reader, writer = await asyncio.open_connection("127.0.0.1", site.http.base_url.port)
     writer.write(f"POST {path} HTTP/1.1\r\nHost: localhost\r\n".encode())

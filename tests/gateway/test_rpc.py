@@ -1,5 +1,7 @@
 import pytest
 
+from tallytree.errors import ResourceExhausted
+from tallytree_gateway.errors import error_response
 from tests.gateway.front_end import FrontEnd, attach, ok, refusal, rows_of
 from tests.media.samples import NOTES, PNG
 from tests.support.gateway import events_of
@@ -47,7 +49,7 @@ async def test_a_failed_call_has_a_status_and_a_reason(ann, method, body, expect
 async def test_an_upload_takes_its_options_and_can_be_asked_about(ann):
     async def upload(content, **options):
         return await ann.post(
-            "/api/uploads", content=content, params={"name": "销售.csv"} | options
+            "/api/uploads", content=content, params={"file_name": "销售.csv"} | options
         )
 
     async def in_pieces():
@@ -55,15 +57,21 @@ async def test_an_upload_takes_its_options_and_can_be_asked_about(ann):
         yield CSV[20:]
 
     assert refusal(await upload(CSV)) == (400, "AMBIGUOUS_FILE")
-    source = ok(await upload(in_pieces(), date_order="dmy", source="sales"))
+    source = ok(await upload(in_pieces(), date_order="dmy", name="sales"))
     assert source["name"] == "sales"
     answer = await ann.invoke("total amount by month", {"data_source": source["source_id"]})
     assert ["2024-04", 5] in rows_of(answer)
 
-    assert refusal(await upload(b"a,b\n1,2\n", source="sales")) == (409, "SOURCE_NAME_TAKEN")
-    replaced = ok(await upload(b"a,b\n1,2\n", source="sales", replace=True))
+    assert refusal(await upload(b"a,b\n1,2\n", name="sales")) == (409, "SOURCE_NAME_TAKEN")
+    replaced = ok(await upload(b"a,b\n1,2\n", name="sales", replace=True))
     assert replaced["source_id"] == source["source_id"]
     assert refusal(await upload(CSV * 50_000)) == (413, "UPLOAD_TOO_LARGE")
+
+
+@pytest.mark.parametrize("kept", ["UPLOAD", "ATTACHMENT", "CHAIN"])
+def test_a_full_quota_invites_no_second_try(kept):
+    response = error_response(ResourceExhausted(f"{kept}_QUOTA_EXCEEDED", "There is no room."))
+    assert (response.status_code, response.headers.get("retry-after")) == (413, None)
 
 
 async def test_an_upload_that_is_cut_off_leaves_no_source(ann):
@@ -72,9 +80,11 @@ async def test_an_upload_that_is_cut_off_leaves_no_source(ann):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        await ann.post("/api/uploads?name=cut.csv", content=half())
+        await ann.post("/api/uploads?file_name=cut.csv", content=half())
     # Had the half been kept, its name would be taken.
-    assert ok(await ann.post("/api/uploads?name=cut.csv", content=b"a,b\n3,4\n"))["name"] == "cut"
+    assert (
+        ok(await ann.post("/api/uploads?file_name=cut.csv", content=b"a,b\n3,4\n"))["name"] == "cut"
+    )
 
 
 async def test_a_picture_is_shown_and_anything_else_is_only_saved(ann, model):

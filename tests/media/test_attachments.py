@@ -13,6 +13,7 @@ from tallytree_runtime.storage.database import open_database
 from tests.media.samples import JPEG, NOTES, PNG
 from tests.orchestrator.people import Person, orchestrator_beside
 from tests.support.errors import fails_with
+from tests.support.scripted_model import drawn
 from tests.support.stores import backends, settings_of
 
 
@@ -73,6 +74,7 @@ async def test_a_repeated_step_adds_nothing_and_needs_no_room(tmp_path, kind):
         first = await store.add(ann, "0" * 32, "step", [File("a.png", whole_quota)])
         assert await store.add(ann, "0" * 32, "step", [File("b.jpg", JPEG)]) == first
         assert await store.read(ann, first[0].attachment_id) == whole_quota
+        await store.require_room(ann, "step", 1)
         with fails_with(ResourceExhausted, "ATTACHMENT_QUOTA_EXCEEDED"):
             await store.add(ann, "0" * 32, "next", [File("c.txt", b"c")])
 
@@ -89,6 +91,15 @@ async def test_each_user_has_a_quota_which_deleting_a_conversation_frees(server,
         await cy.rpc.DeleteRuns(pb.DeleteRunsRequest(conversation_id=first.conversation_id))
         again = await cy.invoke("/analyze", attachments=files)
     assert others.state == again.state == pb.RUN_STATE_SUCCEEDED
+
+
+async def test_no_picture_is_paid_for_without_room_to_keep_it(server, tmp_path, model):
+    settings = model.settings | {"image_model": "painter", "attachment_quota_megabytes": 1}
+    model.add(*[{"data": [drawn(PNG.ljust(600_000))]}] * 2)
+    async with orchestrator_beside(server, tmp_path, "cy", **settings) as cy:
+        first, second = [await cy.invoke("/image a fox") for _ in range(2)]
+    assert first.state == pb.RUN_STATE_SUCCEEDED
+    assert (second.answer.problem.reason, len(model.requests)) == ("ATTACHMENT_QUOTA_EXCEEDED", 1)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def note_workers(event, arguments):
 
 async def everything_but_search(memory):
     found = await calls.recall(memory, calls.WHICH_DISH)
-    await calls.remember(memory, calls.REGION, validate_only=True)
+    await calls.remember(memory, calls.REGION, extract_only=True)
     await calls.remember(memory, calls.REGION)
     (dish,) = await calls.add(memory, calls.DISH)
     await calls.get(memory, dish.memory_id)

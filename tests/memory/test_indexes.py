@@ -59,7 +59,7 @@ async def index(request, tmp_path):
             yield opened
     else:
         url, name = SERVER if request.param == "server" else tmp_path.as_uri(), f"test_{new_id()}"
-        opened = await ServerIndex.open(qdrant_settings(url, memory_collection=name), MODEL)
+        opened = await ServerIndex.open(qdrant_settings(url, qdrant_collection=name), MODEL)
         yield opened
         await opened._client.delete_collection(name)
         await opened.close()

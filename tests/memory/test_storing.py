@@ -176,8 +176,8 @@ async def test_remember_stores_the_facts_of_a_message_with_their_source(memory):
     assert await pages(memory) == [stored]
 
 
-async def test_validate_only_names_the_facts_and_stores_nothing(memory):
-    (fact,) = await remember(memory, REGION, validate_only=True, request_id="r")
+async def test_extract_only_names_the_facts_and_stores_nothing(memory):
+    (fact,) = await remember(memory, REGION, extract_only=True, request_id="r")
     assert (fact.text, fact.memory_id) == (REGION, "")
     assert await listed(memory) == []
     assert len(await remember(memory, REGION, request_id="r")) == 1

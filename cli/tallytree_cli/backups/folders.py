@@ -51,7 +51,7 @@ def writing_privately(path: Path) -> Iterator[IO[bytes]]:
 
 def _folders(settings: Settings) -> dict[str, Path]:
     return {
-        _WORKSPACES: settings.workspaces_dir or settings.home / "workspaces",
+        _WORKSPACES: settings.folder("workspaces"),
         "files/prompts": settings.folder("prompts"),
         "files/skills": settings.folder("skills"),
         "files/themes": settings.folder("themes"),

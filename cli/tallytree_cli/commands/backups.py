@@ -97,7 +97,7 @@ def _to_json(file: Path, manifest: Manifest) -> dict[str, Any]:
     return {
         "file": str(file),
         "size_bytes": file.stat().st_size,
-        "created": manifest.created.isoformat(),
+        "create_time": manifest.model_dump(mode="json", include={"created"})["created"],
         "tallytree": manifest.tallytree,
         "stores": {
             service: {"revision": store.revision, "rows": store.rows}

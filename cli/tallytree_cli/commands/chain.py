@@ -100,7 +100,7 @@ def validate(file: _File, as_json: JsonOption = False) -> ExitCode:
 
 
 @app.command()
-def show(chain: _FileOrName, revision: _Revision = None) -> ExitCode:
+def show(chain: _FileOrName, revision: _Revision = None, as_json: JsonOption = False) -> ExitCode:
     """Draw a chain as a Mermaid flowchart."""
     text = _text_if_file(chain, revision)
     with connect(_ORCHESTRATOR) as client:
@@ -110,10 +110,14 @@ def show(chain: _FileOrName, revision: _Revision = None) -> ExitCode:
             )
         else:
             checked = Chains(client).validate(text)
-    if checked.graph.nodes:
-        say(checked.graph.mermaid, end="")
-    for line in _problem_lines(Path(chain), checked):
-        note(line, "red")
+    if as_json:
+        problems = list(map(_as_json, checked.problems))
+        print_json({"graph": _as_json(checked.graph), "problems": problems})
+    else:
+        if checked.graph.nodes:
+            say(checked.graph.mermaid, end="")
+        for line in _problem_lines(Path(chain), checked):
+            note(line, "red")
     return ExitCode.FAILED if checked.problems else ExitCode.DONE
 
 
@@ -156,11 +160,14 @@ def get(name: _Name, revision: _Revision = None, as_json: JsonOption = False) ->
 
 
 @app.command()
-def delete(name: _Name) -> None:
+def delete(name: _Name, as_json: JsonOption = False) -> None:
     """Remove a stored chain, with all its revisions."""
     with connect(_ORCHESTRATOR) as client:
         Chains(client).delete(name)
-    say(f"Deleted {name}.")
+    if as_json:
+        print_json({"deleted": {"name": name}})
+    else:
+        say(f"Deleted {name}.")
 
 
 @app.command()

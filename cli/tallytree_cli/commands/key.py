@@ -24,6 +24,13 @@ _CREDENTIALS = {
     "oidc": "by an OIDC token",
     "service_key": "by the service key",
 }
+# The keys file's names, as every other command's JSON would have them.
+_JSON_NAMES = {
+    "key_id": "id",
+    "created": "create_time",
+    "expires": "expire_time",
+    "revoked": "revoke_time",
+}
 
 
 @app.command()
@@ -109,7 +116,7 @@ def whoami(as_json: JsonOption = False) -> None:
                 "roles": list(me.roles),
                 "attributes": principal.attributes_by_name,
                 "credential": me.credential,
-                "expires": me.expire_time.ToJsonString() if expires else None,
+                "expire_time": me.expire_time.ToJsonString() if expires else None,
             }
         )
         return
@@ -148,7 +155,8 @@ def _expiry(text: str) -> datetime:
 
 
 def _to_json(key: Key) -> dict[str, Any]:
-    return key.model_dump(mode="json", exclude={"sha256"}) | {"state": key.state}
+    fields = key.model_dump(mode="json", exclude={"sha256"})
+    return {_JSON_NAMES.get(name, name): fields[name] for name in fields} | {"state": key.state}
 
 
 def _holder(principal: Principal) -> str:

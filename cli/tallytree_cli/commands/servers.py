@@ -59,18 +59,23 @@ def serve(
     port: Annotated[
         int | None,
         typer.Option(
-            "--port",
-            "--http-port",
             metavar="N",
             help="By default, that of its TALLYTREE_*_ADDRESS: 50051 to 50054. "
             "The gateway's is 5072.",
         ),
     ] = None,
+    http_port: Annotated[
+        int | None, typer.Option(metavar="N", help="For the gateway only: the same as --port.")
+    ] = None,
 ) -> None:
     """Serve one service in its own process, until Ctrl-C."""
     if data and service != ServiceName.SQLGEN:
         raise bad_usage("Only sqlgen reads data: give --data to `serve sqlgen`.")
-    settings = _settings_with(data, port if service == ServiceName.GATEWAY else None)
+    if http_port is not None and (service != ServiceName.GATEWAY or port is not None):
+        raise bad_usage("--http-port is only for `serve gateway`, in place of --port.")
+    if service == ServiceName.GATEWAY and port is not None:
+        http_port = port
+    settings = _settings_with(data, http_port)
     ports = {
         name: port_of(getattr(settings, f"{name}_address"), f"TALLYTREE_{name.upper()}_ADDRESS")
         for name in SERVICES

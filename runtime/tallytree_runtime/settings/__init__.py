@@ -93,7 +93,7 @@ class Settings(
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     qdrant_url: str | None = None
     qdrant_api_key: SecretStr | None = None
-    memory_collection: str = "agent_memory"
+    qdrant_collection: str = "agent_memory"
 
     def folder(self, name: Literal["prompts", "skills", "themes", "workspaces"]) -> Path:
         """Where files of this kind are. It need not exist."""

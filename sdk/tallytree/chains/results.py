@@ -34,7 +34,11 @@ class Step:
         return {
             "node": self.node,
             "iteration": self.iteration,
+            "attempt": self.attempt,
+            # Scripts rely on `status` having three values, so a cancelled step has its own key.
             "status": "failed" if self.status == "cancelled" else self.status,
+            "cancelled": self.status == "cancelled",
+            "error": self.error or None,
             "started_ms": self.started_ms,
             "ended_ms": self.ended_ms,
         }
@@ -111,7 +115,7 @@ class StepLog:
             status=_STATUSES.get(ended.status, "failed"),
             started_ms=ended.start_time.ToMilliseconds(),
             ended_ms=ended.end_time.ToMilliseconds(),
-            error=ended.error.message,
+            error=ended.problem.message,
         )
         self._steps.append(step)
         return step

@@ -28,7 +28,6 @@ _STATUS_BY_CODE = {
 }
 _STATUS_BY_REASON = {
     "METHOD_NOT_ALLOWED": 405,
-    "UPLOAD_QUOTA_EXCEEDED": 413,
     "MALFORMED_REQUEST": 422,
 }
 
@@ -56,7 +55,8 @@ def failure_of(error: TallytreeError) -> Failure:
 
 
 def status_of(error: TallytreeError) -> int:
-    if error.reason.endswith("_TOO_LARGE"):
+    # Waiting mends neither, so they must not be 429.
+    if error.reason.endswith(("_TOO_LARGE", "_QUOTA_EXCEEDED")):
         return 413
     return _STATUS_BY_REASON.get(error.reason) or _STATUS_BY_CODE.get(error.code, 500)
 

@@ -43,7 +43,7 @@ class MemoryServicer(pb_grpc.MemoryServiceServicer):
         key = RequestKey.of(request.request_id, request)
         owner = current_principal()
         message = Message(request.text, request.source_graph_id, request.source_node_id)
-        if request.validate_only:
+        if request.extract_only:
             found = await self._learner.statements(owner, message)
             return pb.RememberResponse(
                 memories=(_to_proto(message.draft(s.written)) for s in found)

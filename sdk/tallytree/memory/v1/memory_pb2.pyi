@@ -171,14 +171,14 @@ class RememberRequest(_message.Message):
     SOURCE_GRAPH_ID_FIELD_NUMBER: _builtins.int
     SOURCE_NODE_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
-    VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    EXTRACT_ONLY_FIELD_NUMBER: _builtins.int
     BUILTIN_ONLY_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Required: the user's own words, never a reply or a query's result."""
     source_graph_id: _builtins.str
     source_node_id: _builtins.str
     request_id: _builtins.str
-    validate_only: _builtins.bool
+    extract_only: _builtins.bool
     """Only says which parts of the message hold facts. They come back as written, without ids."""
     builtin_only: _builtins.bool
     """Leaves the language model out of it."""
@@ -189,12 +189,12 @@ class RememberRequest(_message.Message):
         source_graph_id: _builtins.str = ...,
         source_node_id: _builtins.str = ...,
         request_id: _builtins.str = ...,
-        validate_only: _builtins.bool = ...,
+        extract_only: _builtins.bool = ...,
         builtin_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["builtin_only", b"builtin_only", "request_id", b"request_id", "source_graph_id", b"source_graph_id", "source_node_id", b"source_node_id", "text", b"text", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["builtin_only", b"builtin_only", "extract_only", b"extract_only", "request_id", b"request_id", "source_graph_id", b"source_graph_id", "source_node_id", b"source_node_id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -166,7 +166,8 @@ class AskRequest(_message.Message):
     @_builtins.property
     def attachments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attachment]:
         """Files for a command such as /analyze or /meet: at most 8, and 12 MiB in all. Fails with
-        INVALID_ARGUMENT (ATTACHMENT_TOO_LARGE).
+        INVALID_ARGUMENT (ATTACHMENT_TOO_LARGE), or with RESOURCE_EXHAUSTED (ATTACHMENT_QUOTA_EXCEEDED)
+        if the caller has no room left to keep them.
         """
 
     def __init__(
@@ -629,8 +630,8 @@ class Progress(_message.Message):
     STAGE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     stage: _builtins.str
-    """"recall", "remember", "extract", "theme", "confirm", "preview", "build", "chat", "tool" or
-    "command". More may be added.
+    """"recall", "remember", "extract", "theme", "confirm", "preview", "build", "chat", "tool",
+    "command" or "chain". More may be added.
     """
     text: _builtins.str
     def __init__(
@@ -1478,7 +1479,9 @@ Global___ChainReference: _TypeAlias = ChainReference  # noqa: Y015
 
 @_typing.final
 class PutChainRequest(_message.Message):
-    """A chain to store. The same text as the latest revision's makes no new one."""
+    """A chain to store. The same text as the latest revision's makes no new one. A user keeps at
+    most 2,000 revisions in all; more fails with RESOURCE_EXHAUSTED (CHAIN_QUOTA_EXCEEDED).
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1845,7 +1848,7 @@ class ChainStep(_message.Message):
     ATTEMPT_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     OUTPUT_JSON_FIELD_NUMBER: _builtins.int
-    ERROR_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
     START_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     node: _builtins.str
@@ -1857,7 +1860,7 @@ class ChainStep(_message.Message):
     output_json: _builtins.str
     """A JSON object, if it succeeded."""
     @_builtins.property
-    def error(self) -> _common_pb2.Problem:
+    def problem(self) -> _common_pb2.Problem:
         """Why, if it failed or was cancelled."""
 
     @_builtins.property
@@ -1874,13 +1877,13 @@ class ChainStep(_message.Message):
         attempt: _builtins.int = ...,
         status: Global___StepStatus.ValueType = ...,
         output_json: _builtins.str = ...,
-        error: _common_pb2.Problem | None = ...,
+        problem: _common_pb2.Problem | None = ...,
         start_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "error", b"error", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "problem", b"problem", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt", b"attempt", "end_time", b"end_time", "error", b"error", "iteration", b"iteration", "node", b"node", "output_json", b"output_json", "start_time", b"start_time", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt", b"attempt", "end_time", b"end_time", "iteration", b"iteration", "node", b"node", "output_json", b"output_json", "problem", b"problem", "start_time", b"start_time", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -21,9 +21,9 @@ _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "b
 
 
 class UploadOptions(Shape):
-    name: str
-    """The file's name. Its ending says what it is."""
-    source: str = ""
+    file_name: str
+    """Its ending says what the file is."""
+    name: str = ""
     """A name for the source. The default is made from the file's."""
     replace: bool = False
     """Takes the place of an earlier upload of that name, and keeps its pages."""
@@ -45,11 +45,11 @@ async def upload(
 ) -> dict[str, Any]:
     """The body is the file itself. Sending it again is safe."""
     header = pb.UploadHeader(
-        file_name=options.name,
-        name=options.source,
+        file_name=options.file_name,
+        name=options.name,
         replace=options.replace,
         size_bytes=min(int(request.headers.get("content-length", 0)), 2**63 - 1),
-        file_options=pb.FileOptions(**options.model_dump(exclude={"name", "source", "replace"})),
+        file_options=pb.FileOptions(**options.model_dump(exclude={"file_name", "name", "replace"})),
     )
     return to_dict((await caller.sqlgen.UploadSource(_parts(header, request))).source)
 

@@ -7,17 +7,17 @@ import secrets
 import time
 from contextlib import suppress
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import httpx
 import jwt
 import structlog
 
-from tallytree.addresses import is_loopback
 from tallytree.errors import Unauthenticated, Unavailable
 from tallytree_gateway.sign_in.cookies import Attempt, Session
 from tallytree_gateway.sign_in.tokens import Tokens
 from tallytree_runtime.access.oidc import OidcTokens
+from tallytree_runtime.proxies import may_use_proxy
 from tallytree_runtime.settings import Settings
 
 log = structlog.get_logger()
@@ -37,8 +37,8 @@ class OidcFlow:
         ours = {"oidc_audience": (self._client_id,), "oidc_user_claim": "sub"}
         self._id_tokens = OidcTokens(settings.model_copy(update=ours | {"oidc_tenant_claim": None}))
         self._renewals: dict[str, asyncio.Task[Session]] = {}
-        is_local = is_loopback(urlsplit(settings.oidc_issuer or "").hostname or "")
-        self._web = httpx.AsyncClient(timeout=_EXCHANGE_SECONDS, trust_env=not is_local)
+        proxied = may_use_proxy(settings.oidc_issuer or "")
+        self._web = httpx.AsyncClient(timeout=_EXCHANGE_SECONDS, trust_env=proxied)
 
     async def close(self) -> None:
         await self._id_tokens.provider.close()

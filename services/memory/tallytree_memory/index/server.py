@@ -40,7 +40,7 @@ class ServerIndex:
         client = None
         try:
             client = await asyncio.to_thread(_connect, settings)
-            index = cls(client, settings.memory_collection)
+            index = cls(client, settings.qdrant_collection)
             await index._prepare(model, has_payload_indexes=not _is_local(settings))
         except Exception as failure:
             if client:
@@ -118,7 +118,7 @@ class ServerIndex:
                 raise FailedPrecondition(
                     "COLLECTION_TAKEN",
                     f"The Qdrant collection {name!r} holds another program's data. "
-                    "Set TALLYTREE_MEMORY_COLLECTION to a new name.",
+                    "Set TALLYTREE_QDRANT_COLLECTION to a new name.",
                 )
             held = (await client.get_collection(name)).config.params.vectors
             fits = isinstance(held, models.VectorParams) and held.size == vectors.size

@@ -64,6 +64,12 @@ class Attachments:
             connection.execute(attachments.insert(), rows)
         return stored
 
+    async def require_room(self, principal: Principal, step: str, size: int) -> None:
+        """For a step to ask before it makes files. As in `add`, a repeat needs no room."""
+        if not await self._database.read(_find, principal, _id_of(step, 0)):
+            size = min(size, self._quota_megabytes * _MEGABYTE)
+            await self._database.read(self._require_room, principal, size)
+
     async def describe(self, principal: Principal, attachment_id: str) -> Attachment:
         if found := await self._database.read(_find, principal, attachment_id):
             return found
@@ -99,13 +105,17 @@ def described(step: str, files: Sequence[File]) -> list[Attachment]:
     """What these files will be once they are stored."""
     return [
         Attachment(
-            derive_id(step, "attachment", place),
+            _id_of(step, place),
             plain_name(file.name),
             media_type_of(file.content),
             len(file.content),
         )
         for place, file in enumerate(files)
     ]
+
+
+def _id_of(step: str, place: int) -> str:
+    return derive_id(step, "attachment", place)
 
 
 def _named(principal: Principal, attachment_id: str) -> sa.ColumnElement[bool]:

@@ -101,7 +101,7 @@ class Ledger:
         if record.error:
             code, reason, message = record.error
             step.status = pb.STEP_STATUS_FAILED
-            step.error.CopyFrom(Problem(code=code, reason=reason, message=message))
+            step.problem.CopyFrom(Problem(code=code, reason=reason, message=message))
             if record.repeats:
                 later = record.ended + 1000 * node.retry_interval_ms
                 self._make_due(Try(node.id, ended.iteration, ended.attempt + 1, later))

@@ -58,7 +58,7 @@ class ChainRunner:
         await attempt.flush()
         for step in await self._database.read(steps.unended, attempt.run):
             step.status = pb.STEP_STATUS_CANCELLED
-            step.error.CopyFrom(to_problem(error))
+            step.problem.CopyFrom(to_problem(error))
             step.end_time.CopyFrom(to_timestamp(now_micros()))
             attempt.emit(pb.RunEvent(node_ended=step))
         return answer

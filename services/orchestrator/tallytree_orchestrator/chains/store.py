@@ -4,13 +4,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from tallytree.errors import FailedPrecondition, NotFound, TallytreeError
+from tallytree.errors import FailedPrecondition, NotFound, ResourceExhausted, TallytreeError
 from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.chains.tables import chains
 from tallytree_runtime.clock import now_micros, to_timestamp
 from tallytree_runtime.identity import Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.ownership import owned_by
+
+# For one user, over all their chains. At the largest size, these come to 1,000 MiB.
+MOST_REVISIONS = 2000
 
 
 def put(
@@ -26,6 +29,7 @@ def put(
         raise FailedPrecondition(
             "CHAIN_CHANGED", f"The chain {chain.name!r} {stands}. Read it again, or rename yours."
         )
+    _require_room(connection, principal)
     row = {"name": chain.name, "description": chain.description, "text": chain.text}
     place = {"revision": revision + 1, "created_at": now_micros()}
     connection.execute(chains.insert(), {**principal.key, **row, **place})
@@ -62,6 +66,16 @@ def delete(connection: sa.Connection, principal: Principal, name: str) -> int:
     if count := connection.execute(named).rowcount:
         return count
     raise _not_found(name, 0)
+
+
+def _require_room(connection: sa.Connection, principal: Principal) -> None:
+    kept = sa.select(sa.func.count()).where(owned_by(chains, principal))
+    if connection.execute(kept).scalar_one() >= MOST_REVISIONS:
+        raise ResourceExhausted(
+            "CHAIN_QUOTA_EXCEEDED",
+            f"There is no room for another revision: you may keep {MOST_REVISIONS:,} over all your "
+            "chains. Delete a chain. To keep only its latest text, put that again afterwards.",
+        )
 
 
 def _newest_first(principal: Principal, name: str) -> sa.Select[Any]:

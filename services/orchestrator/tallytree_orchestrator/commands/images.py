@@ -20,6 +20,8 @@ from tallytree_runtime.model.endpoint import Endpoint, read_image_endpoint
 from tallytree_runtime.model.messages import Image, Message
 
 _NAME_CHARACTERS = 40
+# A picture's size is not known until it has been paid for. Few are larger than this.
+_PICTURE_BYTES = 4 * 2**20
 
 
 def commands(attachments: Attachments) -> list[Command]:
@@ -37,8 +39,9 @@ async def _image(attachments: Attachments, call: Call) -> Outcome:
         return refusing("MODEL_NOT_SET", phrase(f"image.{missing}"))
     if not call.argument:
         return refusing("MISSING_ARGUMENT", phrase("image.no_prompt"))
-    context.attempt.narrate(phrase("image.drawing"))
     step = derive_id(run.run_id, "images")
+    await attachments.require_room(run.principal, step, _PICTURE_BYTES)
+    context.attempt.narrate(phrase("image.drawing"))
 
     async def make() -> str:
         files = _as_files(await draw(endpoint, call.argument), call.argument, endpoint)

@@ -40,7 +40,7 @@ async def outdated(nodes: Sequence[Node], equipment: Equipment) -> set[str]:
     )
     found = resting_on(nodes, gone)
     for node in _unaccounted(nodes):
-        request = memory_pb2.RememberRequest(text=node.field("text"), validate_only=True)
+        request = memory_pb2.RememberRequest(text=node.field("text"), extract_only=True)
         if (await memory.Remember(request, timeout=timeout)).memories:
             found.add(node.node_id)
     return found

@@ -40,7 +40,7 @@ async def recall(state: TurnState, context: Context) -> TurnState:
     try:
         # This loads nothing, so it also shows quickly whether memory is there.
         drawn = await context.peers.memory.Remember(
-            memory_pb2.RememberRequest(text=text, validate_only=True),
+            memory_pb2.RememberRequest(text=text, extract_only=True),
             timeout=lookup.quickly(equipment),
         )
         stated = [memory.text for memory in drawn.memories]

@@ -44,7 +44,7 @@ export async function askName(name) {
     ["replace", t("replace")],
   ]);
   if (chosen === "replace") return { replace: "true" };
-  return chosen ? { name: nextName(name) } : null;
+  return chosen ? { file_name: nextName(name) } : null;
 }
 
 /** "sales.csv" gives "sales (2).csv", and that "sales (3).csv". @param {string} name */

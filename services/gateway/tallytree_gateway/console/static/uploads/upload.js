@@ -40,7 +40,7 @@ export function chooseFiles(accept) {
  * @returns {Promise<Source | null>} Null if it failed, which has been shown, or the user gave up.
  */
 export async function uploadData(file) {
-  const options = { name: file.name };
+  const options = { file_name: file.name };
   for (;;) {
     try {
       const source = await send(file, options);
@@ -48,7 +48,7 @@ export async function uploadData(file) {
       dispatchEvent(new Event("imported"));
       return source;
     } catch (error) {
-      const answer = await settle(error, options.name);
+      const answer = await settle(error, options.file_name);
       if (!answer) return null;
       Object.assign(options, answer);
     }

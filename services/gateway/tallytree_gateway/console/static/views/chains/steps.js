@@ -58,8 +58,8 @@ function stepRow(node) {
     const end = h("small", "muted", facts.filter(Boolean).join(" · "));
     fill(summary, statusMark(state.status), h("b", "clipped", node), glimpse, end);
     const content = text ? h("pre", "code-block", text) : drawOutput(output);
-    if (step.error)
-      fill(body, notice(step.error.message, state.status === "failed" ? "danger" : ""));
+    if (step.problem)
+      fill(body, notice(step.problem.message, state.status === "failed" ? "danger" : ""));
     else fill(body, content ?? h("p", "muted", t("noOutput")));
     if (startsWriting) details.open = true;
   }
