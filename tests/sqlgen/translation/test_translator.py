@@ -1,11 +1,16 @@
+import gc
 import random
 import re
+import weakref
+from dataclasses import replace
 
 import pytest
 
-from tallytree_sqlgen.planning.outcomes import NotAboutData, Refusal
+from tallytree_sqlgen.planning.composing import plan_page
+from tallytree_sqlgen.planning.outcomes import NotAboutData, Refusal, Request
 from tallytree_sqlgen.planning.translation.lexicon import LANGUAGES, concepts
 from tallytree_sqlgen.planning.translation.names import local_name
+from tests.sqlgen.translation.conftest import NOW
 
 
 @pytest.mark.parametrize(
@@ -193,3 +198,12 @@ def test_a_component_is_removed_by_its_place_or_its_chart(database, text):
     (left,) = database("demo").proposal(text, [page]).components
 
     assert left.chart == "line"
+
+
+def test_a_catalog_is_not_kept_alive_by_what_was_indexed_of_it(database):
+    catalog = replace(database("shop").catalog)
+    plan_page(Request("各渠道的订单数", catalog, NOW))
+    gone = weakref.ref(catalog)
+    del catalog
+    gc.collect()
+    assert gone() is None

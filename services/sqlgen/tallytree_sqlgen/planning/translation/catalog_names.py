@@ -61,7 +61,8 @@ class CatalogNames:
                 self._add((column.name, *column.synonyms), kind, table.name)
         for metric in catalog.metrics:
             self._add((metric.name, *metric.synonyms), "amount", metric.table)
-        self._catalog = catalog
+        # Not the catalog itself: this is cached for as long as that lives, and must not keep it.
+        self._links = {(link.table, link.target) for link in catalog.relationships}
 
     @cached_property
     def sounds(self) -> Sounds:
@@ -69,7 +70,7 @@ class CatalogNames:
         return Sounds(word for bag in self._by_bag if len(bag) == 1 for word in bag)
 
     def is_linked(self, table: str, target: str) -> bool:
-        return bool(self._catalog.links_between(table, target))
+        return (table, target) in self._links
 
     def find(self, *phrases: str) -> list[Name]:
         return self._by_bag.get(frozenset().union(*map(bag_of, phrases)), [])
