@@ -36,6 +36,14 @@ def test_a_plan_that_no_form_can_say_is_not_simplified(data):
     assert lift(plan, data.catalog) is None
 
 
+def test_a_fiscal_year_is_not_shown_to_the_model_as_a_calendar_one(data):
+    plan, day = lower(Query(measures=[ORDERS]), data.catalog), m.Field(column="ordered_at")
+    this_year = m.During(field=day, period=m.Calendar(unit="year", year_start=4))
+    by_year = m.Dimension(name="year", of=day, grain="year", year_start=4)
+    for fiscal in ({"where": this_year}, {"dimensions": (by_year,)}):
+        assert lift(plan.model_copy(update=fiscal), data.catalog) is None
+
+
 def orders_where(column, operator, *values):
     wanted = {"column": column, "operator": operator, "values": values}
     return {"measures": [ORDERS], "filters": [wanted]}

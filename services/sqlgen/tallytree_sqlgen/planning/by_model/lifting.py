@@ -47,6 +47,7 @@ def _says_too_much(plan: m.Plan) -> bool:
         or len(plan.order) > 1
         or any(output.hidden for output in outputs)
         or any(dimension.bin_width for dimension in plan.dimensions)
+        or any(isinstance(x, m.Dimension | m.Calendar) and x.year_start != 1 for x in parts)
         or any(isinstance(part, m.Field) and part.as_number for part in parts)
         or any(isinstance(part, m.Shift) and (part.unit or part.count > 1) for part in parts)
     )
