@@ -65,7 +65,7 @@ def resolve(period: Period, today: date) -> DayRange:
                     end = min(end, today + LENGTH[unit] * offset + _DAY)
                 return DayRange(start, end)
     except (OverflowError, ValueError):
-        raise _outside_the_calendar() from None
+        raise outside_the_calendar() from None
 
 
 @lru_cache(maxsize=256)
@@ -87,7 +87,7 @@ def earlier(period: Period, today: date, unit: Unit | None, count: int) -> Dates
             return Dates(first=days.start and days.start - step, last=days.end - step - _DAY)
         return Dates(first=days.start and days.start - step, last=days.last and days.last - step)
     except (OverflowError, ValueError):
-        raise _outside_the_calendar() from None
+        raise outside_the_calendar() from None
 
 
 def _length(period: Period, days: DayRange) -> relativedelta:
@@ -103,7 +103,7 @@ def _length(period: Period, days: DayRange) -> relativedelta:
     return relativedelta(days=(days.end - days.start).days)
 
 
-def _outside_the_calendar() -> InvalidArgument:
+def outside_the_calendar() -> InvalidArgument:
     return InvalidArgument(
         "INVALID_PLAN", "That period reaches outside the calendar. Ask for a shorter one."
     )

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.planning.builtin.candidates import Candidate, Search
 from tallytree_sqlgen.planning.builtin.confidence import is_confident
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.explaining import explain, owned_up
 from tallytree_sqlgen.planning.builtin.language import english
 from tallytree_sqlgen.planning.builtin.links.fitting import fit
-from tallytree_sqlgen.planning.builtin.links.linking import Links, link
+from tallytree_sqlgen.planning.builtin.links.linking import link
 from tallytree_sqlgen.planning.builtin.triage import asks_to_write, is_about_data
 from tallytree_sqlgen.planning.builtin.vocabulary import vocabulary_of
 from tallytree_sqlgen.planning.outcomes import (
@@ -45,7 +46,10 @@ class Verdict:
 
 
 def plan_builtin(request: Request) -> Verdict:
-    search = prepare_search(request)
+    try:
+        search = prepare_search(request)
+    except InvalidArgument as impossible:  # A period such as "since 5000 years ago".
+        return Verdict(Refusal("CANNOT_COMBINE", impossible.message))
     links = search.links
     named = sorted((m for m in links.mentions if m.table), key=lambda m: (not m.is_noun, m.cost))
     tables = tuple(dict.fromkeys(mention.table for mention in named))
@@ -118,7 +122,7 @@ def _doubts(candidate: Candidate) -> list[str]:
 
 
 def _decline(search: Search) -> Refusal:
-    links: Links = search.links
+    links = search.links
     if links.is_cut:
         message = f"Without a language model I read requests of up to {_MAX_TOKENS} words."
         return Refusal("NOT_UNDERSTOOD", message)

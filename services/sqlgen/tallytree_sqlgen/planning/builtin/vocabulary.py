@@ -6,21 +6,18 @@ from weakref import WeakKeyDictionary
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.language import Language, Words
-from tallytree_sqlgen.planning.builtin.links.names import NameIndex
+from tallytree_sqlgen.planning.builtin.links.names import Entry, NameIndex
 from tallytree_sqlgen.planning.builtin.links.values import ValueIndex, holds_countries
 from tallytree_sqlgen.planning.builtin.mentions import Target
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers, key_of, labels_of
 from tallytree_sqlgen.planning.builtin.tokens import keys_of
 
-# A kind of mention, and what it points to.
-Entry = tuple[str, Target]
-
 
 class Vocabulary:
     def __init__(self, catalog: Catalog, language: Language) -> None:
         self._language = language
-        self.names = NameIndex(language)
-        self.values = ValueIndex(language)
+        self._entries: list[Entry] = []
+        self._columns: list[tuple[Column, Target, bool]] = []
         # Whole names, for comparing by meaning, and single words, for mending typos.
         self.phrases: set[Words] = set()
         self.words: set[str] = set()
@@ -40,16 +37,9 @@ class Vocabulary:
             self._add("metric", target, metric.synonyms)
         for link in catalog.relationships:
             self._add_role(link, catalog)
+        self.names = NameIndex(self._entries, language)
+        self.values = ValueIndex(self._columns, language)
         self.words |= self.values.words
-
-    def named(self, words: Words) -> list[Entry]:
-        """What these words name, as a whole or in part. A target's cost says which."""
-        found = (m for m in self.names.matches(words, 0, exact=True) if m.end == len(words))
-        best = {m.name.target.place: m for m in sorted(found, key=lambda m: -m.cost)}
-        return [(m.name.kind, replace(m.name.target, cost=m.cost)) for m in best.values()]
-
-    def valued(self, words: Words) -> list[Target]:
-        return self.values.exact(words)
 
     def _add_table(self, table: Table) -> None:
         language = self._language
@@ -62,21 +52,21 @@ class Vocabulary:
             # Where a column such as "model" tells the rows apart, the rows are models.
             kind = language.words_of(labels[0])
             if not language.name_parts["labels"].intersection(kind) and not set(kind) <= set(own):
-                self.names.add("table", replace(rows, words=kind, cost=0.04), kind, whole=True)
+                self._add_alias("table", replace(rows, words=kind, cost=0.04), kind)
         for phrase in language.name_phrases if len(labels) > 1 else ():
-            self.names.add("attribute", rows, phrase, whole=True)
+            self._add_alias("attribute", rows, phrase)
         words = {word for column in table.columns for word in language.words_of(column.name)}
         if len(labels) > 1 or words & language.personal_columns:
             for word in language.people:
-                self.names.add("table", rows.costing(Cost.SYNONYM), (word,), whole=True)
+                self._add_alias("table", rows.costing(Cost.SYNONYM), (word,))
         for column in table.columns:
             name = language.words_of(table.bare_name(column.name))
             target = Target(table.name, name, column.name)
             self._add_column(column, target, own)
-            self.values.add(column, target, column.name in labels)
+            self._columns.append((column, target, column.name in labels))
             aliases = language.name_phrases * (labels == (column.name,))
             for phrase in aliases + language.key_phrases * (key == (column.name,)):
-                self.names.add("attribute", target.costing(Cost.ALIAS), phrase, whole=True)
+                self._add_alias("attribute", target.costing(Cost.ALIAS), phrase)
 
     def _add_column(self, column: Column, target: Target, owner: Words) -> None:
         kind = {"measure": "amount", "time": "time"}.get(column.role, "attribute")
@@ -94,15 +84,14 @@ class Vocabulary:
             and column.is_numeric
             and self._language.spelling(words) in self._tables
         ):
-            target = target.costing(
-                Cost.STRAY
-            )  # A bare number is not the thing that it stands for.
+            # A bare number is not the thing that it stands for.
+            target = target.costing(Cost.STRAY)
         self._add(kind, target, column.synonyms, owner, words)
         for word in self._language.country_names if holds_countries(column, self._language) else ():
-            self.names.add(kind, target.costing(Cost.SYNONYM - 0.1), (word,), whole=True)
+            self._add_alias(kind, target.costing(Cost.SYNONYM - 0.1), (word,))
         written = keys_of(column.name.replace("_", " "))
         if self._language.spelling(written) != self._language.spelling(words):
-            self.names.add(kind, target, written, whole=True)
+            self._add_alias(kind, target, written)
 
     def _add_role(self, link: Relationship, catalog: Catalog) -> None:
         """A key such as manager_id names the row that it points to."""
@@ -131,12 +120,15 @@ class Vocabulary:
         owner: Words = (),
         words: Words = (),
     ) -> None:
-        self.names.add(kind, target, words or target.words, owner)
+        self._entries.append(Entry(kind, target, words or target.words, owner))
         for phrase in (target.words, *map(keys_of, synonyms)):
             self.phrases.update([phrase] if phrase else [])
             self.words.update(phrase)
         for synonym in synonyms:
-            self.names.add(kind, target, keys_of(synonym), whole=True)
+            self._add_alias(kind, target, keys_of(synonym))
+
+    def _add_alias(self, kind: str, target: Target, words: Words) -> None:
+        self._entries.append(Entry(kind, target, words, is_whole=True))
 
     def _unglued(self, words: Words) -> Words:
         """ "Tailnum" is "tail number"."""

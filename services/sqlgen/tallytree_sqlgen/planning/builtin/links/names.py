@@ -1,7 +1,7 @@
 """An index of the names in a catalog, which finds a name from some of its words in any order."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +15,19 @@ _REQUIRED = 9.0
 _MOST_COST = 1.5
 _MAX_SPAN = 8
 _PHRASES_KEPT = 1024
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One way to call something in the catalog."""
+
+    kind: str
+    target: Target
+    words: Words
+    # The name of a column's table.
+    owner: Words = ()
+    # It is not found from its parts.
+    is_whole: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,25 +56,27 @@ class _Progress:
 
 
 class NameIndex:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, entries: Iterable[Entry], language: Language) -> None:
         self._language = language
         self._by_word: dict[str, list[Name]] = defaultdict(list)
         self._by_spelling: dict[str, list[Name]] = defaultdict(list)
         self._by_root: dict[str, set[str]] = defaultdict(set)
+        for entry in entries:
+            self._add(entry)
         # Requests have most of their words in common.
         self._whole = lru_cache(_PHRASES_KEPT)(self._find_whole)
         self._spellings = lru_cache(_PHRASES_KEPT)(self._find_spellings)
 
-    def add(
-        self, kind: str, target: Target, words: Words, owner: Words = (), whole: bool = False
-    ) -> None:
-        """`owner` is the name of a column's table. A `whole` name is not found from its parts."""
-        words = tuple(map(self._language.singular, words))
+    def _add(self, entry: Entry) -> None:
+        words = tuple(map(self._language.singular, entry.words))
         if not words:
             return
-        omissions = (_REQUIRED,) * len(words) if whole else self._omissions(kind, words, owner)
-        name = Name(kind, target, words, omissions)
-        self._whole.cache_clear()
+        omissions = (
+            (_REQUIRED,) * len(words)
+            if entry.is_whole
+            else self._omissions(entry.kind, words, entry.owner)
+        )
+        name = Name(entry.kind, entry.target, words, omissions)
         self._by_spelling["".join(words)].append(name)
         for word in dict.fromkeys(words):
             if word not in self._by_word:

@@ -1,6 +1,7 @@
 """An index of the texts that a catalog's columns hold."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -18,7 +19,8 @@ _Index = dict[Words, dict[tuple[str, str | None], Target]]
 
 
 class ValueIndex:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, columns: Iterable[tuple[Column, Target, bool]], language: Language) -> None:
+        """Each column comes with whether it names its table's rows."""
         self._language = language
         self._whole: _Index = defaultdict(dict)
         self._starts: _Index = defaultdict(dict)
@@ -26,9 +28,11 @@ class ValueIndex:
         self.words: set[str] = set()
         # Text columns with too many values to index, where a quoted value may still be.
         self.unindexed: list[Target] = []
+        for column, target, is_label in columns:
+            self._add(column, target, is_label)
         self._renamed = lru_cache(_PHRASES_KEPT)(self._find_renamed)
 
-    def add(self, column: Column, target: Target, is_label: bool) -> None:
+    def _add(self, column: Column, target: Target, is_label: bool) -> None:
         if column.type != "text" or column.role == "time":
             return
         if column.distinct_count > len(column.values):
