@@ -85,11 +85,27 @@ def test_unknown_words_are_named_and_never_dropped(shop, text, unknown):
         "orders on 01/02/2024",
         "orders on 31 February 2024",
         "orders in 2024-13",
+        "orders since 5000 years ago",
+        "orders before 2023 years ago",
+        "orders in the last 5000 quarters of 1000 years ago",
         "orders by status " * 40,
     ],
 )
 def test_what_it_cannot_get_right_is_declined(shop, text):
     assert isinstance(shop.outcome(text), Refusal)
+
+
+@pytest.mark.parametrize(
+    ("text", "shares"),
+    [
+        ("share of online orders by status", [{2 / 3, 1 / 3}, {0.4, 0.5, 0}]),
+        ("share of orders by status that are online", [{0.4, 0.5, 0}, {2 / 3, 1 / 3}]),
+        ("percentage of online orders in Cork", [{1 / 2}, {1 / 3}, {1 / 8}]),
+    ],
+)
+def test_it_asks_which_is_the_part_and_which_the_whole(shop, text, shares):
+    choices = shop.outcome(text).choices
+    assert [{row[-1] for row in shop.run(choice.proposal)} for choice in choices] == shares
 
 
 @pytest.mark.parametrize(

@@ -51,3 +51,39 @@
   same_rows_as: |
     SELECT channel, SUM(quantity * unit_price) / COUNT(DISTINCT o.id)
     FROM orders o JOIN order_lines ON order_id = o.id GROUP BY channel
+- name: a value's share is of each month, and not of its own total
+  ask:
+    - percentage of shipping from Oslo by month
+    - monthly share of shipping from Oslo
+    - Oslo share of shipping by month
+  same_rows_as: |
+    SELECT strftime('%Y-%m', ordered_at), SUM(CASE WHEN city = 'Oslo' THEN shipping END) / SUM(shipping)
+    FROM orders LEFT JOIN customers c ON c.id = customer_id GROUP BY 1
+- ask:
+    - percent of orders that are online by status
+    - what proportion of orders are online by status
+    - percentage of online orders by status
+  same_rows_as: SELECT status, AVG(channel = 'online') FROM orders GROUP BY 1
+- name: what stands before the verb limits the whole
+  ask: what percentage of online orders are delivered by year
+  same_rows_as: |
+    SELECT strftime('%Y', ordered_at), AVG(status = 'delivered') FROM orders
+    WHERE channel = 'online' GROUP BY 1
+- ask: what percent of online orders were in March
+  same_rows_as: SELECT AVG(ordered_at LIKE '2024-03%') FROM orders WHERE channel = 'online'
+- ask: what share of consumer customers have orders
+  same_rows_as: |
+    SELECT AVG(id IN (SELECT customer_id FROM orders WHERE customer_id NOT NULL)) FROM customers
+    WHERE segment = 'consumer'
+- ask:
+    - share of Oslo's orders by channel
+    - share of orders by channel where city is Oslo
+  same_rows_as: VALUES ('retail', 1 / 3.0), ('online', 1 / 3.0), ('wholesale', 1 / 3.0)
+- name: a ratio keeps its own two sides beside another measure
+  ask:
+    - shipping and ratio of total to orders by channel
+    - total shipping and total / orders by channel
+  same_rows_as: SELECT channel, SUM(shipping), SUM(total) / COUNT(*) FROM orders GROUP BY 1
+- name: a side of a ratio is also shown by itself
+  ask: shipping and shipping / orders by channel
+  same_rows_as: SELECT channel, SUM(shipping), SUM(shipping) / COUNT(*) FROM orders GROUP BY 1

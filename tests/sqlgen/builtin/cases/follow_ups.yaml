@@ -41,3 +41,6 @@
   ask: share by channel
   same_rows_as: SELECT channel, COUNT(*) / 8.0 FROM orders GROUP BY 1
   chart: pie
+- before: [orders by channel]
+  ask: only total under 100
+  same_rows_as: SELECT channel, COUNT(*) FROM orders WHERE total < 100 GROUP BY 1

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.planning.builtin import query as q
 from tallytree_sqlgen.planning.builtin.costs import Cost
+from tallytree_sqlgen.planning.builtin.hints import ASK_IN_FULL, SAY_WHAT_TO_RANK_BY
 from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.links.linking import Links
 from tallytree_sqlgen.planning.builtin.lowering.follow_ups import is_follow_up, refine
@@ -114,7 +115,7 @@ class Search:
 
     def _last_page(self) -> Component:
         if len(self.request.previous) > 1 or not isinstance(self.request.previous[0].query, m.Plan):
-            raise Misfit("I can't change that page without a language model. Ask in full.")
+            raise Misfit(ASK_IN_FULL)
         return self.request.previous[0]
 
     def _lowered(
@@ -188,7 +189,7 @@ class Search:
         if query.measures or not ranking or ranking.by or not ranking.subject:
             yield query
             return
-        self.misfits.append(Misfit('Say what to rank by, as in "top 5 products by revenue".'))
+        self.misfits.append(Misfit(SAY_WHAT_TO_RANK_BY))
         catalog, subject, words_of = self.request.catalog, ranking.subject, self.language.words_of
         children = [link.table for link in catalog.relationships if link.target == subject.table]
         counted = [subject.table] if subject.target.column else list(dict.fromkeys(children))

@@ -67,6 +67,8 @@ class Mention:
     function: Function | None = None
     # An aggregate of that aggregate: the average in "average number of orders".
     outer: Function | None = None
+    # Makes the measure a ratio.
+    divisor: "Mention | None" = None
     # Asked for by "how many" or "how much", which a column of numbers answers by itself.
     is_tally: bool = False
     # The meaning of the word that groups by it.

@@ -9,6 +9,7 @@ from tallytree_sqlgen.planning.builtin.mentions import Mention
 from tallytree_sqlgen.plans.model import Comparison, Period
 
 Position = Literal["anywhere", "start", "end"]
+ShownAs = Literal["growth", "difference", "pair"]
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Change:
     """A measure against itself, one `unit` earlier."""
 
     unit: str | None
-    shown_as: Literal["growth", "difference", "pair"]
+    shown_as: ShownAs
 
 
 @dataclass
@@ -123,7 +124,9 @@ class Query:
     sortings: list[Sorting] = field(default_factory=list)
     # Where the word for a share stands.
     share: Mention | None = None
-    is_ratio: bool = False
+    # Where the verb stands in "what share of orders are online", and the conditions after it.
+    share_verb: int | None = None
+    claimed: list[Condition] = field(default_factory=list)
     change: Change | None = None
     chart: str | None = None
     # Kinds of keyword that were seen and tell how the rest is meant, with their meanings.

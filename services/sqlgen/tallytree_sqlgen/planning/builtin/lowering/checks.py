@@ -1,8 +1,7 @@
 """Refuses plans that would compile to a true number that is not the one asked for."""
 
-from collections.abc import Sequence
-
 from tallytree_sqlgen.planning.builtin import query as q
+from tallytree_sqlgen.planning.builtin.lowering.predicates import Tests
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Misfit, Target
 from tallytree_sqlgen.planning.builtin.routes import fans_out, routes_to
@@ -11,9 +10,7 @@ from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import between, walk
 
 
-def check_measures(
-    plan: m.Plan, query: q.Query, tests: Sequence[tuple[q.Condition, m.Predicate]], scope: Scope
-) -> None:
+def check_measures(plan: m.Plan, query: q.Query, tests: Tests, scope: Scope) -> None:
     roots = {node.root for node in walk(plan) if isinstance(node, m.Aggregate)}
     for measure in plan.measures:
         for aggregate in (node for node in walk(measure) if isinstance(node, m.Aggregate)):
@@ -29,7 +26,7 @@ def _require_whole_rows(
     aggregate: m.Aggregate,
     table: str,
     query: q.Query,
-    tests: Sequence[tuple[q.Condition, m.Predicate]],
+    tests: Tests,
     scope: Scope,
 ) -> None:
     """ "Shipping for books" would add up whole orders, which only "orders with books" asks for."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin import query as q
+from tallytree_sqlgen.planning.builtin.hints import ASK_IN_FULL, SAY_WHAT_TO_MEASURE
 from tallytree_sqlgen.planning.builtin.lowering import checks, outputs
 from tallytree_sqlgen.planning.builtin.lowering.derived import derive
 from tallytree_sqlgen.planning.builtin.lowering.ordering import Output, Shown, rank, sort
@@ -23,12 +24,7 @@ def is_follow_up(query: q.Query) -> bool:
     own = [n for n in query.measures if not (is_narrowed and n.kind == "table")]
     if own or (ranking and ranking.by and ranking.subject):
         return False
-    subject = ranking.subject if ranking else None
-    listed = [
-        n
-        for n in query.columns
-        if not (n.marker or n.grain or (subject and n.start == subject.start))
-    ]
+    listed = [noun for noun in query.columns if not _is_group(noun, query)]
     if any(n.kind != "table" or not is_narrowed for n in listed):
         return False
     changes = (
@@ -43,16 +39,18 @@ def is_follow_up(query: q.Query) -> bool:
     return any(changes)
 
 
+def _is_group(noun: Mention, query: q.Query) -> bool:
+    subject = query.ranking.subject if query.ranking else None
+    return bool(noun.marker or noun.grain or (subject and noun.start == subject.start))
+
+
 def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
     if plan.steps:
-        raise Misfit("I can't change that page without a language model. Ask in full.")
+        raise Misfit(ASK_IN_FULL)
     scope = replace(scope, source=plan.source, time=scope.time or _page_time(plan, scope))
-    subject = query.ranking.subject if query.ranking else None
-    nouns = [
-        n for n in query.columns if n.marker or n.grain or (subject and n.start == subject.start)
-    ]
+    nouns = [noun for noun in query.columns if _is_group(noun, query)]
     if nouns and not plan.measures:
-        raise Misfit('Say what to count or add up, as in "orders by month".')
+        raise Misfit(SAY_WHAT_TO_MEASURE)
     for dropped in query.dropped:
         plan = _without(plan, dropped, query, scope)
     predicates = Predicates(scope, query)
@@ -73,7 +71,7 @@ def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
     shown = Shown(
         ((asked.get(o.of) or _mention_of(o, scope), o) for o in every), bool(plan.details)
     )
-    plan = derive(plan, query, tests)
+    plan = derive(plan, query, tests, scope)
     if query.ranking:
         plan = _reranked(plan, query.ranking, shown, scope)
     return sort(plan, query, shown, scope)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tallytree_sqlgen.planning.builtin.hints import SAY_WHAT_TO_RANK_BY
 from tallytree_sqlgen.planning.builtin.lowering import outputs
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
@@ -74,7 +75,7 @@ def rank(plan: m.Plan, ranking: Ranking, shown: Shown, scope: Scope) -> m.Plan:
         _require_same_level([noun for noun, _ in groups], ranking.subject, scope)
         by = shown.measure_name(ranking.by, plan, scope)
     else:
-        raise Misfit('Say what to rank by, as in "top 5 products by revenue".')
+        raise Misfit(SAY_WHAT_TO_RANK_BY)
     per = [d for noun, d in groups if ranking.subject and _is_ranked_within(noun, ranking.subject)]
     per = per if len(per) < len(groups) else []
     if per and ranking.subject and _is_split_after_ranking(groups, ranking):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from tallytree_sqlgen.planning.builtin.hints import SAY_WHAT_TO_MEASURE
 from tallytree_sqlgen.planning.builtin.language import Words
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.lowering.times import cut
@@ -22,6 +23,15 @@ PREFIXES: dict[m.Function | None, Words] = {
 
 
 def measure(noun: Mention, scope: Scope) -> m.Measure:
+    top = _aggregate(noun, scope)
+    if noun.divisor is None:
+        return top
+    bottom = _aggregate(noun.divisor, scope)
+    ratio = m.Arithmetic(operator="/", left=top.of, right=bottom.of)
+    return renamed(top, ratio, f"per {bottom.label.lower()}")
+
+
+def _aggregate(noun: Mention, scope: Scope) -> m.Measure:
     target, function = noun.target, noun.function or "sum"
     words, of = _as_written(noun, scope), None
     if noun.kind == "rows":
@@ -144,7 +154,7 @@ def finest_table(nouns: Sequence[Mention], scope: Scope, also: Sequence[Mention]
     catalog = scope.catalog
     nouns = [noun for noun in nouns if noun.table]
     if not nouns:
-        raise Misfit('Say what to count or add up, as in "orders by month".')
+        raise Misfit(SAY_WHAT_TO_MEASURE)
     homes = [home_of(noun, scope) for noun in (*also, *nouns)]
     between = [
         t for n in nouns[1:] for r in scope.at(home_of(nouns[0], scope)).routes(n) for t in r.tables
@@ -166,6 +176,11 @@ def named(kind: type[Output], words: Words, **fields: object) -> Output:
     name = ("_" if all(word.isascii() for word in words) else "").join(words)
     label = ("" if is_cjk else " ").join(words).capitalize()
     return kind.model_validate({"name": name or "value", "label": label, **fields})
+
+
+def renamed(old: m.Measure, of: m.Expression, ending: str) -> m.Measure:
+    name = f"{old.name}_{ending.replace(' ', '_')}"
+    return m.Measure(name=name, label=f"{old.label} {ending}", of=of, hidden=old.hidden)
 
 
 def with_unique_names(plan: m.Plan) -> m.Plan:

@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin import query as q
+from tallytree_sqlgen.planning.builtin.hints import (
+    SAY_WHAT_TO_MEASURE,
+    SAY_WHAT_TO_RANK_BY,
+    SAY_WHAT_TO_SHARE,
+)
 from tallytree_sqlgen.planning.builtin.lowering import checks, outputs
 from tallytree_sqlgen.planning.builtin.lowering.by_value import negated_by_value, twin
 from tallytree_sqlgen.planning.builtin.lowering.derived import derive
@@ -16,7 +21,6 @@ from tallytree_sqlgen.planning.builtin.schema import labels_of
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts, walk
 
-SAY_WHAT_TO_RANK_BY = 'Say what to rank by, as in "top 5 products by revenue".'
 _NAME_THE_PERIOD = 'Name the period, as in "last month" or "March 2025".'
 
 
@@ -27,13 +31,13 @@ def build(query: q.Query, scope: Scope) -> m.Plan:
     if query.ranking and by is None:
         raise Misfit(SAY_WHAT_TO_RANK_BY)
     if (query.share and query.share.meaning == "fraction") or query.change:
-        raise Misfit('Say what to count or add up, as in "revenue share by city".')
+        raise Misfit(SAY_WHAT_TO_SHARE)
     if (
         query.columns
         and all(noun.marker in ("by", "split", "add") for noun in query.columns)
         and not query.chart
     ):
-        raise Misfit('Say what to count or add up, as in "orders by month".')
+        raise Misfit(SAY_WHAT_TO_MEASURE)
     return _listed(query, scope)
 
 
@@ -66,7 +70,7 @@ def _aggregated(query: q.Query, scope: Scope) -> m.Plan:
     plan = _narrowed(plan, related)
     if outer := next((noun.outer for noun in nouns if noun.outer), None):
         return _two_steps(plan, outer, groups, query)
-    plan = derive(plan, query, tests, related)
+    plan = derive(plan, query, tests, scope, related)
     if ranking and ranking.by and not ranking.by.is_measure:
         if ranking.count not in (1, None):
             raise Misfit("Aggregating over a top list needs a language model.")

@@ -15,6 +15,9 @@ from tallytree_sqlgen.planning.builtin.schema import key_of
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, walk
 
+# Conditions, each with the predicate that it became.
+Tests = Sequence[tuple[q.Condition, m.Predicate]]
+
 
 class Predicates:
     def __init__(self, scope: Scope, query: q.Query) -> None:

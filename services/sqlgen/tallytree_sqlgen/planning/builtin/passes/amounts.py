@@ -63,7 +63,7 @@ def _usual(phrase: Phrase, noun: Mention) -> Function:
 def settle_amounts(phrase: Phrase) -> None:
     """A number with no aggregate is grouped by, given the usual aggregate, or listed."""
     query = phrase.query
-    measured = {measure.target.place for measure in query.measures}
+    measured = {measure.target.place for measure in query.measures if not measure.divisor}
     query.columns = [
         n for n in query.columns if n.kind != "amount" or n.marker or n.target.place not in measured
     ]

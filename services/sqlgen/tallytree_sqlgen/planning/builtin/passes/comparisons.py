@@ -109,7 +109,9 @@ def _compared(phrase: Phrase, word: Mention | None, number: Mention, last: Menti
 
 def _used(phrase: Phrase, mention: Mention, noun: Mention) -> Mention:
     """A compared noun is not shown too, unless nothing else is asked for."""
-    if phrase.earlier(mention, *NOUNS, "rows", "aggregate") or phrase.later(mention, *NOUNS):
+    narrows_page = phrase.has_page and "refine" in phrase.query.cues
+    earlier = phrase.earlier(mention, *NOUNS, "rows", "aggregate")
+    if narrows_page or earlier or phrase.later(mention, *NOUNS):
         phrase.take(mention)
     return noun
 

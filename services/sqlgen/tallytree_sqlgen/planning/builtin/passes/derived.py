@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date
 
-from tallytree_sqlgen.planning.builtin.mentions import NOUNS, Misfit
+from tallytree_sqlgen.planning.builtin.mentions import NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.passes.aggregates import counted
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-from tallytree_sqlgen.planning.builtin.query import Change
-from tallytree_sqlgen.plans.model import Calendar, Dates
+from tallytree_sqlgen.planning.builtin.query import Change, ShownAs
+from tallytree_sqlgen.plans.model import Calendar, Dates, Function
 from tallytree_sqlgen.plans.periods import whole
 
 
@@ -33,8 +33,8 @@ def take_changes(phrase: Phrase) -> None:
         raise Misfit(word=earlier)
     unit = earlier.meaning if earlier and earlier.meaning != "auto" else None
     is_stepwise = bool(earlier and earlier.kind == "stepwise")
-    shown = "growth" if is_growth or is_stepwise else "difference" if change else "pair"
-    query.change = Change(unit, shown)  # type: ignore[arg-type]
+    shown: ShownAs = "growth" if is_growth or is_stepwise else "difference" if change else "pair"
+    query.change = Change(unit, shown)
     lead = percent and phrase.before(percent, "group:by")
     phrase.take(growth, percent, change, link, lead)
     if earlier and is_stepwise and not phrase.first("cadence", "grain"):
@@ -56,6 +56,19 @@ def _consecutive(first: object, second: object) -> tuple[int, str] | None:
     return None
 
 
+def find_share_verb(phrase: Phrase) -> None:
+    """What follows the verb in "what share of orders are online" picks the part."""
+    share = phrase.first("share")
+    for verb in phrase.later(share, "is", "preposition:having") if share else ():
+        is_verb = verb.kind == "is" or verb.text.lower() in ("has", "have", "had")
+        subject = phrase.before(verb, *NOUNS, "grain", "value", "period", past=("preposition",))
+        said = phrase.after(verb, "value", "group", past=("preposition", "not"))
+        # Neither "where the city is Oslo" nor "are in each city" is about the part.
+        if is_verb and subject and not (said and (said.kind == "group" or said.same_as(subject))):
+            phrase.query.share_verb = verb.start
+            return
+
+
 def take_shares(phrase: Phrase) -> None:
     for word in phrase.each("share"):
         phrase.query.share = phrase.query.share or word
@@ -74,13 +87,22 @@ def take_ratios(phrase: Phrase) -> None:
             joint = top and phrase.after(top, "preposition:to", "and", "versus", "group:by")
             bottom = joint and phrase.after(joint, *NOUNS)
             phrase.take(joint)
-        if not top or not bottom or phrase.query.is_ratio:
+        if not top or not bottom or not (_is_figure(top) and _is_figure(bottom)):
             raise Misfit(word=word)
-        if any(noun.kind in ("attribute", "time") and not noun.function for noun in (top, bottom)):
-            raise Misfit(word=word)
-        phrase.take(word, top, bottom)
-        phrase.query.is_ratio = True
-        phrase.query.measures += [
-            replace(n, function="sum") if n.kind == "amount" and not n.function else counted(n)
-            for n in (top, bottom)
-        ]
+        phrase.take(word, bottom)
+        divisor = replace(bottom, function=_function(bottom))
+        phrase.change(top, function=_function(top), divisor=divisor)
+
+
+def _is_figure(noun: Mention) -> bool:
+    is_number = noun.function or noun.kind not in ("attribute", "time")
+    return bool(is_number) and not (noun.outer or noun.divisor)
+
+
+def _function(noun: Mention) -> Function | None:
+    """The aggregate of one side of a ratio. A metric brings its own."""
+    if noun.kind == "attribute" and noun.function == "count":
+        return "count_distinct"
+    if noun.kind == "amount":
+        return noun.function or "sum"
+    return counted(noun).function

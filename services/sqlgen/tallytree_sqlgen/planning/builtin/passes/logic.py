@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from tallytree_sqlgen.planning.builtin.hints import ASK_ONE_AT_A_TIME
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.query import Blank, Bounds, Combined, Related, Values
@@ -71,7 +72,7 @@ def take_both(phrase: Phrase) -> None:
             for m in phrase.between(left, right)
         )
         if is_apart and not both and left.same_as(right) and not phrase.earlier(left, *NOUNS):
-            raise Misfit("That reads as several questions. Ask them one at a time.", is_final=True)
+            raise Misfit(ASK_ONE_AT_A_TIME, is_final=True)
         if both or (left.same_as(right) and _exclude_each_other(left.meaning, right.meaning)):
             phrase.settle(left, Combined("both", (left.meaning, right.meaning)), right, both)
     for word in phrase.each("both"):

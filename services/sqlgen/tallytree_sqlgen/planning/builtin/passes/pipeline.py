@@ -41,6 +41,7 @@ PASSES = (
     naming.drop_repeats,
     settling.take_dates_asked_for,
     derived.take_changes,
+    derived.find_share_verb,
     values.take_likes,
     values.take_values,
     values.take_periods,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tallytree_sqlgen.planning.builtin.hints import ASK_ONE_AT_A_TIME
 from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 
@@ -39,7 +40,7 @@ def require_one_question(phrase: Phrase) -> None:
         )
         is_apart = all(a and b and a.isdisjoint(b) for a, b in zip(left, right, strict=True))
         if opening and _is_counted(opening) and is_apart:
-            raise Misfit("That reads as several questions. Ask them one at a time.", is_final=True)
+            raise Misfit(ASK_ONE_AT_A_TIME, is_final=True)
 
 
 def _question(nouns: list[Mention]) -> tuple[set[object], set[object]]:
@@ -96,6 +97,8 @@ def _is_free(noun: Mention) -> bool:
 def settle_nouns(phrase: Phrase) -> None:
     query = phrase.query
     query.conditions = [mention.meaning for mention in phrase.each("condition")]
+    if query.share_verb is not None:
+        query.claimed = [m.meaning for m in phrase.each("condition") if m.start > query.share_verb]
     nouns = list(phrase.each(*NOUNS, "grain", "rows"))
     query.measures += _once([noun for noun in nouns if noun.is_measure])
     rest = _once([noun for noun in nouns if not noun.is_measure])
@@ -107,7 +110,7 @@ def _once(nouns: list[Mention]) -> list[Mention]:
     """A thing that is named twice is one thing, grouped by if either mention says so."""
     kept: dict[object, Mention] = {}
     for noun in nouns:
-        key = (noun.target.place, noun.function, noun.outer, noun.grain)
+        key = (noun.target.place, noun.function, noun.outer, noun.grain, noun.divisor)
         first = kept.setdefault(key, noun)
         if noun.marker and not first.marker:
             kept[key] = replace(first, marker=noun.marker, is_owner=noun.is_owner)

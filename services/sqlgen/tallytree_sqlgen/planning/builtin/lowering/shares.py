@@ -1,0 +1,119 @@
+"""Turns a plan's first measure into a share, and decides which conditions pick the part.
+
+The other conditions limit the whole. Where the words leave that open, each way is a plan.
+"""
+
+import math
+from collections.abc import Sequence
+
+from tallytree_sqlgen.planning.builtin import query as q
+from tallytree_sqlgen.planning.builtin.lowering.outputs import renamed
+from tallytree_sqlgen.planning.builtin.lowering.predicates import Tests
+from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
+from tallytree_sqlgen.planning.builtin.mentions import Misfit
+from tallytree_sqlgen.planning.fields import fields_of
+from tallytree_sqlgen.planning.wording import capitalised
+from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute
+
+
+def shared(
+    plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Predicate], scope: Scope
+) -> m.Plan:
+    first, *rest = plan.measures
+    if isinstance(first.of, m.Aggregate) and first.of.function in ("avg", "min", "max"):
+        raise Misfit(
+            f"The {first.label.lower()} of the parts does not add up, so it has no shares."
+        )
+    # In "what share of customers in Oslo have orders", having them is all that picks the part.
+    is_settled = related and query.share_verb is not None and not query.claimed
+    parts: list[Tests] = [[]] if is_settled else _parts(plan, query, tests)
+    chosen = scope.choices.pick([(part, _name(part)) for part in parts])
+    if part := [*(predicate for _, predicate in chosen), *related]:
+        whole = [t for t in conjuncts(plan.where) if not any(t in conjuncts(p) for p in part)]
+        share = _rate(first, part, chosen)
+        return plan.model_copy(update={"measures": (share, *rest), "where": all_of(whole)})
+    if not plan.dimensions:
+        raise Misfit('Say what the share is of, as in "revenue share by city".')
+    # Over time, each period is a whole of its own.
+    within = tuple(d.name for d in plan.dimensions if d.grain) if len(plan.dimensions) > 1 else ()
+    share = renamed(first, m.Share(of=first.of, within=within), "share")
+    return plan.model_copy(update={"measures": (share, *rest)})
+
+
+def _rate(whole: m.Measure, part: Sequence[m.Predicate], chosen: Tests) -> m.Measure:
+    def limited(node: m.Node) -> m.Node | None:
+        if not isinstance(node, m.Aggregate):
+            return None
+        return node.model_copy(update={"where": all_of([*conjuncts(node.where), *part])})
+
+    ratio = m.Arithmetic(operator="/", left=substitute(whole, limited).of, right=whole.of)
+    rate = renamed(whole, ratio, "share")
+    values = [test.values for test, _ in chosen if isinstance(test, q.Values)]
+    if len(values) < len(part) or not all(isinstance(v, str) for vs in values for v in vs):
+        return rate
+    # The part is no filter of the plan, so only the label can put it in the title.
+    named = " and ".join(" or ".join(map(str, listed)) for listed in values)
+    label = f"{capitalised(named)} as a share of {whole.label.lower()}"
+    return rate.model_copy(update={"label": label})
+
+
+def _parts(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
+    """Each set of conditions that may pick the part. With an empty one, the groups are parts."""
+    assert query.share
+    plain = _without_periods(tests)
+    # "Retail share of revenue".
+    if leading := [pair for pair in plain if pair[0].noun.end == query.share.start]:
+        return [leading]
+    if claimed := [pair for pair in tests if pair[0] in query.claimed]:
+        return _of_claims(plan, query, claimed)
+    if not plan.dimensions:
+        return _each_or_all(plain or tests)
+    return _beside_groups(plan, query, plain)
+
+
+def _of_claims(plan: m.Plan, query: q.Query, claimed: Tests) -> list[Tests]:
+    """In "share of orders by city that are online" the last words may also limit the whole."""
+    assert query.share
+    assert query.share_verb is not None
+    plain = _without_periods(claimed)
+    follows_group = any(query.share.start < n.start < query.share_verb for n in query.columns)
+    is_open = plan.dimensions and (follows_group or not plain)
+    return [*_each_or_all(plain or claimed), *([[]] if is_open else [])]
+
+
+def _beside_groups(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
+    """A part makes it a rate within each group: "percent of orders over 50 by city"."""
+    assert query.share
+    word, noun = query.share, query.measures[0].start if query.measures else 0
+    group = min((n.start for n in query.columns if n.start > noun), default=math.inf)
+    grouped = {field for dimension in plan.dimensions for field in fields_of(dimension)}
+    is_over_time = all(dimension.grain for dimension in plan.dimensions)
+    sure, doubtful = [], []
+    for pair in tests:
+        test, said = pair[0], pair[0].noun
+        is_inside = word.start < said.start < group
+        if not all(isinstance(leaf, q.Values) for leaf in q.leaves(test)):
+            sure += [pair] * is_inside
+        elif said.text.endswith("'s") or query.chart == "pie" or grouped & {*fields_of(pair[1])}:
+            continue  # "Share of Oslo's orders by channel".
+        elif isinstance(test, q.Values) and said.way == "from" and is_over_time:
+            sure.append(pair)  # "Percentage of revenue from Oslo by month".
+        elif is_inside:
+            is_rate = said.start < noun and not word.text.lower().startswith("share")
+            (sure if is_rate else doubtful).append(pair)
+    if not doubtful:
+        return _each_or_all(sure)
+    return [sure, *([pair] for pair in doubtful)]
+
+
+def _each_or_all(tests: Tests) -> list[Tests]:
+    return [*([pair] for pair in tests), tests] if len(tests) > 1 else [tests]
+
+
+def _without_periods(tests: Tests) -> Tests:
+    return [pair for pair in tests if not isinstance(pair[0], q.Within)]
+
+
+def _name(part: Tests) -> str:
+    return "the share of " + (" and ".join(test.noun.text for test, _ in part) or "each group")
