@@ -1,5 +1,8 @@
 """What the parts of a plan stand for in the catalog."""
 
+from collections.abc import Iterable
+from itertools import count
+
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog, Column, Metric, Table
 from tallytree_sqlgen.plans import model as m
@@ -46,6 +49,13 @@ def metric_of(node: m.Expression, plan: m.Plan, catalog: Catalog) -> Metric | No
         return None
     own = (metric for metric in catalog.metrics if metric.table == table.name)
     return next((metric for metric in own if metric.at(first.root) == node), None)
+
+
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
+    """Numbered if need be. Some databases ignore the case of names."""
+    folded = {name.casefold() for name in taken}
+    names = (f"{wanted}_{n}" if n > 1 else wanted for n in count(1))
+    return next(name for name in names if name.casefold() not in folded)
 
 
 def visible(plan: m.Plan) -> m.Plan:

@@ -84,6 +84,12 @@ def narrowed(
     return with_filters(plan, [*filters_of(plan), *filter(None, carried)])
 
 
+def under_filters_of(lender: m.Plan, plan: m.Plan, catalog: Catalog) -> m.Plan | None:
+    """As `narrowed` by all the lender's filters, except that the plan's own period stands."""
+    replaced = periods_of(lender, catalog) if periods_of(plan, catalog) else []
+    return narrowed(plan, [t for t in filters_of(lender) if t not in replaced], lender, catalog)
+
+
 def carry(test: m.Predicate, origin: m.Plan, plan: m.Plan, catalog: Catalog) -> m.Predicate | None:
     """The same filter, on the rows of another plan."""
     if table_at((), origin, catalog) is None or table_at((), plan, catalog) is None:

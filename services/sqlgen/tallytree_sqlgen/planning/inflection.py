@@ -6,7 +6,8 @@ Endings alone would make "messies" of "messy" and "Athen" of "Athens".
 import re
 from functools import cache
 
-from tallytree_sqlgen.planning.builtin.language import Words, english
+from tallytree_sqlgen.catalog.naming import Words
+from tallytree_sqlgen.planning.builtin.language import english
 from tallytree_sqlgen.planning.translation.lexicon import concepts
 
 # The glossary names no parts of speech, but its Russian shows them.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Part
-from tallytree_sqlgen.planning.filters import filters_of, narrowed, periods_of
+from tallytree_sqlgen.planning.filters import filters_of, under_filters_of
 from tallytree_sqlgen.planning.page_words import chart_named, pattern
 from tallytree_sqlgen.planning.titles import label_of
 from tallytree_sqlgen.plans import model as m
@@ -73,9 +73,7 @@ def _spelled_out(totals: m.Plan, text: str, asker: Asker) -> list[Part]:
     is_ranking = pattern(_RANKING).match(text)
     parts = []
     for part in asker.readings(f"{text} by {name}" if is_ranking else f"{name} {text}"):
-        replaced = periods_of(totals, asker.catalog) if periods_of(part.plan, asker.catalog) else []
-        lent = [test for test in filters_of(totals) if test not in replaced]
-        plan = narrowed(part.plan, lent, totals, asker.catalog)
+        plan = under_filters_of(totals, part.plan, asker.catalog)
         if plan and plan.dimensions and len(plan.measures) == 1:
             parts.append(replace(part, query=plan))
     return parts

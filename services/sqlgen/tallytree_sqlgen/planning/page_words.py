@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|(?<!\w)\'[^\']+\'(?!\w)')
+from tallytree_sqlgen.planning.builtin.tokens import QUOTED
 
 
 @cache
@@ -59,7 +59,7 @@ def essence(text: str) -> str:
 
 
 def outside_quotes(expression: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    quoted = [match.span() for match in _QUOTED.finditer(text)]
+    quoted = [match.span() for match in QUOTED.finditer(text)]
     matches = expression.finditer(text)
     return [found for found in matches if not any(a <= found.start() < b for a, b in quoted)]
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from tallytree_sqlgen.plans.model import (
     Aggregate,
     All,
+    AnyOf,
     Exists,
     Field,
     Hop,
@@ -102,3 +103,7 @@ def all_of(tests: Sequence[Predicate]) -> Predicate | None:
     if len(tests) > 1:
         return All(of=tuple(tests))
     return tests[0] if tests else None
+
+
+def any_of(tests: Sequence[Predicate]) -> Predicate:
+    return tests[0] if len(tests) == 1 else AnyOf(of=tuple(tests))

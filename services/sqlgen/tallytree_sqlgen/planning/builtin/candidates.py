@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from tallytree.errors import InvalidArgument
+from tallytree_sqlgen.catalog.model import Metric
 from tallytree_sqlgen.planning.builtin import query as q
 from tallytree_sqlgen.planning.builtin.costs import Cost
 from tallytree_sqlgen.planning.builtin.hints import ASK_IN_FULL, SAY_WHAT_TO_RANK_BY
@@ -113,52 +114,29 @@ class Search:
         except InvalidArgument as outdated:
             self.misfits.append(Misfit(outdated.message))
 
-    def _last_page(self) -> Component:
-        if len(self.request.previous) > 1 or not isinstance(self.request.previous[0].query, m.Plan):
+    def _last_page(self) -> Part:
+        last, *others = self.request.previous
+        if others or isinstance(last.query, str):
             raise Misfit(ASK_IN_FULL)
-        return self.request.previous[0]
+        return Part(last.query, last.chart)
 
-    def _lowered(
-        self, query: q.Query, reading: Reading, last: Component | None
-    ) -> Iterator[Candidate]:
+    def _lowered(self, query: q.Query, reading: Reading, last: Part | None) -> Iterator[Candidate]:
         things = [mention for mention in reading.mentions if mention.table]
-        named = {x.table for x in things} | {x.target.via for x in things if x.target.via}
+        named = frozenset(name for x in things for name in (x.table, x.target.via) if name)
         dated = [*(c.noun for c in query.conditions if isinstance(c, q.Within)), *query.columns]
         time = next((n for n in dated if n.kind == "time" or (n.grain and n.target.column)), None)
+        catalog, today = self.request.catalog, self.request.now.date()
 
         def lower(choices: Choices) -> m.Plan:
-            request = self.request
-            scope = Scope(
-                request.catalog,
-                self.language,
-                request.now.date(),
-                choices,
-                frozenset(named),
-                query.way,
-                time=time,
-            )
-            return (
-                refine(last.query, query, scope)
-                if last and isinstance(last.query, m.Plan)
-                else build(query, scope)
-            )
+            scope = Scope(catalog, self.language, today, choices, named, query.way, time=time)
+            return refine(last.plan, query, scope) if last else build(query, scope)
 
         for plan, choices in every_way(lower, self.misfits):
-            chart = query.chart or ("pie" if _is_split_whole(plan, query) else None)
-            if last and isinstance(last.query, m.Plan) and not (chart or query.ranking):
-                chart = last.chart if plan.dimensions == last.query.dimensions else None
-            if chart == "histogram" and plan.measures:
-                chart = "bar"
             cost = reading.cost + query.cost
-            if (
-                last
-                and isinstance(last.query, m.Plan)
-                and last.query.where
-                and plan.where
-                and query.conditions
-            ):
+            if last and last.plan.where and plan.where and query.conditions:
                 # A new value is likelier to be for a column that the page already filters by.
-                cost += Cost.PAIRED * ({*fields_of(plan.where)} == {*fields_of(last.query.where)})
+                cost += Cost.PAIRED * ({*fields_of(plan.where)} == {*fields_of(last.plan.where)})
+            chart = _chart(plan, query, last)
             yield Candidate(plan, cost, reading, query, chart, tuple(choices.places), bool(last))
 
     def _with_measure(self, query: q.Query) -> Iterator[q.Query]:
@@ -172,14 +150,7 @@ class Search:
         )
         if is_bare and metrics and not query.chart:
             # "Share by genre" is of the main metric.
-            name = self.language.words_of(metrics[0].name)
-            metric = Mention(
-                0,
-                0,
-                " ".join(name),
-                "metric",
-                target=Target(metrics[0].table, name, metric=metrics[0]),
-            )
+            metric = self._metric(metrics[0])
             yield replace(
                 query,
                 measures=[metric],
@@ -190,20 +161,31 @@ class Search:
             yield query
             return
         self.misfits.append(Misfit(SAY_WHAT_TO_RANK_BY))
-        catalog, subject, words_of = self.request.catalog, ranking.subject, self.language.words_of
-        children = [link.table for link in catalog.relationships if link.target == subject.table]
-        counted = [subject.table] if subject.target.column else list(dict.fromkeys(children))
-        nouns = [("metric", Target(x.table, words_of(x.name), metric=x)) for x in catalog.metrics]
-        nouns += [("table", Target(name, words_of(name))) for name in counted]
-        for kind, target in nouns[:_MOST_GUESSES]:
-            function: m.Function | None = "count" if kind == "table" else None
-            by = Mention(0, 0, " ".join(target.words), kind, target=target, function=function)
+        subject, links = ranking.subject, self.request.catalog.relationships
+        children = [link.table for link in links if link.target == subject.table]
+        counted = [subject.table] if subject.target.column else dict.fromkeys(children)
+        for by in [*map(self._metric, metrics), *map(self._count, counted)][:_MOST_GUESSES]:
             yield replace(
                 query,
                 ranking=replace(ranking, by=by, shows_measure=True),
                 is_guess=True,
                 cost=query.cost + Cost.GUESS,
             )
+
+    def _metric(self, metric: Metric) -> Mention:
+        target = Target(metric.table, self.language.words_of(metric.name), metric=metric)
+        return Mention(0, 0, " ".join(target.words), "metric", target=target)
+
+    def _count(self, table: str) -> Mention:
+        target = Target(table, self.language.words_of(table))
+        return Mention(0, 0, " ".join(target.words), "table", target=target, function="count")
+
+
+def _chart(plan: m.Plan, query: q.Query, last: Part | None) -> str | None:
+    chart = query.chart or ("pie" if _is_split_whole(plan, query) else None)
+    if last and not (chart or query.ranking) and plan.dimensions == last.plan.dimensions:
+        chart = last.chart
+    return "bar" if chart == "histogram" and plan.measures else chart
 
 
 def _is_split_whole(plan: m.Plan, query: q.Query) -> bool:

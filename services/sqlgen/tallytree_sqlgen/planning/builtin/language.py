@@ -10,11 +10,10 @@ from typing import Any, Generic, TypeVar
 import snowballstemmer
 import yaml
 
-from tallytree_sqlgen.catalog.naming import name_words
+from tallytree_sqlgen.catalog.naming import Words, name_words
 from tallytree_sqlgen.planning.builtin.tokens import keys_of
 
 T = TypeVar("T")
-Words = tuple[str, ...]
 
 _DERIVED_ENDINGS = ("er", "or", "ur", "al", "ion", "e")
 _SCALE_WORDS = {

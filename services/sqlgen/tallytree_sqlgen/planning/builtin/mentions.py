@@ -41,6 +41,8 @@ COLUMNS = ("amount", "time", "attribute")
 # Kinds of mention that name a part of the schema. The others are "value", "number", "text",
 # "period", "condition", "comma", "stop" and the language's kinds of keyword and passable word.
 NOUNS = ("table", "metric", *COLUMNS)
+# Kinds of word that join the items of a list.
+LISTING = ("and", "comma")
 # Kinds of word that may be passed over.
 PASSABLE = ("verb", "guess", "vague", "member")
 

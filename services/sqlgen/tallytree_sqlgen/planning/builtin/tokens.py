@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WRITTEN_WORD = re.compile(rf"[^\W{_CJK}]+(?:(?:[-'&]|(?<=[0-9])[.,](?=[0-9]))[^\W{_CJK}]+)*")
-_QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|(?<!\w)\'[^\']+\'(?!\w)')
+QUOTED = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|(?<!\w)\'[^\']+\'(?!\w)')
 # Any other sign might mean something, so it has to be understood like a word.
 _SILENT = frozenset(".?!:;()[]\"'“”«»_$€£¥。")
 
@@ -41,7 +41,7 @@ def normalise(text: str) -> str:
 
 
 def tokenize(text: str) -> list[Token]:
-    quotations = [match.span() for match in _QUOTED.finditer(text)]
+    quotations = [match.span() for match in QUOTED.finditer(text)]
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         word, (start, end) = match[0], match.span()

@@ -4,8 +4,9 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
+from tallytree_sqlgen.catalog.naming import Words
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.language import Language, Words
+from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.links.names import Entry, NameIndex
 from tallytree_sqlgen.planning.builtin.links.values import ValueIndex, holds_countries
 from tallytree_sqlgen.planning.builtin.mentions import Target

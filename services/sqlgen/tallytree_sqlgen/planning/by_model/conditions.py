@@ -10,6 +10,7 @@ from tallytree_sqlgen.planning.by_model.form import Filter, mistake
 from tallytree_sqlgen.planning.by_model.names import closest
 from tallytree_sqlgen.planning.by_model.period_text import read_period
 from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import any_of
 
 POSITIONS: dict[str, Literal["anywhere", "start", "end"]] = {
     "contains": "anywhere",
@@ -35,7 +36,7 @@ def condition(wanted: Filter, subject: m.Expression, column: Column | None) -> m
     if operator in ("<", "<=", ">", ">=") and len(wanted.values) > 1:
         raise mistake(f'"{operator}" on "{wanted.column}" takes one value.')
     if column and column.role == "time" and isinstance(subject, m.Field):
-        return _any([m.During(field=subject, period=period) for period in _periods(wanted)])
+        return any_of([m.During(field=subject, period=period) for period in _periods(wanted)])
     match operator:
         case "is":
             values = [v for text in wanted.values for v in _spellings(text, wanted, column)]
@@ -46,7 +47,7 @@ def condition(wanted: Filter, subject: m.Expression, column: Column | None) -> m
         case "contains" | "starts_with" | "ends_with":
             _check_some_value_matches(wanted, column)
             position = POSITIONS[operator]
-            return _any([m.Like(of=subject, text=v, position=position) for v in wanted.values])
+            return any_of([m.Like(of=subject, text=v, position=position) for v in wanted.values])
     raise mistake(f'"{operator}" does not apply to "{wanted.column}".')
 
 
@@ -62,10 +63,6 @@ def unknown_value(text: str, name: str, column: Column) -> InvalidArgument:
     if len(column.values) <= _VALUES_LISTED and len(every_value) <= _LONGEST_LIST:
         hint = f" It has {every_value}."
     return InvalidArgument("NO_SUCH_DATA", absence + hint, word=text, absence=absence)
-
-
-def _any(tests: list[m.Predicate]) -> m.Predicate:
-    return tests[0] if len(tests) == 1 else m.AnyOf(of=tuple(tests))
 
 
 def _periods(wanted: Filter) -> list[m.Period]:

@@ -12,7 +12,7 @@ from tallytree_sqlgen.planning.by_model.conditions import POSITIONS
 from tallytree_sqlgen.planning.by_model.lowering import lower
 from tallytree_sqlgen.planning.by_model.names import Reference, shortest, spell
 from tallytree_sqlgen.planning.by_model.period_text import write_period
-from tallytree_sqlgen.planning.fields import is_earlier_value
+from tallytree_sqlgen.planning.fields import fields_of, is_earlier_value
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import between, conjuncts, walk
 
@@ -117,11 +117,7 @@ class _Lifting:
         fields: dict[str, object]
         if isinstance(node, m.Aggregate):
             of = self.arithmetic(node.of) if node.of else self.name(node.root)
-            paths = (
-                [part.path for part in walk(node.of) if isinstance(part, m.Field)]
-                if node.of
-                else []
-            )
+            paths = [field.path for field in fields_of(node.of)] if node.of else []
             if paths and node.root not in paths:
                 raise _DoesNotFit
             filters = [f for test in conjuncts(node.where) for f in self.test(test)]

@@ -18,6 +18,7 @@ from tallytree_sqlgen.planning.by_model.names import (
     route,
     shortest,
 )
+from tallytree_sqlgen.planning.fields import unused_name
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, backwards, between, conjuncts
 
@@ -273,11 +274,7 @@ class _Lowering:
         return bool(reference and not any(set(key) & set("*/()") for key in reference.via))
 
     def _new_name(self, label: str) -> str:
-        name = stem = "_".join(name_words(label)) or "value"
-        count = 1
-        while name in self._taken_names:
-            count += 1
-            name = f"{stem}_{count}"
+        name = unused_name("_".join(name_words(label)) or "value", self._taken_names)
         self._taken_names.add(name)
         return name
 

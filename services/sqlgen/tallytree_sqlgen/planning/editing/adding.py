@@ -64,9 +64,8 @@ def _added(parts: tuple[Part, ...], label: str, page: Page, asker: Asker) -> Dra
     figures = [part for part in fitted if part.chart == "kpi"]
     charts = [part for part in fitted if part.chart != "kpi"]
     # Figures join the row of figures at the top, if there is one.
-    row = next((n for n, part in enumerate(page.parts) if part.chart != "kpi"), 0) or len(
-        page.parts
-    )
+    first_chart = next((n for n, part in enumerate(page.parts) if part.chart != "kpi"), 0)
+    row = first_chart or len(page.parts)
     return page.edited([*page.parts[:row], *figures, *page.parts[row:], *charts], label, notes)
 
 

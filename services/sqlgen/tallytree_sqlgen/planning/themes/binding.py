@@ -11,8 +11,8 @@ from tallytree_sqlgen.planning.fields import is_timeline
 from tallytree_sqlgen.planning.filters import (
     can_compare,
     filters_of,
-    narrowed,
     periods_of,
+    under_filters_of,
     with_comparison,
     with_filters,
 )
@@ -206,10 +206,7 @@ class Binder:
         readings = self._asker.readings(text)
         if len(readings) == 1 and not readings[0].label:
             [part] = readings
-            own = periods_of(part.plan, self._catalog)
-            replaced = periods_of(self._subject, self._catalog) if own else []
-            tests = [test for test in filters_of(self._subject) if test not in replaced]
-            if plan := narrowed(part.plan, tests, self._subject, self._catalog):
+            if plan := under_filters_of(self._subject, part.plan, self._catalog):
                 plan = with_comparison(plan) if slot.compare else plan
                 yield replace(part, query=plan, chart=slot.chart or part.chart)
                 return

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from tallytree_sqlgen.catalog.model import Catalog, Column, Relationship, Table
+from tallytree_sqlgen.catalog.naming import Words
 from tallytree_sqlgen.planning.filters import filters_of
 from tallytree_sqlgen.planning.themes.library import Role
 from tallytree_sqlgen.planning.themes.names import (
-    Words,
     column_words,
     has,
     one_of,

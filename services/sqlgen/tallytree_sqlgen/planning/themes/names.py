@@ -6,10 +6,9 @@ from importlib.resources import files
 import yaml
 
 from tallytree_sqlgen.catalog.model import Table
+from tallytree_sqlgen.catalog.naming import Words
 from tallytree_sqlgen.planning.builtin.language import english
 from tallytree_sqlgen.planning.inflection import as_one, as_rows
-
-Words = tuple[str, ...]
 
 
 @cache

@@ -188,12 +188,10 @@ def _doubted(words: list[Mention], things: list[Mention]) -> Iterator[Mention]:
     }
     opening = 0
     for word in words:
+        is_small = word.kind == "filler" or (word.text.isupper() and word.kind in _SMALL)
         if word.kind == "filler" and word.start <= opening and not word.text.isupper():
             opening = max(opening, word.end)
-        elif (word.kind == "filler" or (word.text.isupper() and word.kind in _SMALL)) and (
-            word.start,
-            word.end,
-        ) in rivals:
+        elif is_small and (word.start, word.end) in rivals:
             word = replace(word, misfit=Cost.SHADOWED + Cost.STRAY)
         yield word
 

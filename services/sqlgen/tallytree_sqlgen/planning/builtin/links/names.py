@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
+from tallytree_sqlgen.catalog.naming import Words
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.language import Language, Words
+from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.mentions import Target
 
 _REQUIRED = 9.0

@@ -103,9 +103,8 @@ class ThingFinder:
             if self._keys[end - 1].endswith("s") and any(
                 m.name.kind == "table" and not m.cost for m in matches
             ):
-                matches = [
-                    m for m in matches if m.name.kind != "time"
-                ]  # "Orders" is no ordered_at.
+                # "Orders" is no ordered_at.
+                matches = [m for m in matches if m.name.kind != "time"]
             for match in _without_outshone(matches, self._vocabulary.references):
                 yield self._noun(start, match, rivals)
 
@@ -173,26 +172,20 @@ class ThingFinder:
             ]
         if not targets and is_quoted:
             written = self._spans.text[tokens[0].start : tokens[-1].end]
-            targets, is_loose = (
-                [replace(t, values=(written,), cost=0.5) for t in index.unindexed],
-                False,
-            )
+            targets = [replace(t, values=(written,), cost=0.5) for t in index.unindexed]
+            is_loose = False
         if not targets:
             return []
         if not is_quoted:
             targets = self._plausible(start, end, targets, is_name)
-        return [
-            self._spans.mention(
-                start,
-                end,
-                "value",
-                None,
-                t,
-                t.cost,
-                t.values[0] if is_loose or Cost.SYNONYM <= t.cost < Cost.VALUE_START else "",
+        mentions = []
+        for target in targets:
+            is_renamed = is_loose or Cost.SYNONYM <= target.cost < Cost.VALUE_START
+            taken_for = target.values[0] if is_renamed else ""
+            mentions.append(
+                self._spans.mention(start, end, "value", None, target, target.cost, taken_for)
             )
-            for t in targets
-        ]
+        return mentions
 
     def _is_narrowing(self, word: str) -> bool:
         """ "New customers" are not those in New York."""

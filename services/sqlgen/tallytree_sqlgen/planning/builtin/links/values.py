@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from tallytree_sqlgen.catalog.model import Column
+from tallytree_sqlgen.catalog.naming import Words
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.language import Language, Words
+from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.mentions import Target
 from tallytree_sqlgen.planning.builtin.tokens import keys_of
 

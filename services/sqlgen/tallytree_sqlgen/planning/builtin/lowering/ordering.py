@@ -10,6 +10,7 @@ from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.query import Query, Ranking, Sorting
 from tallytree_sqlgen.planning.builtin.routes import fans_out
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers
+from tallytree_sqlgen.planning.fields import unused_name
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts
 
@@ -26,15 +27,11 @@ class Shown:
             self.add(noun, output, output.hidden)
 
     def add(self, noun: Mention, output: Output, hidden: bool = False) -> str:
+        grain = getattr(output, "grain", None)
         for _, other in self.pairs:
-            if (other.of, getattr(other, "grain", None)) == (
-                output.of,
-                getattr(output, "grain", None),
-            ):
+            if other.of == output.of and getattr(other, "grain", None) == grain:
                 return other.name
-        taken = {other.name.casefold() for _, other in self.pairs}
-        names = (f"{output.name}_{n}" if n > 1 else output.name for n in range(1, len(taken) + 2))
-        name = next(name for name in names if name.casefold() not in taken)
+        name = unused_name(output.name, (other.name for _, other in self.pairs))
         self.pairs.append((noun, output.model_copy(update={"name": name, "hidden": hidden})))
         return name
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from tallytree_sqlgen.catalog.naming import Words
 from tallytree_sqlgen.planning.builtin.hints import SAY_WHAT_TO_MEASURE
-from tallytree_sqlgen.planning.builtin.language import Words
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.lowering.times import cut
 from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.routes import fans_out
 from tallytree_sqlgen.planning.builtin.schema import key_of, labels_of
+from tallytree_sqlgen.planning.fields import unused_name
 from tallytree_sqlgen.planning.inflection import as_many, as_one, as_rows
 from tallytree_sqlgen.plans import model as m
 
@@ -187,9 +188,8 @@ def with_unique_names(plan: m.Plan) -> m.Plan:
     taken: set[str] = set()
 
     def rename(output: Output) -> Output:
-        names = (f"{output.name}_{n}" if n > 1 else output.name for n in range(1, len(taken) + 2))
-        name = next(name for name in names if name.casefold() not in taken)
-        taken.add(name.casefold())
+        name = unused_name(output.name, taken)
+        taken.add(name)
         return output.model_copy(update={"name": name})
 
     # Measures go first, because `having`, `top` and `order` of a refined plan refer to them.

@@ -173,32 +173,15 @@ def _listed(query: q.Query, scope: Scope) -> m.Plan:
     is_rows = _is_rows(nouns, query, scope)
     groups = list(outputs.columns(nouns, scope, is_grouped=False))
     is_whole = len(nouns) == 1 and nouns[0].kind == "table" and nouns[0].table == table.name
-    if (
-        ranking
-        and ranking.by
-        and ranking.count == 1
-        and len(nouns) == 1
-        and nouns[0].same_as(ranking.by)
-    ):
+    extreme = ranking.by if ranking and ranking.count == 1 else None
+    if ranking and extreme and len(nouns) == 1 and nouns[0].same_as(extreme):
         # "The age of the oldest" is one figure, however many tie.
         figure = replace(nouns[0], function="max" if ranking.descending else "min")
         return _aggregated(replace(query, measures=[figure], columns=[], ranking=None), scope)
     if is_whole and ("details" in query.cues or not labels_of(table, scope.language)):
         groups = [(nouns[0], column) for column in outputs.every_column(scope)]
-    shown = Shown(list(groups), is_rows)
-    predicates = Predicates(scope, query)
-    counted = [
-        t for t in query.conditions if isinstance(t, q.Bounds) and t.noun.is_measure and t.subject
-    ]
-    moved = [other for test in counted for other in predicates.shared_with(test)]
-    tests = [
-        (len(nouns) == 1 and not is_rows and twin(test, nouns[0], query, scope))
-        or predicates.of(test)
-        for test in query.conditions
-        if test not in moved
-    ]
-    if not is_rows and len(nouns) == 1 and nouns[0].target.column:
-        tests = negated_by_value(tests, nouns[0], scope)
+    shown = Shown(groups, is_rows)
+    tests = _tests_of_list(nouns[0] if len(nouns) == 1 and not is_rows else None, query, scope)
     if ranking and ranking.by and _keeps_extremes(ranking, query):
         tests.append(_extreme(ranking, query, scope))
         ranking = None
@@ -207,6 +190,21 @@ def _listed(query: q.Query, scope: Scope) -> m.Plan:
     if ranking:
         plan = rank(plan, ranking, shown, scope)
     return sort(plan, query, shown, scope)
+
+
+def _tests_of_list(value: Mention | None, query: q.Query, scope: Scope) -> list[m.Predicate]:
+    """`value` is the one noun whose different values are listed, if that is what is asked."""
+    predicates = Predicates(scope, query)
+    counted = [
+        t for t in query.conditions if isinstance(t, q.Bounds) and t.noun.is_measure and t.subject
+    ]
+    moved = [other for test in counted for other in predicates.shared_with(test)]
+    tests = [
+        (value and twin(test, value, query, scope)) or predicates.of(test)
+        for test in query.conditions
+        if test not in moved
+    ]
+    return negated_by_value(tests, value, scope) if value and value.target.column else tests
 
 
 def _is_rows(nouns: Sequence[Mention], query: q.Query, scope: Scope) -> bool:
@@ -271,8 +269,6 @@ def _related(plan: m.Plan, query: q.Query, scope: Scope) -> list[m.Predicate]:
 
 
 def _narrowed(plan: m.Plan, tests: Sequence[m.Predicate]) -> m.Plan:
-    return (
-        plan.model_copy(update={"where": all_of([*conjuncts(plan.where), *tests])})
-        if tests
-        else plan
-    )
+    if not tests:
+        return plan
+    return plan.model_copy(update={"where": all_of([*conjuncts(plan.where), *tests])})

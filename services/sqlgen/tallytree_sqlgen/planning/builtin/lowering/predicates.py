@@ -13,7 +13,7 @@ from tallytree_sqlgen.planning.builtin.mentions import Mention, Misfit
 from tallytree_sqlgen.planning.builtin.routes import fans_out
 from tallytree_sqlgen.planning.builtin.schema import key_of
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import all_of, walk
+from tallytree_sqlgen.plans.paths import all_of, any_of, walk
 
 # Conditions, each with the predicate that it became.
 Tests = Sequence[tuple[q.Condition, m.Predicate]]
@@ -155,10 +155,6 @@ class Predicates:
             return any(fans_out(here.catalog, route.path) for route in here.routes(other.noun))
 
         return list(filter(limits, self._query.conditions))
-
-
-def any_of(tests: Sequence[m.Predicate]) -> m.Predicate:
-    return tests[0] if len(tests) == 1 else m.AnyOf(of=tuple(tests))
 
 
 def over_groups(inner: m.Plan, function: m.Function, kept: int = 0) -> m.Plan:

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
+from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, LISTING, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.schema import holds_numbers, labels_of, usual_function
 from tallytree_sqlgen.plans.model import Function
 
-_LISTING = ("and", "comma")
 _MODIFIERS = (
     "distinct",
     "preposition:of",
@@ -17,7 +16,6 @@ _MODIFIERS = (
     "period",
     "cadence",
     "not",
-    "preposition:plain",
 )
 
 
@@ -53,9 +51,7 @@ def take_aggregates(phrase: Phrase) -> None:
 def _reaches(phrase: Phrase, word: Mention, noun: Mention) -> bool:
     between = phrase.between(word, noun)
     kinds = [m.kind for m in between]
-    if kinds[-1:] in (["and"], ["or"]) or (kinds[:1] in (["and"], ["or"])):
-        return False
-    if any(m.kind == "preposition" and m.meaning == "plain" for m in between):
+    if {"and", "or"} & {*kinds[:1], *kinds[-1:]}:
         return False
     if "group" in kinds:
         # "The number of each type" counts by type.
@@ -69,8 +65,8 @@ def _reaches(phrase: Phrase, word: Mention, noun: Mention) -> bool:
 
 def _shares_noun(phrase: Phrase, word: Mention) -> bool:
     """ "Minimum and maximum price"."""
-    joint = phrase.after(word, *_LISTING)
-    shared = joint and phrase.after(joint, *COLUMNS, past=(*_LISTING, "superlative"))
+    joint = phrase.after(word, *LISTING)
+    shared = joint and phrase.after(joint, *COLUMNS, past=(*LISTING, "superlative"))
     if (
         not shared
         or not (shared.function or phrase.before(shared, "superlative"))

@@ -160,13 +160,9 @@ def _compare_with_data(phrase: Phrase, word: Mention) -> None:
     if other is None or word.meaning == "between" or (other.kind == "table" and not other.function):
         raise Misfit(word=word)
     left = phrase.before(word, *NOUNS, past=_LINKS)
-    noun = (
-        replace(word, kind="amount")
-        if word.table
-        else left
-        if left and _is_comparable(phrase, left)
-        else None
-    )
+    noun = left if left and _is_comparable(phrase, left) else None
+    if word.table:
+        noun = replace(word, kind="amount")
     function: Function | None = ("max" if extreme.meaning == "high" else "min") if extreme else None
     if other.kind == "aggregate":
         if noun is None:

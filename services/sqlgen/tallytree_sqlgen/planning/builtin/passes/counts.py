@@ -111,41 +111,41 @@ def drop_individuals(phrase: Phrase) -> None:
     )
     for table in [noun for noun in query.columns if noun.kind == "table"]:
         others = [noun for noun in query.columns if noun is not table]
-        own = [
-            n
-            for n in others
-            if n.table == table.table and n.target.via == table.target.via and not n.grain
-        ]
-        if is_grouped:
-            is_home = any(m.table == table.table and not table.target.via for m in query.measures)
-            # "Average price of products by category", "average total per order".
-            is_mean = (
-                all(m.function == "avg" and not m.outer for m in query.measures) and not query.chart
-            )
-            is_spare = is_home and (bool(others) or not table.marker or is_mean)
-        else:
-            is_asked_later = bool(others) and (
-                table.is_owner
-                or any(stop.start > table.start for stop in phrase.earlier(others[0], "stop"))
-            )
-            is_dot = query.chart == "scatter" and len(others) > 1 and table.marker != "split"
-            is_spare = is_dot or (
-                is_asked_later and not (table.marker and len(others) == 1 and "chart" in query.cues)
-            )
-            is_spare |= table.marker == "each" and len(own) > 1
-            is_spare |= bool(others) and not labels_of(
-                phrase.catalog.table(table.table), phrase.language
-            )
-        if is_spare:
+        is_spare = _is_spare_group if is_grouped else _is_spare_column
+        if is_spare(phrase, table, others):
             query.columns.remove(table)
             query.context.append(replace(table, is_owner=True))
     if query.chart == "scatter" and not is_grouped and len(query.columns) > 2:
-        names = [
-            n
-            for n in query.columns
-            if n.marker != "split"
-            and n.kind == "attribute"
-            and (not n.target.column or not phrase.column(n).is_numeric)
-            and is_one_row(phrase, n, n.table)
-        ]
-        query.columns = [noun for noun in query.columns if noun not in names]
+        query.columns = [noun for noun in query.columns if not _names_a_dot(phrase, noun)]
+
+
+def _is_spare_group(phrase: Phrase, table: Mention, others: list[Mention]) -> bool:
+    """ "Average price of products by category", "average total per order"."""
+    query = phrase.query
+    is_home = any(m.table == table.table and not table.target.via for m in query.measures)
+    is_mean = all(m.function == "avg" and not m.outer for m in query.measures) and not query.chart
+    return is_home and (bool(others) or not table.marker or is_mean)
+
+
+def _is_spare_column(phrase: Phrase, table: Mention, others: list[Mention]) -> bool:
+    if not others:
+        return False
+    query, place = phrase.query, (table.table, table.target.via)
+    own = [n for n in others if (n.table, n.target.via) == place and not n.grain]
+    is_asked_later = table.is_owner or any(
+        stop.start > table.start for stop in phrase.earlier(others[0], "stop")
+    )
+    is_axis = table.marker and len(others) == 1 and "chart" in query.cues
+    return (
+        (query.chart == "scatter" and len(others) > 1 and table.marker != "split")
+        or (is_asked_later and not is_axis)
+        or (table.marker == "each" and len(own) > 1)
+        or not labels_of(phrase.catalog.table(table.table), phrase.language)
+    )
+
+
+def _names_a_dot(phrase: Phrase, noun: Mention) -> bool:
+    if noun.marker == "split" or noun.kind != "attribute":
+        return False
+    is_number = noun.target.column and phrase.column(noun).is_numeric
+    return not is_number and is_one_row(phrase, noun, noun.table)

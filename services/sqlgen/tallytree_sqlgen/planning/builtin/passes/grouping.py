@@ -30,49 +30,46 @@ def take_groups(phrase: Phrase) -> None:
             cues.add("distinct")
     phrase.take(*phrase.each("distinct"))
     for word in phrase.each("group"):
-        noun = phrase.after(word, *_GROUPABLE, "metric", "rows", past=_BEFORE_NOUN)
-        named = (
-            noun
-            and noun.kind == "table"
-            and not noun.plural
-            and phrase.after(noun, "condition", past=("preposition",))
-        )
-        is_one = (
-            named
-            and noun
-            and named.table == noun.table
-            and isinstance(named.meaning, Values)
-            and len(named.meaning.values) == 1
-        )
-        if (
-            word.meaning == "split"
-            and word.end - word.start == 1
-            and phrase.after(word, "preposition:of")
-        ):
-            raise Misfit(word=word)  # "The color of…" is a noun.
-        is_before_condition = phrase.after(word, "condition") or (is_one and word.meaning == "by")
-        phrase.take(word)
-        if is_before_condition and word.text.lower() == "by":
-            continue  # "Written by Ada".
-        if is_before_condition and not (noun and noun.kind == "table"):
-            phrase.query.cost += Cost.STRAY
-        if word.text.lower() == "group" and noun and phrase.after(noun, "group:by"):
-            continue  # "Group the orders by city".
-        cues |= {"by", f"group:{word.meaning}"}
-        if noun is None and word.meaning == "each":
-            # "Which cities are there, and how many shops are in each?"
-            noun = next((m for m in phrase.each("table", "attribute") if not m.function), None)
-        elif (
-            noun is None
-            and word.text.lower() == "by"
-            and not phrase.later(word, *NOUNS, "grain", "cadence", "rows")
-        ):
-            raise Misfit(word=phrase.after(word, "group") or word)
-        elif noun is None:
-            phrase.query.cost += Cost.LOOSE_END
-        while noun and not noun.is_measure:
-            noun = phrase.change(noun, marker=word.meaning)
-            noun = _next_in_list(phrase, noun)
+        _mark_groups(phrase, word)
+
+
+def _mark_groups(phrase: Phrase, word: Mention) -> None:
+    query, said = phrase.query, word.text.lower()
+    is_one_word = word.end - word.start == 1
+    if word.meaning == "split" and is_one_word and phrase.after(word, "preposition:of"):
+        raise Misfit(word=word)  # "The color of…" is a noun.
+    noun = phrase.after(word, *_GROUPABLE, "metric", "rows", past=_BEFORE_NOUN)
+    is_before_condition = phrase.after(word, "condition") or (
+        noun and word.meaning == "by" and _is_one_named_row(phrase, noun)
+    )
+    phrase.take(word)
+    if is_before_condition and said == "by":
+        return  # "Written by Ada".
+    if is_before_condition and not (noun and noun.kind == "table"):
+        query.cost += Cost.STRAY
+    if said == "group" and noun and phrase.after(noun, "group:by"):
+        return  # "Group the orders by city".
+    query.cues |= {"by", f"group:{word.meaning}"}
+    if noun is None and word.meaning == "each":
+        # "Which cities are there, and how many shops are in each?"
+        noun = next((m for m in phrase.each("table", "attribute") if not m.function), None)
+    elif (
+        noun is None and said == "by" and not phrase.later(word, *NOUNS, "grain", "cadence", "rows")
+    ):
+        raise Misfit(word=phrase.after(word, "group") or word)
+    elif noun is None:
+        query.cost += Cost.LOOSE_END
+    while noun and not noun.is_measure:
+        noun = phrase.change(noun, marker=word.meaning)
+        noun = _next_in_list(phrase, noun)
+
+
+def _is_one_named_row(phrase: Phrase, noun: Mention) -> bool:
+    """As in "by the author Ada"."""
+    named = phrase.after(noun, "condition", past=("preposition",))
+    if named is None or noun.kind != "table" or noun.plural or named.table != noun.table:
+        return False
+    return isinstance(named.meaning, Values) and len(named.meaning.values) == 1
 
 
 def _next_in_list(phrase: Phrase, noun: Mention) -> Mention | None:

@@ -1,10 +1,8 @@
 """Deals with nouns that stand where nothing is asked for."""
 
 from tallytree_sqlgen.planning.builtin.costs import Cost
-from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Misfit
+from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, LISTING, NOUNS, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-
-_LISTING = ("and", "comma")
 
 
 def pass_over_participles(phrase: Phrase) -> None:
@@ -29,7 +27,7 @@ def pass_over_participles(phrase: Phrase) -> None:
             )
             if language.stem(word) in language.narrowing or (is_last and not phrase.query.sortings):
                 raise Misfit(word=noun)
-            if not phrase.before(noun, *_LISTING) and not phrase.query.cues & {"how_much"}:
+            if not phrase.before(noun, *LISTING) and not phrase.query.cues & {"how_much"}:
                 phrase.pass_over(noun)
 
 

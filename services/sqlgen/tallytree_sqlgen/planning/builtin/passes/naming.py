@@ -121,6 +121,5 @@ def drop_repeats(phrase: Phrase) -> None:
             if noun.table == other.table and min(noun.cost, other.cost) >= Cost.NO_ENDING:
                 phrase.pass_over(other)  # "Cell phone" is not the cell and the phone.
             elif not (other.cost and phrase.language.is_participle(other.text.split()[0])):
-                phrase.query.cost += (
-                    Cost.STRAY
-                )  # Probably one name, of something that is not there.
+                # Probably one name, of something that is not there.
+                phrase.query.cost += Cost.STRAY

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.builtin.hints import ASK_ONE_AT_A_TIME
-from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, NOUNS, Mention, Misfit
+from tallytree_sqlgen.planning.builtin.mentions import COLUMNS, LISTING, NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 
 _CONNECTIVES = ("and", "comma", "is", "preposition", "stop", "verb", "condition")
-_LISTING = ("and", "comma")
 
 
 def take_dates_asked_for(phrase: Phrase) -> None:
@@ -32,8 +31,8 @@ def require_one_question(phrase: Phrase) -> None:
     nouns = list(phrase.each(*NOUNS, "grain", "condition"))
     if not nouns or nouns[0].marker or "chart" in phrase.query.cues:
         return
-    for joint in phrase.each(*_LISTING):
-        opening = phrase.after(joint, *NOUNS, past=("condition", *_LISTING))
+    for joint in phrase.each(*LISTING):
+        opening = phrase.after(joint, *NOUNS, past=("condition", *LISTING))
         left, right = (
             _question([m for m in nouns if (m.start < joint.start) == side])
             for side in (True, False)
@@ -59,8 +58,8 @@ def _is_counted(noun: Mention) -> bool:
 def count_listed_tables(phrase: Phrase) -> None:
     """ "Revenue and orders" counts the orders. "Customers and their revenue" lists them."""
     for table in filter(_is_free, phrase.each("table")):
-        joint = phrase.before(table, *_LISTING)
-        other = joint and phrase.before(joint, *NOUNS, past=_LISTING)
+        joint = phrase.before(table, *LISTING)
+        other = joint and phrase.before(joint, *NOUNS, past=LISTING)
         if not joint or not other or other.marker:
             continue
         is_plain_pair = (
@@ -77,8 +76,8 @@ def count_listed_tables(phrase: Phrase) -> None:
     grouped = {noun.table for noun in groups if noun.kind == "table"}
     for table in filter(_is_free, phrase.each("table") if groups else ()):
         # "Orders and revenue by city".
-        joint = phrase.after(table, *_LISTING)
-        other = joint and phrase.after(joint, "table", "metric", "amount", past=_LISTING)
+        joint = phrase.after(table, *LISTING)
+        other = joint and phrase.after(joint, "table", "metric", "amount", past=LISTING)
         if (
             other
             and not other.marker
@@ -141,9 +140,9 @@ def _is_shown(phrase: Phrase, table: Mention, nouns: list[Mention]) -> bool:
 
 
 def _is_listed(phrase: Phrase, noun: Mention) -> bool:
-    left, right = phrase.before(noun, *_LISTING), phrase.after(noun, "and")
+    left, right = phrase.before(noun, *LISTING), phrase.after(noun, "and")
     is_clause = phrase.before(noun, "preposition", "verb", "condition")
     return bool(
-        (left and phrase.before(left, *NOUNS, "rows", past=_LISTING))
+        (left and phrase.before(left, *NOUNS, "rows", past=LISTING))
         or (right and not is_clause and phrase.after(right, *NOUNS, "rows"))
     )
