@@ -108,6 +108,12 @@ def test_it_asks_which_is_the_part_and_which_the_whole(shop, text, shares):
     assert [{row[-1] for row in shop.run(choice.proposal)} for choice in choices] == shares
 
 
+def test_a_follow_up_does_not_limit_a_share_by_what_picks_its_part(shop):
+    before = ["percentage of revenue from Oslo by month"]
+    assert shop.outcome("what about Cork", before).reason == "CANNOT_COMBINE"
+    assert shop.proposal("only online", before).title.endswith("by month, online")
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -9,6 +9,7 @@ from tallytree_sqlgen.planning.builtin.lowering.derived import derive
 from tallytree_sqlgen.planning.builtin.lowering.ordering import Output, Shown, rank, sort
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Predicates
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
+from tallytree_sqlgen.planning.builtin.lowering.shares import fields_of_parts
 from tallytree_sqlgen.planning.builtin.mentions import NOWHERE, Mention, Misfit, Target
 from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.plans import model as m
@@ -56,6 +57,9 @@ def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
     predicates = Predicates(scope, query)
     tests = [(test, predicates.of(test)) for test in query.conditions]
     added = [predicate for _, predicate in tests]
+    if fields_of_parts(plan) & {field for new in added for field in fields_of(new)}:
+        # After Oslo's share, "and Cork?" does not ask how much of Cork is in Oslo.
+        raise Misfit(ASK_IN_FULL, is_final=True)
     kept = [old for old in conjuncts(plan.where) if not any(_replaces(new, old) for new in added)]
     groups = list(outputs.columns(nouns, scope, is_grouped=True))
     if groups:

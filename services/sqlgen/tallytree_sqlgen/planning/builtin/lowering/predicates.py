@@ -15,8 +15,9 @@ from tallytree_sqlgen.planning.builtin.schema import key_of
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, any_of, walk
 
-# Conditions, each with the predicate that it became.
-Tests = Sequence[tuple[q.Condition, m.Predicate]]
+# A condition, with the predicate that it became.
+Test = tuple[q.Condition, m.Predicate]
+Tests = Sequence[Test]
 
 
 class Predicates:

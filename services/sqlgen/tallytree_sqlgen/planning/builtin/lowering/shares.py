@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 from tallytree_sqlgen.planning.builtin import query as q
 from tallytree_sqlgen.planning.builtin.lowering.outputs import renamed
-from tallytree_sqlgen.planning.builtin.lowering.predicates import Tests
+from tallytree_sqlgen.planning.builtin.lowering.predicates import Test, Tests
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Misfit
 from tallytree_sqlgen.planning.fields import fields_of
 from tallytree_sqlgen.planning.wording import capitalised
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute
+from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute, walk
 
 
 def shared(
@@ -58,6 +58,19 @@ def _rate(whole: m.Measure, part: Sequence[m.Predicate], chosen: Tests) -> m.Mea
     return rate.model_copy(update={"label": label})
 
 
+def fields_of_parts(plan: m.Plan) -> set[m.Field]:
+    """Those that pick the part of a share, and so are tested above its line only."""
+
+    def tested(side: m.Expression) -> set[m.Field]:
+        wheres = (n.where for n in walk(side) if isinstance(n, m.Aggregate) and n.where)
+        return {field for where in wheres for field in fields_of(where)}
+
+    rates = (x.of for x in plan.measures if x.name.endswith("_share"))
+    return {
+        f for r in rates if isinstance(r, m.Arithmetic) for f in tested(r.left) - tested(r.right)
+    }
+
+
 def _parts(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
     """Each set of conditions that may pick the part. With an empty one, the groups are parts."""
     assert query.share
@@ -89,7 +102,8 @@ def _beside_groups(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
     group = min((n.start for n in query.columns if n.start > noun), default=math.inf)
     grouped = {field for dimension in plan.dimensions for field in fields_of(dimension)}
     is_over_time = all(dimension.grain for dimension in plan.dimensions)
-    sure, doubtful = [], []
+    sure: list[Test] = []
+    doubtful: list[Test] = []
     for pair in tests:
         test, said = pair[0], pair[0].noun
         is_inside = word.start < said.start < group
