@@ -200,6 +200,10 @@ def test_a_component_is_removed_by_its_place_or_its_chart(database, text):
     assert left.chart == "line"
 
 
+def test_a_share_is_titled_by_its_part(database):
+    assert database("shop").proposal("online订单占比").title.startswith("Online占")
+
+
 def test_a_catalog_is_not_kept_alive_by_what_was_indexed_of_it(database):
     catalog = replace(database("shop").catalog)
     plan_page(Request("各渠道的订单数", catalog, NOW))

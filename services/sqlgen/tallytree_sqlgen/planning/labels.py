@@ -8,10 +8,11 @@ from tallytree_sqlgen.planning.fields import (
     bare_name,
     is_earlier_value,
     metric_of,
+    part_of,
     table_at,
     table_labelled_by,
 )
-from tallytree_sqlgen.planning.titles import label_of
+from tallytree_sqlgen.planning.titles import label_of, rate_label
 from tallytree_sqlgen.planning.translation.names import local_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
@@ -108,6 +109,8 @@ class _Labeller:
                 return say("labels.share", of=of)
             case m.Shift() if of := self._value(node.of):
                 return say("labels.previous", of=of)
+            case m.Arithmetic() if part_of(node) and (of := self._value(node.right)):
+                return rate_label(node, of, say)
             case m.Arithmetic(operator="/", right=m.Aggregate(of=None, where=None) as rows):
                 table = table_at(rows.root, self._plan, self._catalog)
                 if table and (of := self._value(node.left)):

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import name_words
-from tallytree_sqlgen.planning.fields import bare_name, is_earlier_value, is_timeline, visible
+from tallytree_sqlgen.planning.fields import (
+    bare_name,
+    is_earlier_value,
+    is_timeline,
+    part_of,
+    visible,
+)
 from tallytree_sqlgen.planning.inflection import as_many
 from tallytree_sqlgen.planning.period_names import period_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
@@ -54,6 +60,21 @@ def scope_of(
     return list(dict.fromkeys(_scope(tests, plan, catalog, say)))
 
 
+def rate_label(share: m.Expression, whole: str, say: Wording) -> str | None:
+    """ "Oslo as a share of revenue". The part is no filter, so a title has it only this way."""
+    names = [_texts(test, say) for test in part_of(share)]
+    if not names or not all(names):
+        return None
+    return say("labels.rate", part=say.listed(names), of=whole)
+
+
+def _texts(test: m.Predicate, say: Wording) -> str:
+    """Empty unless the test is for some texts."""
+    if isinstance(test, m.In) and all(isinstance(v.value, str) for v in test.values):
+        return say.listed((str(v.value) for v in test.values), "or")
+    return ""
+
+
 def _plural(label: str) -> str:
     return " ".join(as_many(tuple(label.split())) or ())
 
@@ -72,7 +93,7 @@ def _scope(
     for test in tests:
         match test:
             case m.In(values=values) if all(isinstance(v.value, str) for v in values):
-                yield say.listed((str(value.value) for value in values), "or")
+                yield _texts(test, say)
             case m.Not(of=m.In(values=values)):
                 yield say("titles.except", values=say.listed(str(v.value) for v in values))
             case m.Compare(left=m.Field() as field, right=m.Constant(value=value)):

@@ -77,6 +77,7 @@
     WHERE segment = 'consumer'
 - ask:
     - share of Oslo's orders by channel
+    - share of orders for Oslo by channel
     - share of orders by channel where city is Oslo
   same_rows_as: VALUES ('retail', 1 / 3.0), ('online', 1 / 3.0), ('wholesale', 1 / 3.0)
 - name: a ratio keeps its own two sides beside another measure

@@ -133,6 +133,7 @@ labels:
   min: minimum {of}
   max: maximum {of}
   share: share of {of}
+  rate: "{part} as a share of {of}"
   previous: "{of}, period before"
   per: "{of} per {row}"
 

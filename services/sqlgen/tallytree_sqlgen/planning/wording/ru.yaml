@@ -148,6 +148,7 @@ labels:
   min: "{of} (минимум)"
   max: "{of} (максимум)"
   share: "{of} (доля)"
+  rate: "доля {part} ({of})"
   previous: "{of}, предыдущий период"
   per: "{of} в среднем ({row})"
 

@@ -133,6 +133,7 @@ labels:
   min: 最小{of}
   max: 最大{of}
   share: "{of}占比"
+  rate: "{part}占{of}的比例"
   previous: 上期{of}
   per: 每{row}平均{of}
 

@@ -9,9 +9,8 @@ from tallytree_sqlgen.planning.builtin.lowering.derived import derive
 from tallytree_sqlgen.planning.builtin.lowering.ordering import Output, Shown, rank, sort
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Predicates
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
-from tallytree_sqlgen.planning.builtin.lowering.shares import fields_of_parts
 from tallytree_sqlgen.planning.builtin.mentions import NOWHERE, Mention, Misfit, Target
-from tallytree_sqlgen.planning.fields import fields_of
+from tallytree_sqlgen.planning.fields import fields_of, metric_of, part_of
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts, walk
 
@@ -57,9 +56,7 @@ def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
     predicates = Predicates(scope, query)
     tests = [(test, predicates.of(test)) for test in query.conditions]
     added = [predicate for _, predicate in tests]
-    if fields_of_parts(plan) & {field for new in added for field in fields_of(new)}:
-        # After Oslo's share, "and Cork?" does not ask how much of Cork is in Oslo.
-        raise Misfit(ASK_IN_FULL, is_final=True)
+    _require_the_same_part(plan, added, scope)
     kept = [old for old in conjuncts(plan.where) if not any(_replaces(new, old) for new in added)]
     groups = list(outputs.columns(nouns, scope, is_grouped=True))
     if groups:
@@ -79,6 +76,13 @@ def refine(plan: m.Plan, query: q.Query, scope: Scope) -> m.Plan:
     if query.ranking:
         plan = _reranked(plan, query.ranking, shown, scope)
     return sort(plan, query, shown, scope)
+
+
+def _require_the_same_part(plan: m.Plan, added: list[m.Predicate], scope: Scope) -> None:
+    """After Oslo's share, "and Cork?" does not ask how much of Cork is in Oslo."""
+    own = (x.of for x in plan.measures if not metric_of(x.of, plan, scope.catalog))
+    if any(_replaces(new, old) for share in own for old in part_of(share) for new in added):
+        raise Misfit(ASK_IN_FULL, is_final=True)
 
 
 def _reranked(plan: m.Plan, ranking: q.Ranking, shown: Shown, scope: Scope) -> m.Plan:

@@ -12,9 +12,10 @@ from tallytree_sqlgen.planning.builtin.lowering.predicates import Test, Tests
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Misfit
 from tallytree_sqlgen.planning.fields import fields_of
-from tallytree_sqlgen.planning.wording import capitalised
+from tallytree_sqlgen.planning.titles import rate_label
+from tallytree_sqlgen.planning.wording import capitalised, wording
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute, walk
+from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute
 
 
 def shared(
@@ -31,7 +32,7 @@ def shared(
     chosen = scope.choices.pick([(part, _name(part)) for part in parts])
     if part := [*(predicate for _, predicate in chosen), *related]:
         whole = [t for t in conjuncts(plan.where) if not any(t in conjuncts(p) for p in part)]
-        share = _rate(first, part, chosen)
+        share = _rate(first, part)
         return plan.model_copy(update={"measures": (share, *rest), "where": all_of(whole)})
     if not plan.dimensions:
         raise Misfit('Say what the share is of, as in "revenue share by city".')
@@ -41,7 +42,7 @@ def shared(
     return plan.model_copy(update={"measures": (share, *rest)})
 
 
-def _rate(whole: m.Measure, part: Sequence[m.Predicate], chosen: Tests) -> m.Measure:
+def _rate(whole: m.Measure, part: Sequence[m.Predicate]) -> m.Measure:
     def limited(node: m.Node) -> m.Node | None:
         if not isinstance(node, m.Aggregate):
             return None
@@ -49,26 +50,8 @@ def _rate(whole: m.Measure, part: Sequence[m.Predicate], chosen: Tests) -> m.Mea
 
     ratio = m.Arithmetic(operator="/", left=substitute(whole, limited).of, right=whole.of)
     rate = renamed(whole, ratio, "share")
-    values = [test.values for test, _ in chosen if isinstance(test, q.Values)]
-    if len(values) < len(part) or not all(isinstance(v, str) for vs in values for v in vs):
-        return rate
-    # The part is no filter of the plan, so only the label can put it in the title.
-    named = " and ".join(" or ".join(map(str, listed)) for listed in values)
-    label = f"{capitalised(named)} as a share of {whole.label.lower()}"
-    return rate.model_copy(update={"label": label})
-
-
-def fields_of_parts(plan: m.Plan) -> set[m.Field]:
-    """Those that pick the part of a share, and so are tested above its line only."""
-
-    def tested(side: m.Expression) -> set[m.Field]:
-        wheres = (n.where for n in walk(side) if isinstance(n, m.Aggregate) and n.where)
-        return {field for where in wheres for field in fields_of(where)}
-
-    rates = (x.of for x in plan.measures if x.name.endswith("_share"))
-    return {
-        f for r in rates if isinstance(r, m.Arithmetic) for f in tested(r.left) - tested(r.right)
-    }
+    label = rate_label(ratio, whole.label.lower(), wording())
+    return rate.model_copy(update={"label": capitalised(label)}) if label else rate
 
 
 def _parts(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
@@ -102,6 +85,7 @@ def _beside_groups(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
     group = min((n.start for n in query.columns if n.start > noun), default=math.inf)
     grouped = {field for dimension in plan.dimensions for field in fields_of(dimension)}
     is_over_time = all(dimension.grain for dimension in plan.dimensions)
+    is_percent = not word.text.lower().startswith("share")
     sure: list[Test] = []
     doubtful: list[Test] = []
     for pair in tests:
@@ -113,9 +97,10 @@ def _beside_groups(plan: m.Plan, query: q.Query, tests: Tests) -> list[Tests]:
             continue  # "Share of Oslo's orders by channel".
         elif isinstance(test, q.Values) and said.way == "from" and is_over_time:
             sure.append(pair)  # "Percentage of revenue from Oslo by month".
-        elif is_inside:
-            is_rate = said.start < noun and not word.text.lower().startswith("share")
-            (sure if is_rate else doubtful).append(pair)
+        elif is_inside and is_percent and said.start < noun:
+            sure.append(pair)  # "Percentage of online orders by city".
+        elif is_inside and (is_percent or is_over_time or said.start < noun or said.way == "from"):
+            doubtful.append(pair)  # But "share of orders in Oslo by channel" is of Oslo's orders.
     if not doubtful:
         return _each_or_all(sure)
     return [sure, *([pair] for pair in doubtful)]
