@@ -1,5 +1,6 @@
 """Makes a page from words and runs it, as a client would."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from tallytree import AsyncClient
@@ -16,13 +17,15 @@ async def build_page(client: AsyncClient, words: str) -> pb.Page:
 
 
 async def run_page(
-    client: AsyncClient, page: pb.Page, days: tuple[date, date] | None = None
+    client: AsyncClient, page: pb.Page, values: Mapping[str, pb.FilterValue] | None = None
 ) -> list[pb.QueryPageResponse]:
-    request = pb.QueryPageRequest(page_id=page.page_id)
-    if days:
-        chosen = request.values["date_range"].date_range
-        chosen.start_date, chosen.end_date = map(str, days)
+    request = pb.QueryPageRequest(page_id=page.page_id, values=values)
     return [response async for response in client.sqlgen.QueryPage(request)]
+
+
+def date_range(first: date, last: date) -> dict[str, pb.FilterValue]:
+    days = pb.DateRange(start_date=str(first), end_date=str(last))
+    return {"date_range": pb.FilterValue(date_range=days)}
 
 
 def read_page(page: pb.Page, responses: list[pb.QueryPageResponse]) -> PageRun:

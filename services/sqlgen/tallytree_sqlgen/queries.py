@@ -28,7 +28,7 @@ from tallytree_sqlgen.rules.rewriting import RULE_PARAMETER, restrict_rows
 SHORT_SQL = 1500
 
 
-class _Dating(NamedTuple):
+class _Origin(NamedTuple):
     uses: DateUses
     # As it was before any row rule, and the comment that one added.
     admitted: Admitted
@@ -49,8 +49,8 @@ class Query:
     columns: tuple[str, ...] = ()
     # If a row rule applied, the one of `notes` that says so.
     restriction: str = ""
-    # For a plan: what it takes to give it other dates.
-    dating: _Dating | None = field(default=None, compare=False, repr=False)
+    # For a plan: what it takes to give it other values.
+    origin: _Origin | None = field(default=None, compare=False, repr=False)
 
     @property
     def shown_parameters(self) -> dict[str, object]:
@@ -96,23 +96,30 @@ def are_at_hand(queries: Iterable[Plan | str], catalog: Catalog, now: datetime) 
     return True
 
 
-def redated(
-    query: Query, changes: Mapping[Dates, Dates], catalog: Catalog, now: datetime
+def refilled(
+    query: Query,
+    periods: Mapping[Dates, Dates],
+    texts: Mapping[str, str],
+    catalog: Catalog,
+    now: datetime,
 ) -> Query | None:
-    """What `prepare` would give for the same plan with other days, if only parameters differ.
+    """The query of the same plan with other days and texts. None if its SQL might differ too.
 
-    `changes` must list every fixed period of the plan, also those that stay.
+    If any fixed period changes, `periods` must list them all, also those that stay.
     """
-    if query.dating is None:
-        return None
-    uses, admitted, rule_comment = query.dating
+    assert query.origin, "only a plan has parameters"
+    uses, admitted, rule_comment = query.origin
     try:
-        days = uses.redated(changes, DIALECTS[catalog.dialect], now)
+        days = uses.redated(periods, DIALECTS[catalog.dialect], now) if periods else {}
     except InvalidArgument:  # Outside the calendar, as `prepare` will say.
         return None
     if days is None:
         return None
     parameters = {**query.parameters, **days}
+    if texts:
+        parameters |= {
+            k: texts[v] for k, v in parameters.items() if isinstance(v, str) and v in texts
+        }
     shown_sql = admitted.with_values(parameters, catalog) + rule_comment
     return replace(query, parameters=parameters, shown_sql=shown_sql)
 
@@ -138,7 +145,7 @@ def _prepare_plan(plan: Plan, catalog: Catalog, now: datetime) -> Query:
     query = Query(admitted.sql, parameters, shown_sql, compiled.notes, columns)
     query = _under_rules(query, tree, catalog, is_written=False)
     rule_comment = query.shown_sql.removeprefix(shown_sql)
-    return replace(query, dating=_Dating(compiled.dates, admitted, rule_comment))
+    return replace(query, origin=_Origin(compiled.dates, admitted, rule_comment))
 
 
 def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:

@@ -1,19 +1,14 @@
-"""A query or a page that is given other dates comes out as if it were prepared afresh."""
+"""A query that is given other dates comes out as if it were prepared afresh."""
 
 import random
-from dataclasses import replace
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from tallytree.errors import FailedPrecondition, InvalidArgument
-from tallytree_sqlgen.pages.drafting import draft_page
-from tallytree_sqlgen.pages.requery import MoreThanDates, prepare_page
-from tallytree_sqlgen.planning.outcomes import Component, Proposal
-from tallytree_sqlgen.planning.titles import title_for
+from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.plans.model import Dates
-from tallytree_sqlgen.queries import redated
+from tallytree_sqlgen.queries import refilled
 from tests.sqlgen.compiler.database import NOW
 
 TOTAL = {"sum": "$total"}
@@ -94,7 +89,7 @@ def test_the_rows_are_those_of_a_fresh_compilation(name, shop_database):
         except InvalidArgument:
             continue
         changes = {dates(b): dates(b), dates(a): dates(c)}
-        if query := redated(first, changes, catalog, KATHMANDU):
+        if query := refilled(first, changes, {}, catalog, KATHMANDU):
             fresh = shop_database.prepare(KATHMANDU, source="orders", **after)
             assert shop_database.run(query) == shop_database.run(fresh), (a, b, c)
             assert query.notes == fresh.notes
@@ -107,53 +102,4 @@ def test_other_dates_take_no_compilation(name, shop_database):
         shop_database.prepare(source="orders", **PLANS[name](ends, None)) for ends in (early, late)
     )
     changes = {dates(early): dates(late)}
-    assert redated(first, changes, shop_database.catalog, NOW) == second != first
-
-
-def seen(database, page, values, catalog):
-    try:
-        title, prepared = prepare_page(page, [], values, catalog, KATHMANDU)
-    except FailedPrecondition as refusal:
-        return refusal.message
-    return title, [replace(one, query=database.run(one.query)) for one in prepared]
-
-
-def page_of(database, name, language="en"):
-    plan = database.plan("orders", **PLANS[name](*RANGES[:2]))
-    title = title_for(plan, database.catalog, language)
-    parts = Component("a", title, "table", plan), Component("b", "", "table", plan)
-    proposal = Proposal(title, parts, "", language)
-    return draft_page("0" * 32, "", proposal, title, database.catalog, KATHMANDU)
-
-
-@pytest.mark.parametrize("language", ["en", "zh", "ru"])
-@pytest.mark.parametrize(
-    "name", ["plain", "the period before", "earlier buckets", "a constant that is one of the days"]
-)
-def test_a_page_reads_as_it_would_have_with_no_range_before(name, language, sqlite_shop):
-    page, in_use = page_of(sqlite_shop, name, language), replace(sqlite_shop.catalog)
-    for ends in random.Random(name + language).sample(RANGES * 2, k=14):
-        values = {"date_range": dates(ends)}
-        fresh = seen(sqlite_shop, page, values, replace(sqlite_shop.catalog))
-        assert seen(sqlite_shop, page, values, in_use) == fresh, ends
-
-
-def test_a_page_is_redated_only_for_the_same_rights_day_and_kind_of_range(sqlite_shop):
-    page, catalog = page_of(sqlite_shop, "the period before"), sqlite_shop.catalog
-
-    def redate(ends, catalog=catalog, now=NOW, page=page):
-        return prepare_page(page, [], {"date_range": dates(ends)}, catalog, now, only_redate=True)
-
-    prepare_page(page, [], {"date_range": dates(RANGES[3])}, catalog, NOW)
-    title, (first, _) = redate(RANGES[2])
-    assert title == first.title == "X, y and z, March 2024"
-    assert "is 2024-03-01 to 2024-03-31" in first.reading
-    assert "before (2024-02-01 to 2024-02-29)" in first.reading
-    for different in (
-        {"ends": RANGES[6]},
-        {"ends": RANGES[2], "catalog": replace(catalog)},
-        {"ends": RANGES[2], "now": NOW + timedelta(days=1)},
-        {"ends": RANGES[2], "page": page_of(sqlite_shop, "plain")},
-    ):
-        with pytest.raises(MoreThanDates):
-            redate(**different)
+    assert refilled(first, changes, {}, shop_database.catalog, NOW) == second != first

@@ -23,7 +23,7 @@ from tallytree_sqlgen.pages.layout import filter_types, language_of
 from tallytree_sqlgen.pages.library import Pages
 from tallytree_sqlgen.pages.model import Page, Requery
 from tallytree_sqlgen.pages.requery import (
-    MoreThanDates,
+    NoPattern,
     Values,
     Wanted,
     as_source_changed,
@@ -132,8 +132,8 @@ class LivePages:
 
 async def _prepare(page: Page, asked: PageQuery, catalog: Catalog) -> tuple[str, list[Requery]]:
     work = partial(prepare_page, page, asked.wanted, asked.values, catalog, asked.now)
-    with suppress(MoreThanDates):
-        return work(only_redate=True)
+    with suppress(NoPattern):
+        return work(only_by_pattern=True)
     return await compute(work, is_brief=_is_brief(page, asked, catalog))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
 from tallytree_sqlgen.catalog.model import Catalog
@@ -28,7 +29,7 @@ from tallytree_sqlgen.pages.filters.values import (
 )
 from tallytree_sqlgen.pages.layout import filter_types, language_of
 from tallytree_sqlgen.pages.model import Artifact, Page, Requery
-from tallytree_sqlgen.pages.redating import Redating
+from tallytree_sqlgen.pages.patterns import Filtered, Patterns
 from tallytree_sqlgen.planning.titles import title_for
 from tallytree_sqlgen.plans.model import Dates, During, Period, Plan
 from tallytree_sqlgen.plans.periods import resolve
@@ -44,7 +45,7 @@ class Wanted:
     local_values: Values = field(default_factory=dict)
 
 
-class MoreThanDates(Exception):
+class NoPattern(Exception):
     """A query has not been prepared for such values before."""
 
 
@@ -55,11 +56,11 @@ def prepare_page(
     catalog: Catalog,
     now: datetime,
     *,
-    only_redate: bool = False,
+    only_by_pattern: bool = False,
 ) -> tuple[str, list[Requery]]:
     """The page's title and every query, so that a refusal never follows half a page.
 
-    With `only_redate` it is brief, or else raises MoreThanDates.
+    With `only_by_pattern` it is brief, or else raises NoPattern.
     """
     artifacts = {artifact.artifact_id: artifact for artifact in page.artifacts}
     if len(wanted) > MAX_COMPONENTS:
@@ -67,7 +68,7 @@ def prepare_page(
     types = filter_types(page.page_json)
     _check_values(values, types)
     language = language_of(page.page_json)
-    today = _Today(catalog, now, language, Redating(catalog, now, language), only_redate)
+    today = _Today(catalog, now, language, Patterns(catalog, now, language), only_by_pattern)
     prepared, page_wide = [], []
     for one in wanted or [Wanted(artifact_id) for artifact_id in artifacts]:
         if one.artifact_id not in artifacts:
@@ -118,8 +119,8 @@ class _Today:
     catalog: Catalog
     now: datetime
     language: str
-    redating: Redating
-    only_redate: bool
+    patterns: Patterns
+    only_by_pattern: bool
 
     def requery(self, artifact: Artifact, page_values: Values, local_values: Values) -> Requery:
         merged = {key: value for key, value in {**page_values, **local_values}.items() if value}
@@ -127,18 +128,20 @@ class _Today:
         unapplied = tuple(sorted(merged.keys() - values.keys()))
         if missed := [key for key in unapplied if key in local_values]:
             raise cannot_filter(artifact, f"Its rows have no field for {missed[0]!r}.")
-        requery = self.redating.find(artifact, values) or self._afresh(artifact, values)
+        requery = self.patterns.find(artifact, values) or self._afresh(artifact, values)
         return requery if unapplied == requery.unapplied else replace(requery, unapplied=unapplied)
 
     def _afresh(self, artifact: Artifact, values: Mapping[str, Value]) -> Requery:
-        if self.only_redate:
-            raise MoreThanDates
+        if self.only_by_pattern:
+            raise NoPattern
         query, dates = artifact.component.query, values.get(DATE_RANGE)
         with as_source_changed(artifact):
             if isinstance(query, str):
                 requery = self._of_sql(artifact, query, values)
             else:
-                requery = self._of_plan(artifact, query, values)
+                requery = self.patterns.learn(
+                    artifact, values, partial(self._of_plan, artifact, query)
+                )
         if isinstance(dates, Dates):
             return replace(requery, days=resolve(dates, self.now.date()))
         return requery
@@ -154,7 +157,7 @@ class _Today:
         reading = with_notes(component.reading, query.notes, self.language)
         return Requery(artifact, query, component.title, reading, conditions=conditions)
 
-    def _of_plan(self, artifact: Artifact, saved: Plan, values: Mapping[str, Value]) -> Requery:
+    def _of_plan(self, artifact: Artifact, saved: Plan, values: Mapping[str, Value]) -> Filtered:
         plan, changes = saved, {}
         try:
             for key, value in sorted(values.items()):
@@ -182,8 +185,7 @@ class _Today:
             days=resolve(period, self.now.date()) if period else None,
             swaps={key: swap_of(c, catalog, language) for key, c in changes.items() if c.before},
         )
-        self.redating.keep(requery, values, plan, is_retitled)
-        return requery
+        return Filtered(plan, requery, is_retitled)
 
     def _saved_period(self, artifact: Artifact, plan: Plan) -> Period | None:
         target = artifact.filter_targets.get(DATE_RANGE)

@@ -1,12 +1,15 @@
 """Periods in words."""
 
 from datetime import date
+from functools import lru_cache
 
 from tallytree_sqlgen.planning.wording import Wording
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.periods import resolve, whole
 
 
+# Each part of a page names the same period.
+@lru_cache(maxsize=256)
 def period_name(period: m.Period, say: Wording) -> str:
     """A relative period keeps its relative name, because a saved page rolls forward."""
     if isinstance(period, m.Calendar) and period.year_start != 1:
@@ -44,6 +47,7 @@ def dated_name(period: m.Period, today: date, say: Wording) -> str:
     return name if name == days else say("periods.resolved", name=name, days=days)
 
 
+@lru_cache(maxsize=256)
 def resolved_days(period: m.Period, today: date, say: Wording) -> str:
     days = resolve(period, today)
     return _days(days.start, days.last, say)

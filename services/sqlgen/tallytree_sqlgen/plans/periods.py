@@ -51,6 +51,7 @@ def whole(unit: Unit, day: date, year_start: int = 1) -> Dates:
     return Dates(first=first, last=first + LENGTH[unit] - _DAY)
 
 
+@lru_cache(maxsize=256)
 def resolve(period: Period, today: date) -> DayRange:
     try:
         match period:
