@@ -37,7 +37,8 @@ class PageRun:
             }
             for result in self.results
         ]
-        return {"page": self.page, "results": results}
+        omitted = self.page.get("omittedComponents", 0)
+        return {"omitted_components": omitted, "page": self.page, "results": results}
 
 
 def query_request(
@@ -69,7 +70,10 @@ def read_run(page: pb.Page, chosen: Chosen, responses: Iterable[pb.QueryPageResp
         own = chosen.get(component_id, {})
         spared = [key for key in chosen.get("", {}) if key in own and _is_empty(own[key])]
         unapplied[component_id] = [*parts[0].unapplied_filter_ids, *spared]
-    return PageRun(_as_it_ran(json.loads(page.page_json), heads, chosen), results, heads, unapplied)
+    ran = _as_it_ran(json.loads(page.page_json), heads, chosen)
+    if page.omitted_components:
+        ran["omittedComponents"] = page.omitted_components
+    return PageRun(ran, results, heads, unapplied)
 
 
 def sql_mode_of(head: pb.QueryPageResponse) -> str:

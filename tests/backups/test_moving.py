@@ -43,9 +43,9 @@ def test_every_row_survives_a_server_and_the_way_back(lived_in, tmp_path, kind):
     }.items():
         with looking_into(lived_in, service) as connection:
             connection.execute(sa.text(change), {"text": AWKWARD})
-    succeed(lived_in, "backup", "first.zip")
+    made = succeed(lived_in, "backup", "first.zip")
     server, back = new_home(tmp_path / "server", kind), new_home(tmp_path / "back")
-    succeed(server, "restore", "first.zip")
+    assert succeed(server, "restore", "first.zip")["create_time"] == made["create_time"]
     succeed(server, "backup", "second.zip")
     succeed(back, "restore", "second.zip")
     assert all_rows(back) == all_rows(server)

@@ -41,6 +41,7 @@ def test_json_is_the_whole_output_and_its_sql_runs_as_shown(command, shop_file):
     [result] = answer["results"]
     assert sorted(reference_rows(shop_file, result["sql"])) == rows_of(answer)
     assert answer["page"]["dataSources"]["d1"]["sql"] == result["artifact_id"]
+    assert answer["page_id"] == answer["page"]["pageId"]
 
 
 def test_json_is_utf8_whatever_the_locale(command):

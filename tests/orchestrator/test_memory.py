@@ -46,6 +46,28 @@ async def test_a_fact_beside_a_request_is_kept_and_the_request_is_served(ann):
     assert await ann.facts() == ["I live in Lima"]
 
 
+@pytest.mark.parametrize(
+    ("text", "caution", "facts"),
+    [
+        ("From now on, only online orders", "this_page_only", []),
+        ("only online orders from now on", "this_page_only", []),
+        ("remember that orders exclude retail", "no_standing_filter", ["orders exclude retail"]),
+        (
+            "/remember I only want online orders",
+            "no_standing_filter",
+            ["I only want online orders"],
+        ),
+    ],
+)
+async def test_a_wish_that_later_pages_will_not_follow_says_so(ann, text, caution, facts):
+    answer = await ann.answer(text)
+    later = await ann.answer("number of orders")
+
+    assert answer.reply.endswith(Phrasebook("en")(caution))
+    assert await ann.facts() == facts
+    assert later.reply == "Orders\nNumber of rows in orders."
+
+
 async def test_a_fact_does_not_pass_for_the_answer_to_a_refused_request(ann):
     await ann.answer("my region is north")
 

@@ -72,6 +72,11 @@ async def test_every_chart_draws_its_marks_within_the_screen(show, width, theme)
         await expect(page.locator(".role-axis-label text").first).to_have_css("fill", label)
 
 
+async def test_a_file_says_that_parts_are_left_out(show):
+    async with show(part("table", "x", [(1,)]), page={"omittedComponents": 2}) as page:
+        await expect(page.get_by_text("may not see their data: 2.")).to_be_visible()
+
+
 async def test_bars_keep_their_order_and_namesakes_stay_apart(show):
     rows = [("Zed Company", 10), ("Acme Company", 40), ("Zed Company", 20)]
     roles = {

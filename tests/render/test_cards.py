@@ -163,6 +163,13 @@ def test_a_histogram_draws_counted_rows_as_given():
     assert bins == [(0, 10, 4), (10, 20, 7), (30, 40, 1)]
 
 
+@pytest.mark.parametrize("starts", [[0, 30, 50], [20]])
+def test_bins_have_their_declared_width_though_none_are_adjacent(starts):
+    roles = {"dimensions": [{"column": "size", "binWidth": 10}], "measures": [{"column": "count"}]}
+    card = card_of("histogram", ["size", "count"], [(start, 2) for start in starts], **roles)
+    assert [(p["start"], p["end"]) for p in points(card)] == [(n, n + 10) for n in starts]
+
+
 def test_a_chart_draws_without_a_browser():
     [panel] = card_of("bar", ["country", "revenue"], [("Norway", 1234.5)])["panels"]
     svg = vl_convert.vegalite_to_svg(panel, allowed_base_urls=[])

@@ -10,6 +10,7 @@ import typer
 from tallytree import Client
 from tallytree.common.v1.common_pb2 import Clock
 from tallytree.page_runs import MOST_ROWS, Chosen, PageRun, query_request, read_run
+from tallytree.render.words import Words
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_json
 from tallytree_cli.commands import page_sharing
@@ -22,7 +23,7 @@ from tallytree_cli.commands.options import (
 )
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.listings import local_time, show_listing
-from tallytree_cli.display.pages import show_page, show_run
+from tallytree_cli.display.pages import show_page, show_run, warn_of_omissions
 from tallytree_cli.display.terminal import counted, note, one_line, print_json, say
 from tallytree_cli.files import require_writable, write_whole
 from tallytree_cli.pages import exporting
@@ -78,6 +79,7 @@ def show(page_id: PageArgument, as_json: JsonOption = False) -> None:
         print_json(exporting.page_json(page))
     else:
         show_page(page)
+        warn_of_omissions(page)
 
 
 @app.command()
@@ -98,6 +100,7 @@ def query(
         print_json(run.to_json())
     else:
         show_run(run)
+        warn_of_omissions(page)
 
 
 @app.command()
@@ -160,6 +163,7 @@ def export(
         run = _run(client, page, chosen, only, now, max_rows)
     for path, content in zip(paths, exporting.contents(kind, page, run), strict=True):
         write_whole(path, content)
+    warn_of_omissions(page)
     _warn_of_gaps(run)
     if as_json:
         print_json({"files": list(map(str, paths))})
@@ -220,6 +224,8 @@ def _warn_of_gaps(run: PageRun) -> None:
     for result in run.results:
         if missed := run.unapplied[result.component_id]:
             note(f"{result.component_id} is not filtered by {', '.join(missed)}.", "yellow")
+        if result.restricted:
+            note(f"{result.component_id}: {Words().restricted}", "yellow")
         if result.truncated:
             note(
                 f"{result.component_id} has more than the {counted(len(result.rows), 'row')} "

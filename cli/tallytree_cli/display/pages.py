@@ -10,7 +10,12 @@ from tallytree.render.words import Words
 from tallytree.sqlgen.v1.sqlgen_pb2 import Page
 from tallytree_cli.display.listings import local_time, show_listing
 from tallytree_cli.display.tables import show_preview
-from tallytree_cli.display.terminal import one_line, say
+from tallytree_cli.display.terminal import note, one_line, say
+
+
+def warn_of_omissions(page: Page) -> None:
+    if page.omitted_components:
+        note(Words().omitted.format(count=page.omitted_components), "yellow")
 
 
 def show_page(page: Page) -> None:

@@ -69,7 +69,11 @@ def summary_json(page: pb.Page) -> dict[str, Any]:
 
 def page_json(page: pb.Page) -> dict[str, Any]:
     artifacts = {artifact.artifact_id: _artifact_json(artifact) for artifact in page.artifacts}
-    return summary_json(page) | {"page": json.loads(page.page_json), "artifacts": artifacts}
+    return summary_json(page) | {
+        "omitted_components": page.omitted_components,
+        "page": json.loads(page.page_json),
+        "artifacts": artifacts,
+    }
 
 
 def _artifact_json(artifact: pb.Artifact) -> dict[str, Any]:

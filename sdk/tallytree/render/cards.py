@@ -40,9 +40,11 @@ def page_view(
     for card, component in zip(cards, components, strict=True):
         missed = (unapplied or {}).get(card["id"], ())
         card["notes"][:0] = filter_notes(component, filters, missed, words)
+    omitted = page.get("omittedComponents")
     crowded = (c["kind"] == "kpi" or len(c["reading"]) > _LONGEST_OPEN_READING for c in cards)
     return {
         "title": title,
+        "caution": words.omitted.format(count=omitted) if omitted else "",
         "filters": [
             {"label": entry.get("label") or entry["id"], "text": text}
             for entry in filters

@@ -28,6 +28,8 @@ class Column:
     cells: Sequence[Cell]
     words: Words
     grain: str | None = None
+    # Its cells are the lower ends of bins this wide.
+    bin_width: float | None = None
     # Its cells are fractions, which read as percentages.
     is_percent: bool = False
     # None where no plan says, as for SQL. The name then has to.
@@ -113,6 +115,7 @@ def read_frame(component: Mapping[str, Any], result: Result, words: Words) -> Fr
             cells,
             words,
             grain=entry.get("grain"),
+            bin_width=entry.get("binWidth"),
             is_percent=entry.get("format") == "percent",
             additive=entry.get("additive", True) if name in measures else None,
             previous_of=entry.get("previousOf"),

@@ -36,6 +36,7 @@ class Words:
     points: str = "{number} pp"
     unfiltered: str = "Not filtered by {filters}."
     restricted: str = "An access rule hides some rows."
+    omitted: str = "Parts of this page left out, as the viewer may not see their data: {count}."
     first_rows: str = "The first {drawn} of {count} rows are shown."
     first_columns: str = "The first {drawn} of {count} columns are shown."
 
@@ -71,6 +72,7 @@ _TRANSLATIONS = (
         points="{number} 个百分点",
         unfiltered="未按{filters}筛选。",
         restricted="访问规则隐藏了部分数据。",
+        omitted="查看者无权查看部分数据，页面有 {count} 个部分未显示。",
         first_rows="显示 {count} 行中的前 {drawn} 行。",
         first_columns="显示 {count} 列中的前 {drawn} 列。",
     ),
@@ -105,6 +107,7 @@ _TRANSLATIONS = (
         points="{number} п. п.",
         unfiltered="Не применён фильтр: {filters}.",
         restricted="Правило доступа скрывает часть строк.",
+        omitted="Часть блоков скрыта ({count}): у читателя нет прав на их данные.",
         first_rows="Показаны первые строки: {drawn} из {count}.",
         first_columns="Показаны первые столбцы: {drawn} из {count}.",
     ),

@@ -24,6 +24,13 @@ def clicked(page):
     return next(entry for entry in layout["filters"] if entry["id"] == filter_id)
 
 
+async def test_a_bin_has_a_width_and_no_click(ann):
+    size = m.Dimension(name="size", of=m.Field(column="id"), bin_width=2.5)
+    page = await build(ann, orders(dimensions=(size,)))
+    [dimension] = json.loads(page.page_json)["components"][0]["dimensions"]
+    assert (dimension["binWidth"], "filter" in dimension) == (2.5, False)
+
+
 async def test_a_name_of_two_columns_filters_the_rest(ann):
     path = (m.Hop(relationship="orders(customer_id)->customers"),)
     name = m.Concat(parts=tuple(m.Field(path=path, column=c) for c in ("first_name", "last_name")))

@@ -35,7 +35,11 @@ async def test_the_first_configured_file_is_everyones_default(home, tmp_path, mo
     async with hosted(home, "sqlgen", data=("b/shop.db", "a/shop.sqlite", "./b/shop.db")) as server:
         ann = server.caller("ann").sqlgen
         default = await get(ann)
-        assert default.location == str(tmp_path.resolve() / "b/shop.db")
+        operator = server.caller("olga", operator=True).sqlgen
+        assert (await get(operator)).location == str(tmp_path.resolve() / "b/shop.db")
+        listed = (await ann.ListSources(pb.ListSourcesRequest())).sources
+        assert [source.location for source in listed] == ["shared:shop.db", "shared:shop.sqlite"]
+        assert default == listed[0]
         assert (default.shared, default.is_default, default.kind) == (True, True, "sqlite")
         assert await source_names(ann) == ["shop", "shop-2"]
         assert not (await get(ann, "shop-2")).is_default

@@ -31,7 +31,9 @@ def _counted(frame: Frame, starts: Column, counts: Column) -> Chart:
         for row, start in enumerate(starts.numbers)
         if start is not None and counts.numbers[row] is not None
     }
-    width = min((high - low for low, high in pairwise(sorted({*rows.values()}))), default=1)
+    # SQL declares no width, and the least gap is then the most that it can be.
+    gaps = (high - low for low, high in pairwise(sorted({*rows.values()})))
+    width = starts.bin_width or min(gaps, default=1)
     points = [
         spec.point(frame.details(row), start=start, end=start + width, value=counts.numbers[row])
         for row, start in rows.items()

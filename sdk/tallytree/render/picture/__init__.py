@@ -9,7 +9,7 @@ from typing import Any
 from tallytree.render.cards import Unapplied, page_view
 from tallytree.render.charts.spec import MUTED
 from tallytree.render.picture.blocks import Block, box, paragraph, stack
-from tallytree.render.picture.cards import CardPainter
+from tallytree.render.picture.cards import CAUTION, CardPainter
 from tallytree.render.words import words_for
 from tallytree.results import Result
 
@@ -45,7 +45,11 @@ def render_svg(
     painter = CardPainter(words, fonts, not view["tuckReadings"])
     room = _WIDTH - 2 * _MARGIN
     filters = "   ·   ".join(f"{entry['label']}: {entry['text']}" for entry in view["filters"])
-    heading = [paragraph(view["title"], room, 27, bold=True), paragraph(filters, room, 14, MUTED)]
+    heading = [
+        paragraph(view["title"], room, 27, bold=True),
+        paragraph(filters, room, 14, MUTED),
+        paragraph(view["caution"], room, 14, CAUTION),
+    ]
     rows = [_row(list(cards), room, painter) for _, cards in groupby(view["cards"], _row_number)]
     content = stack([stack(heading, 2), *rows], _GAP)
     height = round(content.height) + 2 * _MARGIN

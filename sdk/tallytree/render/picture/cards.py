@@ -12,7 +12,8 @@ from tallytree.render.picture.blocks import Block, grid, line, paragraph, shorte
 from tallytree.render.words import Words
 
 _PADDING = 20
-_ACCENT, _CAUTION = "#2f6bbd", "#85560f"
+_ACCENT = "#2f6bbd"
+CAUTION = "#85560f"
 _NARROWEST_PANEL, _NARROWEST_FIGURE, _BETWEEN = 340, 190, 28
 _MOST_ROWS = 25
 _CELL_SIZE, _CELL_GAP, _ROW_HEIGHT = 13, 20, 30
@@ -47,7 +48,7 @@ class CardPainter:
         if card["restricted"]:
             notes.append(self.words.restricted)
         reading = paragraph(card["reading"] if self.with_readings else "", room, 13, MUTED)
-        cautions = [paragraph(note, room, 13, _CAUTION) for note in notes]
+        cautions = [paragraph(note, room, 13, CAUTION) for note in notes]
         face = stack([stack([title, reading], 2), body, *cautions], 6 if "figures" in card else 14)
         return Block(face.at(_PADDING, 16), face.height + 34)
 

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} PageView
  * @property {string} title
+ * @property {string} caution That parts of the page are left out, or empty.
  * @property {{label: string, text: string}[]} filters Those that have a value.
  * @property {boolean} tuckReadings
  * @property {Words} words

@@ -125,7 +125,9 @@ class Source(_message.Message):
     kind: _builtins.str
     """"sqlite", "duckdb", "files", "postgresql", "mysql" or "trino". More may be added."""
     location: _builtins.str
-    """A path or URL, without credentials. For an uploaded file, "upload:" and the file's name."""
+    """A path or URL, without credentials. For an uploaded file, "upload:" and the file's name. For a
+    shared source, all but the operator get "shared:" and the file's name or the kind of database.
+    """
     shared: _builtins.bool
     """The operator gave it to every user of the tenant."""
     is_default: _builtins.bool

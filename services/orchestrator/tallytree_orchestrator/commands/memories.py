@@ -39,6 +39,8 @@ async def remember(call: Call) -> Outcome:
         for old in (await memory.GetMemoryHistory(history)).memories:
             if old.superseded_by == held.memory_id:
                 said.append(phrase("replaced", fact=old.text))
+    if intent.sounds_like_filter(call.argument):
+        said.append(phrase("no_standing_filter"))
     note = phrase("remembered_node", ids=_ids(ids))
     return Outcome(lines(*said), "remembered", {"text": note}, memory_ids=ids)
 

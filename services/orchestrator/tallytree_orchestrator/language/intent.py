@@ -44,6 +44,16 @@ def asks_to_remember(text: str) -> bool:
     return False
 
 
+def is_meant_to_last(text: str) -> bool:
+    """Such as "only online orders from now on"."""
+    return has(words_of(text), "lasting")
+
+
+def sounds_like_filter(fact: str) -> bool:
+    """Such as "revenue excludes refunds"."""
+    return has(words_of(fact), "restricting")
+
+
 def tells_about_user(text: str) -> bool:
     """A statement such as "I work in finance", which memory might have kept."""
     words = without(words_of(text), *_COURTESIES)

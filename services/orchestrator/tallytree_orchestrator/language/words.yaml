@@ -16,6 +16,11 @@ en:
   # A message that opens with one of these asks for a fact to be kept.
   keeping: [remember, memorize, memorise, note that, keep in mind, bear in mind, "don't forget",
     do not forget, for the record, from now on]
+  # A request with one of these is meant to hold for later pages too.
+  lasting: [from now on, from here on, going forward, henceforth, by default]
+  # A fact with one of these sounds like a filter for later pages.
+  restricting: [only, exclude, excludes, excluding, ignore, leave out, "don't count", do not count,
+    "don't include", do not include, always show, never show]
   joints: [and, so, then, but]
   first_person: [i, me, my, mine, myself, we, us, our, ours]
   questions: [what, which, who, where, when, tell me, remind me, do i, am i, are we, do we, do you]
@@ -56,6 +61,9 @@ ru:
   remembering: [запомни что, запомните что, запомни, запомните, учти что, учти, имей в виду что,
     имей в виду, не забудь что, не забудь]
   keeping: [запомни, запомните, учти, учтите, имей в виду, имейте в виду, не забудь, не забудьте]
+  lasting: [отныне, впредь, с этого момента, по умолчанию]
+  restricting: [только, исключай, исключает, не учитывай, не учитываются, не включает, не входят,
+    всегда показывай]
   joints: [и, а, но]
   first_person: [я, меня, мне, обо мне, мой, моя, моё, мое, мои, моего, моей, мы, нас, наш, наша,
     наше, наши]
@@ -86,6 +94,8 @@ zh:
   fillers: [请, 啊, 呀, 吧, 了, 另外, 还有, 现在]
   remembering: [记住, 记一下, 别忘了]
   keeping: [记住, 记一下, 别忘了]
+  lasting: [从现在起, 从现在开始, 从今以后, 今后, 以后都, 默认]
+  restricting: [只看, 只要, 只算, 只统计, 只关心, 排除, 不计入, 不包括, 不含]
   joints: [然后, 所以]
   first_person: [我们, 我]
   questions: [什么, 哪里, 哪个, 哪, 谁, 几月, 什么时候, 吗]

@@ -23,7 +23,12 @@ def _named(output: m.Dimension | m.Measure) -> dict[str, Any]:
 
 def _dimension(dimension: m.Dimension, filter_id: str | None) -> dict[str, Any]:
     year_start = dimension.year_start if dimension.year_start != 1 else None
-    optional = {"grain": dimension.grain, "yearStart": year_start, "filter": filter_id}
+    optional = {
+        "grain": dimension.grain,
+        "yearStart": year_start,
+        "binWidth": dimension.bin_width,
+        "filter": filter_id,
+    }
     return _named(dimension) | {key: value for key, value in optional.items() if value}
 
 

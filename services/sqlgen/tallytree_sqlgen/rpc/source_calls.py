@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
 from contextlib import aclosing
+from pathlib import Path
 from typing import Any
 
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree_runtime.identity import current_principal
+from tallytree_runtime.identity import OPERATOR, current_principal
 from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.storage.receipts import RequestKey
@@ -27,7 +28,7 @@ class SourceCalls:
         self, request: pb.AddSourceRequest, context: Context
     ) -> pb.AddSourceResponse:
         source = await self._sources.add(current_principal(), _addition(request))
-        return pb.AddSourceResponse(source=source_to_proto(source))
+        return pb.AddSourceResponse(source=_shown(source))
 
     async def ImportSource(
         self, request: pb.ImportSourceRequest, context: Context
@@ -76,14 +77,14 @@ class SourceCalls:
         self, request: pb.GetSourceRequest, context: Context
     ) -> pb.GetSourceResponse:
         source = await self._sources.describe(current_principal(), request.source)
-        return pb.GetSourceResponse(source=source_to_proto(source))
+        return pb.GetSourceResponse(source=_shown(source))
 
     async def ListSources(
         self, request: pb.ListSourcesRequest, context: Context
     ) -> pb.ListSourcesResponse:
         found = await self._sources.list(current_principal(), Paging.of(request))
         return pb.ListSourcesResponse(
-            sources=map(source_to_proto, found.items), next_page_token=found.next_token
+            sources=map(_shown, found.items), next_page_token=found.next_token
         )
 
     async def GetCatalog(
@@ -92,6 +93,15 @@ class SourceCalls:
         _, catalog = await self._sources.open(current_principal(), request.source)
         tables = await asyncio.to_thread(list_tables, catalog, request.query, Paging.of(request))
         return catalog_to_proto(catalog, tables)
+
+
+def _shown(source: Source) -> pb.Source:
+    """Where the server keeps shared data is only its operator's business."""
+    shown = source_to_proto(source)
+    if source.shared and OPERATOR not in current_principal().roles:
+        place = source.place
+        shown.location = f"shared:{place.name if isinstance(place, Path) else place.kind}"
+    return shown
 
 
 def _addition(request: pb.AddSourceRequest) -> Addition:
@@ -118,7 +128,7 @@ async def _updates(
                 file, fraction = sent = newest
                 name = file.encode(errors="replace").decode()
                 yield {"progress": pb.ImportProgress(file=name, fraction=fraction)}
-        yield {"source": source_to_proto(work.result())}
+        yield {"source": _shown(work.result())}
     finally:
         work.cancel()
         await asyncio.gather(work, return_exceptions=True)

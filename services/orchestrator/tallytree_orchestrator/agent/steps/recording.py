@@ -7,6 +7,7 @@ from tallytree.orchestrator.v1 import orchestrator_pb2 as pb
 from tallytree_orchestrator.agent.state import Context, Step, TurnState, planned_in
 from tallytree_orchestrator.agent.steps.memory import has_more_to_keep
 from tallytree_orchestrator.agent.transcript import About
+from tallytree_orchestrator.language import intent
 from tallytree_orchestrator.language.phrasebook import Phrasebook, lines, paragraphs
 
 
@@ -47,11 +48,16 @@ def about_reply(state: TurnState, used: Sequence[str] = ()) -> About:
 def add_notes(answer: pb.Answer, state: TurnState, context: Context) -> None:
     """Add what the user should know about how the reply came about."""
     planned, phrase = planned_in(state), Phrasebook(state["language"])
+    # No request outlasts its branch, and no fact filters a page that does not ask for it.
+    is_once = answer.page_id and intent.is_meant_to_last(state.get("request", ""))
+    is_filter = any(map(intent.sounds_like_filter, state["stated"]))
     notes = lines(
         *planned.notes,
+        phrase("this_page_only") if is_once else "",
         phrase("memory_down") if state["memory_down"] else "",
         *(phrase("noted", fact=fact) for fact in state["stated"]),
         *(phrase("replaced", fact=fact) for fact in state.get("replaced", ())),
+        phrase("no_standing_filter") if is_filter else "",
     )
     answer.reply = paragraphs(answer.reply, notes)
     if context.turn.explain:

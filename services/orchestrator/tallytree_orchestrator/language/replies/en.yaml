@@ -41,6 +41,10 @@ memory_down: Memory is down, so nothing was recalled, and this message may not b
 memory_used: "From memory: {fact}"
 truncated: "{title}: only the first {count:,} rows are shown."
 noted: "I'll remember: {fact}"
+no_standing_filter: >-
+  That is not a standing filter: don't count on a later page to follow it, unless your request says
+  so or uses a term that it defines.
+this_page_only: This holds for this page and its follow-ups only. For a new page, say it again.
 choose: Reply with a number, or with the words of one option.
 greeting: >-
   I turn questions about your data into SQL and a page, and I remember what you tell me about

@@ -35,6 +35,8 @@ memory_down: 记忆服务不可用，未能回忆任何内容，这条消息也�
 memory_used: 来自记忆：{fact}
 truncated: "{title}：仅显示前 {count:,} 行。"
 noted: 我会记住：{fact}
+no_standing_filter: 这不是长期生效的筛选条件：除非请求中再次说明或用到它定义的词，以后的页面不一定照此处理。
+this_page_only: 这只对本页面及其后续修改有效。新页面需要再说一次。
 choose: 请回复序号，或其中一个选项的文字。
 greeting: 我能把关于数据的问题变成 SQL 和页面，也会记住您告诉我的个人情况。
 welcome: 不客气。

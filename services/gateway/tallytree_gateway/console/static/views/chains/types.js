@@ -9,7 +9,7 @@
 /**
  * @typedef {{
  *   node: string, iteration: number, attempt: number, status: string, output_json: string,
- *   error?: {message: string}, start_time?: string, end_time?: string
+ *   problem?: {message: string}, start_time?: string, end_time?: string
  * }} Step
  */
 

@@ -16,7 +16,8 @@ const ENGINES = {
 /** @param {Source} source */
 export function factsOf({ kind, uploaded, location, size_bytes }) {
   if (uploaded) return [t("uploaded"), location.replace(/^upload:/, ""), size(Number(size_bytes))];
-  return [kind === "files" ? t("files") : (ENGINES[kind] ?? kind), location];
+  const what = kind === "files" ? t("files") : (ENGINES[kind] ?? kind);
+  return location === `shared:${kind}` ? [what] : [what, location.replace(/^shared:/, "")];
 }
 
 /** @param {Source} source */
