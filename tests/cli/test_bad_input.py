@@ -19,7 +19,6 @@ UNKNOWN = "0" * 32
         (("ask", "x" * 9000), 2, "8"),
         (("ask", b"caf\xe9"), 2, "UTF-8"),
         (("ask",), 2, "Say what to ask"),
-        (("serve", "memory", "--http-port", "0"), 2, "only for `serve gateway`"),
         ((*ASK, "--data", "shpo.sqlite"), 2, "There is no file"),
         ((*ASK, "--data", "old/shop.sqlite"), 2, "old/shop.sqlite"),
         ((*ASK, "--data", "notes.txt"), 2, "not as a table"),

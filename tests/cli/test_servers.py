@@ -20,6 +20,10 @@ def test_a_second_up_on_one_home_is_refused(command, shared_up):
     assert command.run("ask", QUESTION).code == 0
 
 
+def test_only_the_gateway_takes_an_http_port(command):
+    assert_fails(command.run("serve", "memory", "--http-port", 0), 2, "only for `serve gateway`")
+
+
 @pytest.mark.parametrize("arguments", [["up"], ["serve", "graphstore"]])
 def test_a_port_in_use_is_named(alone, arguments):
     with socket.create_server(("127.0.0.1", 0)) as taken:
