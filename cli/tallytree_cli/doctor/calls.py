@@ -59,7 +59,7 @@ def check_servers_model(client: Client, graphs: Client, seconds: float) -> Verdi
         for event in client.orchestrator.RunChain(request, timeout=seconds):
             conversation = conversation or event.context_snapshot.conversation_id
             problem = (
-                event.node_ended.problem if event.HasField("node_ended") else event.problem.problem
+                event.node_ended.problem if event.HasField("node_ended") else event.error.problem
             )
             if problem.reason == "MODEL_NOT_SET":
                 verdict = skipped(NO_MODEL)
