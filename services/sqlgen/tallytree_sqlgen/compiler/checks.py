@@ -20,7 +20,7 @@ from tallytree_sqlgen.plans.model import (
     Share,
     Shift,
 )
-from tallytree_sqlgen.plans.paths import walk
+from tallytree_sqlgen.plans.paths import parts_of, walk
 
 _MOST_NODES = 5000
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -129,10 +129,8 @@ def _leaves(node: Node) -> Iterator[Node]:
     if isinstance(node, Field | Aggregate | Output | Scalar):
         yield node
         return
-    for value in vars(node).values():
-        for child in value if isinstance(value, tuple) else (value,):
-            if isinstance(child, Node) and not isinstance(child, Plan):
-                yield from _leaves(child)
+    for part in parts_of(node):
+        yield from _leaves(part)
 
 
 def _check_about_rows(node: Node | None, subject: str) -> None:

@@ -121,7 +121,7 @@ def read_column(context: Context, stored: exp.Expr, column: Column) -> exp.Expr:
     return context.dialect.stored_text(stored, column.declared_type)
 
 
-def fields_of(rows: Rows) -> Leaves:
+def leaves_in(rows: Rows) -> Leaves:
     def read(field: Expression) -> exp.Expr:
         assert isinstance(field, Field)
         return read_column(rows.context, rows.column(field), rows.context.column(field))
@@ -130,7 +130,7 @@ def fields_of(rows: Rows) -> Leaves:
 
 
 def write_in_row(rows: Rows, expression: Expression) -> exp.Expr:
-    return write(rows.context, expression, fields_of(rows))
+    return write(rows.context, expression, leaves_in(rows))
 
 
 def exact(context: Context, value: exp.Expr, kind: Kind) -> exp.Expr:

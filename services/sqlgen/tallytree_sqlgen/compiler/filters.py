@@ -7,7 +7,7 @@ from sqlglot import exp
 from tallytree_sqlgen.compiler.comparisons import write_test
 from tallytree_sqlgen.compiler.context import Context, invalid
 from tallytree_sqlgen.compiler.correlation import uncorrelated
-from tallytree_sqlgen.compiler.expressions import Leaves, fields_of
+from tallytree_sqlgen.compiler.expressions import Leaves, leaves_in
 from tallytree_sqlgen.compiler.joins import Rows, Step, steps
 from tallytree_sqlgen.plans.model import (
     All,
@@ -67,7 +67,7 @@ def _filter(predicate: Predicate, rows: Rows, subject: Rows) -> exp.Expr:
         case All() | AnyOf() | Not():
             return _filter(predicate, rows, subject)
         case _:
-            return write_test(rows.context, predicate, fields_of(rows))
+            return write_test(rows.context, predicate, leaves_in(rows))
 
 
 def _negate(context: Context, predicate: Not, condition: exp.Expr) -> exp.Expr:

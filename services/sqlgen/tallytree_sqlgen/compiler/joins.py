@@ -28,23 +28,11 @@ def steps(context: Context, origin: Path, target: Path) -> list[Step]:
         descends = target[: len(origin)] == origin
         reached = target[: len(origin) + 1] if descends else origin[:-1]
         link = context.catalog.relationship(hop.relationship)
+        ours, theirs, to_many = link.columns, link.target_columns, False
         if hop.reverse:
             key = context.catalog.table(link.table).primary_key
-            one_to_one = bool(key) and set(key) <= set(link.columns)
-            found.append(
-                Step(
-                    origin,
-                    reached,
-                    link.target_columns,
-                    link.columns,
-                    not one_to_one,
-                    link.inferred,
-                )
-            )
-        else:
-            found.append(
-                Step(origin, reached, link.columns, link.target_columns, False, link.inferred)
-            )
+            ours, theirs, to_many = theirs, ours, not (key and set(key) <= set(link.columns))
+        found.append(Step(origin, reached, ours, theirs, to_many, link.inferred))
         origin = reached
     return found
 

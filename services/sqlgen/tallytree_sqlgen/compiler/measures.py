@@ -18,6 +18,7 @@ from tallytree_sqlgen.compiler.grouping import Relation, combine, group_rows, ne
 from tallytree_sqlgen.compiler.shifts import Timeline, in_earlier_period
 from tallytree_sqlgen.compiler.terms import Term, View
 from tallytree_sqlgen.plans.model import Aggregate, Expression, Node, Plan, Predicate, Share, Shift
+from tallytree_sqlgen.plans.paths import parts_of
 
 _OWN = View()
 
@@ -87,10 +88,8 @@ class Measures:
         if isinstance(node, Share):
             yield from self._needs(node.of, _whole(view, node))
         view = _shifted(view, node) if isinstance(node, Shift) else view
-        for value in vars(node).values():
-            for child in value if isinstance(value, tuple) else (value,):
-                if isinstance(child, Node) and not isinstance(child, Plan):
-                    yield from self._needs(child, view)
+        for part in parts_of(node):
+            yield from self._needs(part, view)
 
     def _keys_of(self, names: Sequence[str]) -> list[Term]:
         return list(dict.fromkeys(key for name in names for key in self._keys_by_name[name]))

@@ -58,6 +58,12 @@ def walk(node: Node) -> Iterator[Node]:
                 pending += reversed(value)
 
 
+def parts_of(node: Node) -> Iterator[Node]:
+    """The nodes right inside this one, except other plans."""
+    for value in vars(node).values():
+        yield from (p for p in (value if type(value) is tuple else (value,)) if _IS_PART[type(p)])
+
+
 def substitute(node: N, change: Callable[[Node], Node | None]) -> N:
     """`node`, with each node inside for which `change` gives another replaced by that."""
     changed: dict[str, object] = {}

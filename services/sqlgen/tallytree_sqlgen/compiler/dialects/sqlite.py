@@ -143,15 +143,11 @@ class Sqlite(Dialect):
     ) -> exp.Expr:
         ticks = TICKS_PER_SECOND.get(column.time_storage or "")
         time = self.wall_clock(stored, column, now) if column.time_storage == "zoned" else stored
-
-        def edge(day: date) -> exp.Expr:
-            return bind(self.edge(day, column, now))
-
-        conditions: list[exp.Expr] = []
-        if days.start:
-            conditions.append(exp.GTE(this=time.copy(), expression=edge(days.start)))
-        if days.end:
-            conditions.append(exp.LT(this=time.copy(), expression=edge(days.end)))
+        conditions: list[exp.Expr] = [
+            test(this=time.copy(), expression=bind(self.edge(day, column, now)))
+            for test, day in ((exp.GTE, days.start), (exp.LT, days.end))
+            if day
+        ]
         if not (days.start and days.end):
             # An open end would let in blanks and other text that is no time.
             day = _call("DATE", _seconds(stored, ticks), "unixepoch") if ticks else self.day(stored)
