@@ -5,12 +5,15 @@ import struct
 
 import pytest
 
+from tallytree.errors import InvalidArgument
 from tallytree.page_runs import value_json
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
+from tallytree_cli.pages.exporting import Format, require_free
 from tallytree_cli.pages.filters import read_filters
 from tallytree_sqlgen.plans import model as m
 from tests.cli.checks import assert_fails
 from tests.sqlgen.service.calls import CHANNEL, ORDERED_AT, component, orders
+from tests.support.hosting import hosted
 
 LAST_MONTH = m.During(field=ORDERED_AT, period=m.Calendar(unit="month", offset=-1))
 TAGS = m.Plan(source="tags", measures=(m.Measure(name="n", of=m.Aggregate(function="count")),))
@@ -105,3 +108,19 @@ def test_an_export_never_replaces_or_joins_the_data(command, page_id):
 
     assert_fails(refused, 2, "its folder is one of your sources")
     assert (folder / "visits.csv").read_text() == "city\nOslo\n"
+
+
+async def test_an_export_spares_shared_data_whose_path_the_user_is_not_told(tmp_path):
+    (folder := tmp_path / "data").mkdir()
+    for file in (folder / "visits.csv", tmp_path / "orders.csv"):
+        file.write_text("city\nOslo\n")
+    data = str(folder), str(tmp_path / "orders.csv")
+    async with hosted(tmp_path / "home", "sqlgen", data=data) as server:
+        sources = (await server.caller().sqlgen.ListSources(pb.ListSourcesRequest())).sources
+    assert {source.location for source in sources} == {"shared:data", "shared:orders.csv"}
+
+    for taken in ("orders.csv", "data/visits.csv", "data/new.csv"):
+        with pytest.raises(InvalidArgument, match="one of your sources"):
+            require_free([tmp_path / taken], Format.CSV, sources)
+    (tmp_path / "out").mkdir()
+    require_free([tmp_path / "out/orders.csv"], Format.CSV, sources)

@@ -1,7 +1,6 @@
 """`page`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -19,13 +18,12 @@ from tallytree_cli.commands.options import (
     MaxRowsOption,
     NowOption,
     PageArgument,
-    bad_usage,
 )
 from tallytree_cli.connecting.client import connect
 from tallytree_cli.display.listings import local_time, show_listing
 from tallytree_cli.display.pages import show_page, show_run, warn_of_omissions
 from tallytree_cli.display.terminal import counted, note, one_line, print_json, say
-from tallytree_cli.files import require_writable, write_whole
+from tallytree_cli.files import write_whole
 from tallytree_cli.pages import exporting
 from tallytree_cli.pages.exporting import Format
 from tallytree_cli.pages.filters import read_filters, require_component
@@ -159,7 +157,7 @@ def export(
         page = find_page(client, page_id)
         chosen, only = _read_choices(page, filters, components)
         paths = exporting.paths_for(file, kind, only)
-        _require_free(client, paths, kind)
+        exporting.require_free(paths, kind, list(all_sources(client)))
         run = _run(client, page, chosen, only, now, max_rows)
     for path, content in zip(paths, exporting.contents(kind, page, run), strict=True):
         write_whole(path, content)
@@ -203,20 +201,6 @@ def _run(
 ) -> PageRun:
     request = query_request(page, chosen, only=only, clock=Clock(now=now or ""), max_rows=max_rows)
     return read_run(page, chosen, client.sqlgen.QueryPage(request))
-
-
-def _require_free(client: Client, paths: list[Path], kind: Format) -> None:
-    locations = {os.path.realpath(source.location) for source in all_sources(client)}
-    for path in paths:
-        require_writable(path, as_table=kind == Format.CSV)
-        target = Path(os.path.realpath(path))
-        if str(target) in locations:
-            raise bad_usage(f"Can't write {path}: it is one of your sources. Choose another name.")
-        if kind == Format.CSV and str(target.parent) in locations:
-            raise bad_usage(
-                f"Can't write {path}: its folder is one of your sources, so it would be read as "
-                "data. Choose another folder."
-            )
 
 
 def _warn_of_gaps(run: PageRun) -> None:

@@ -1,6 +1,7 @@
 """A page that has run, as files."""
 
 import json
+import os
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -10,6 +11,8 @@ from tallytree.errors import InvalidArgument
 from tallytree.page_runs import PageRun
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tallytree.values import from_value, to_json
+from tallytree_cli.commands.options import bad_usage
+from tallytree_cli.files import require_writable
 
 
 class Format(StrEnum):
@@ -36,6 +39,26 @@ def paths_for(path: Path, kind: Format, component_ids: Sequence[str]) -> list[Pa
     if kind != Format.CSV or len(component_ids) == 1 or not path.name:
         return [path]
     return [path.with_name(f"{path.stem}-{one}{path.suffix}") for one in component_ids]
+
+
+def require_free(paths: Sequence[Path], kind: Format, sources: Sequence[pb.Source]) -> None:
+    locations = {source.location for source in sources}
+    places = set(map(os.path.realpath, locations))
+
+    def is_source(place: Path) -> bool:
+        # Most users are told only the name of the server's own data.
+        return str(place) in places or (f"shared:{place.name}" in locations and place.exists())
+
+    for path in paths:
+        require_writable(path, as_table=kind == Format.CSV)
+        target = Path(os.path.realpath(path))
+        if is_source(target):
+            raise bad_usage(f"Can't write {path}: it is one of your sources. Choose another name.")
+        if kind == Format.CSV and is_source(target.parent):
+            raise bad_usage(
+                f"Can't write {path}: its folder is one of your sources, so it would be read as "
+                "data. Choose another folder."
+            )
 
 
 def contents(kind: Format, page: pb.Page, run: PageRun) -> list[bytes]:
