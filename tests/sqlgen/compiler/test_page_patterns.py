@@ -1,6 +1,8 @@
 """A page that is given other days or texts comes out as if it were prepared afresh."""
 
+import gc
 import random
+import weakref
 from dataclasses import replace
 from datetime import timedelta
 
@@ -23,6 +25,16 @@ SELECTED = {
         "dimensions": {"city": "$customers.city"},
         "measures": {"x": TOTAL, "x_previous": {"shift": TOTAL}},
         "where": {"all": [WEB, during(*RANGES[0])]},
+    },
+    "two compared": {
+        "dimensions": {"channel": "$channel"},
+        "measures": {
+            "x": TOTAL,
+            "x_previous": {"shift": TOTAL},
+            "n": {"count": ""},
+            "n_previous": {"shift": {"count": ""}},
+        },
+        "where": during(*RANGES[4]),
     },
     "in each measure": {
         "measures": {"x": TOTAL | {"where": WEB}},
@@ -125,3 +137,13 @@ def test_another_text_takes_no_compilation_and_stays_a_value(shop_database):
         _, (first, _) = prepare_page(page, [], values, catalog, NOW, only_by_pattern=True)
         assert [row[0] for row in shop_database.run(first.query)[1]] == groups
         assert text in first.reading
+
+
+def test_a_pattern_does_not_keep_its_catalog(sqlite_shop):
+    page, catalog = page_of(sqlite_shop, "named"), replace(sqlite_shop.catalog)
+    values = {"date_range": dates(RANGES[2]), "channel": Selection(("retail",))}
+    prepare_page(page, [], values, catalog, NOW)
+    kept = weakref.ref(catalog)
+    del catalog
+    gc.collect()
+    assert kept() is None

@@ -59,6 +59,7 @@ def test_division_keeps_fractions_and_by_zero_gives_null(shop_database):
         ("DATE('2024-02-29') >= o.ordered_at", [1, 2, 3]),
         ("ordered_at = '2024-03-31'", [4]),
         ("ordered_at IN ('2024-03-31', '2023-11-05')", [1, 4]),
+        ("ordered_at NOT IN ('2024-03-31', '2023-11-05', '2024-02-29')", [2, 5, 6, 7, 8]),
         ("'2024-03-31' <> ordered_at", [1, 2, 3, 5, 6, 7, 8]),
         (
             "id IN (SELECT id FROM (SELECT id, ordered_at t FROM orders) s WHERE t<='2023-11-05')",
@@ -72,6 +73,11 @@ def test_a_range_that_ends_at_a_date_covers_that_day(condition, ids, shop_databa
 
     assert shop_database.run(query)[1] == [(number,) for number in ids]
     assert "whole day" in query.notes[0]
+
+
+def test_a_time_may_be_set_against_its_own_midnight(shop_database):
+    sql = "SELECT COUNT(*) FROM orders WHERE id < 4 AND ordered_at <> DATE(ordered_at)"
+    assert shop_database.written(sql) == [(3,)]
 
 
 def test_a_unix_time_is_not_compared_with_a_date(make):

@@ -1,6 +1,6 @@
 """How a query fails, in the same words on every engine."""
 
-from tallytree.errors import DeadlineExceeded, InvalidArgument, ResourceExhausted
+from tallytree.errors import DeadlineExceeded, InvalidArgument, ResourceExhausted, Unavailable
 
 
 def refused() -> InvalidArgument:
@@ -19,6 +19,14 @@ def timed_out(seconds: float) -> DeadlineExceeded:
         "QUERY_TIMED_OUT",
         f"The query ran for over {seconds:g} s and was stopped. Narrow it with a "
         "filter, or raise TALLYTREE_QUERY_TIMEOUT_SECONDS.",
+    )
+
+
+def no_turn(seconds: float) -> Unavailable:
+    return Unavailable(
+        "DATA_BUSY",
+        f"The query waited {seconds:.0f} s behind others, and has not run. Try again, or ask the "
+        "server's operator whether a database has stopped answering.",
     )
 
 

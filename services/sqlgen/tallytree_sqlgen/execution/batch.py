@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from tallytree.errors import InvalidArgument
 from tallytree_runtime.telemetry.operations import SqlQuery
 from tallytree_sqlgen.engines.engine import Engine, Lane, Run
-from tallytree_sqlgen.engines.failures import failed, timed_out
+from tallytree_sqlgen.engines.failures import failed, no_turn, timed_out
 from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.queries import Query
 from tallytree_sqlgen.sources.model import Source
@@ -24,6 +24,8 @@ Ended = Callable[[Query, Outcome, float], None]
 
 # Leaves threads free for other people while a page of slow queries runs.
 _MOST_LANES = 6
+# In time limits. A database that has gone silent can hold every thread.
+_PATIENCE = 4
 
 
 @dataclass(eq=False)
@@ -37,7 +39,7 @@ class _Job:
 
 
 class Batch:
-    """A query's time limit starts once it has its turn."""
+    """A query's time limit starts once it has its turn, and it waits only so long for that."""
 
     def __init__(
         self, source: Source, queries: Sequence[Query], max_rows: int, seconds: float, ended: Ended
@@ -50,6 +52,7 @@ class Batch:
         self._ended = ended
         self._waiting = deque(self._jobs)
         self._taking = threading.Lock()
+        self._last_turn = time.monotonic()
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(seconds, self._end_overdue)
 
@@ -66,12 +69,15 @@ class Batch:
         return job.outcome
 
     def stop(self) -> None:
+        self._end_all(asyncio.CancelledError())
+
+    def _end_all(self, why: BaseException) -> None:
         self._timer.cancel()
         with self._taking:
             self._waiting.clear()
         for job in self._jobs:
             if not job.outcome:
-                self._abandon(job, asyncio.CancelledError())
+                self._abandon(job, why)
 
     def _work(self, lane: Lane) -> None:
         with ExitStack() as held:
@@ -89,7 +95,7 @@ class Batch:
                 return None
             job = self._waiting.popleft()
             job.reported.begin()
-            job.began = time.monotonic()
+            job.began = self._last_turn = time.monotonic()
             job.run = engine.run(job.query, self._max_rows, self._seconds)
             return job
 
@@ -101,7 +107,9 @@ class Batch:
                     soonest = min(soonest, left)
                 else:
                     self._abandon(job, timed_out(self._seconds))
-        if not all(job.outcome for job in self._jobs):
+        if now - self._last_turn >= _PATIENCE * self._seconds:
+            self._end_all(no_turn(now - self._last_turn))
+        elif not all(job.outcome for job in self._jobs):
             self._timer = self._loop.call_later(soonest, self._end_overdue)
 
     def _abandon(self, job: _Job, why: BaseException) -> None:

@@ -1,7 +1,5 @@
 """Keeps SQLite from taking a blank among numbers for 0 in a mean, or for the largest of them."""
 
-import re
-
 from sqlglot import exp
 
 from tallytree_sqlgen.compiler.dialects import DIALECTS
@@ -11,9 +9,9 @@ NOTE = "Blank cells are left out, as nulls are."
 # These pass a blank on, come to the same with one, or look for one.
 _UNHARMED = (
     *(exp.Select, exp.Alias, exp.Group, exp.Sum, exp.EQ),
-    *(exp.Like, exp.Glob, exp.Trim, exp.Length, exp.Typeof),
+    *(exp.Like, exp.Glob, exp.Trim, exp.Length, exp.Typeof, exp.DPipe),
 )
-_NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_COMPARISONS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NEQ)
 
 
 def read_as_nulls(tree: exp.Expr) -> bool:
@@ -22,12 +20,16 @@ def read_as_nulls(tree: exp.Expr) -> bool:
         _sort_by_columns(select)
     uses = [c for c in tree.find_all(exp.Column) if has_blanks(c) and _is_spoilt(c)]
     for column in uses:
-        user = _with_brackets(column).parent
-        # Only a bare column makes SQLite read '5' as a number.
-        for text in _texts_in(user) if isinstance(user, exp.Predicate) else ():
-            if _NUMERAL.fullmatch(text.name):
-                text.replace(exp.Literal.number(text.name))
-        column.replace(DIALECTS["sqlite"].unless_blank(column))
+        value = _with_brackets(column)
+        test = value.parent
+        is_subject = isinstance(test, exp.Between | exp.In) and value is test.this
+        if test and (is_subject or isinstance(test, _COMPARISONS)):
+            # Only beside a bare column does SQLite read '5' as a number, so the column stays.
+            guarded = DIALECTS["sqlite"].unless_blank(column)
+            test.replace(guarded)
+            guarded.args["ifs"][0].set("true", test)
+        else:
+            column.replace(DIALECTS["sqlite"].unless_blank(column))
     return bool(uses)
 
 

@@ -1,6 +1,7 @@
 """Keeps 18:00 on the 31st inside a range that written SQL ends at "the 31st"."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from sqlglot import exp
@@ -18,7 +19,9 @@ def cover_whole_days(tree: exp.Expr) -> bool:
     # Innermost first, because a rewrite copies what is inside it.
     for test in reversed(list(tree.find_all(*_TESTS))):
         for time, end in _ends(test):
-            storage = time_storage_of(time) if _is_day(end) else None
+            # A time that is set against its own day is being tested for midnight.
+            is_own = isinstance(end, exp.Cast | exp.Date | exp.TsOrDsToDate) and end.this == time
+            storage = time_storage_of(time) if _is_day(end) and not is_own else None
             if storage in ("unix_seconds", "unix_milliseconds"):
                 raise refused(
                     f"{time.sql()} holds Unix times, which can't be compared with a date. "
@@ -70,18 +73,31 @@ def _is_day(value: exp.Expr) -> bool:
 def _rewrite(test: exp.Expr, time: exp.Expr, end: exp.Expr) -> None:
     if test.args.get("symmetric"):
         raise refused("Write the range as time >= its first day AND time < the day after its last.")
-    day = exp.Anonymous(this="DATE", expressions=[time.copy()])
-    if isinstance(test, exp.NEQ | exp.In):
-        time.replace(day)
-        return
+    if isinstance(test, exp.In):
+        test.replace(_on_any(time, test.expressions))
+    elif isinstance(test, exp.NEQ):
+        test.replace(exp.Paren(this=exp.Not(this=_within(time, end, end))))
+    else:
+        test.replace(_within(time, end if isinstance(test, exp.EQ) else test.args.get("low"), end))
+
+
+def _on_any(time: exp.Expr, days: Sequence[exp.Expr]) -> exp.Expr:
+    """In halves, so that a long list makes no deep tree."""
+    if not (half := len(days) // 2):
+        return _within(time, days[0], days[0])
+    either = exp.Or(this=_on_any(time, days[:half]), expression=_on_any(time, days[half:]))
+    return exp.Paren(this=either)
+
+
+def _within(time: exp.Expr, start: exp.Expr | None, end: exp.Expr) -> exp.Expr:
     last = _written_day(end)
     upper: exp.Expr
     if last and last < date.max:
         upper = exp.LT(this=time.copy(), expression=exp.convert(str(last + timedelta(days=1))))
     else:
+        day = exp.Anonymous(this="DATE", expressions=[time.copy()])
         upper = exp.LTE(this=day, expression=end.copy())
-    start = end if isinstance(test, exp.EQ) else test.args.get("low")
-    if start:
-        lower = exp.GTE(this=time.copy(), expression=start.copy())
-        upper = exp.Paren(this=exp.And(this=lower, expression=upper))
-    test.replace(upper)
+    if start is None:
+        return upper
+    lower = exp.GTE(this=time.copy(), expression=start.copy())
+    return exp.Paren(this=exp.And(this=lower, expression=upper))

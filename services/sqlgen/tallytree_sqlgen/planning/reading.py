@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
+from functools import partial
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.fields import (
@@ -18,31 +19,45 @@ from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import conjuncts, walk
 from tallytree_sqlgen.plans.periods import earlier, resolve
 
-_Writer = Callable[[m.Period], str]
+# How far back from a period, as in a Shift. None is the period itself.
+_Back = tuple[m.Unit | None, int] | None
 
 _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
 def describe(plan: m.Plan, catalog: Catalog, now: datetime, language: str = "en") -> str:
-    return _Describer(plan, catalog, now, wording(language)).sentence()
+    say = wording(language)
+    return _Describer(plan, catalog, now, say, partial(_days, now.date(), say)).sentence()
 
 
 def describe_for_other_dates(
     plan: m.Plan, dates: m.Dates, catalog: Catalog, now: datetime, language: str
 ) -> Callable[[m.Dates], str] | None:
     """A quick `describe` of the plan with other days in place of `dates`."""
-    gaps: list[_Writer] = []
-
-    def leave_gap(period: m.Period, write: _Writer) -> str:
-        if period != dates:
-            return write(period)
-        gaps.append(write)
-        return f"\0{len(gaps) - 1}\0"
-
     if "\\u0000" in plan.model_dump_json():
         return None
-    parts = _Describer(plan, catalog, now, wording(language), leave_gap).sentence().split("\0")
-    return lambda days: "".join(gaps[int(p)](days) if n % 2 else p for n, p in enumerate(parts))
+    say = wording(language)
+    write, gaps = partial(_days, now.date(), say), list[_Back]()
+
+    def leave_gap(period: m.Period, back: _Back) -> str:
+        if period != dates:
+            return write(period, back)
+        gaps.append(back)
+        return f"\0{gaps.index(back)}\0"
+
+    parts = _Describer(plan, catalog, now, say, leave_gap).sentence().split("\0")
+    return lambda new: "".join(
+        write(new, gaps[int(p)]) if n % 2 else p for n, p in enumerate(parts)
+    )
+
+
+def _days(today: date, say: Wording, period: m.Period, back: _Back) -> str:
+    if back:
+        return resolved_days(earlier(period, today, *back), today, say)
+    days = resolve(period, today)
+    if days.start and days.start == days.last:
+        return say("reading.one_day", day=days.start)
+    return resolved_days(period, today, say)
 
 
 @dataclass(frozen=True)
@@ -52,7 +67,7 @@ class _Describer:
     now: datetime
     say: Wording
     # All that is said of a period goes through this.
-    dated: Callable[[m.Period, _Writer], str] = lambda period, write: write(period)
+    days: Callable[[m.Period, _Back], str]
 
     def sentence(self) -> str:
         line = self.line()
@@ -144,15 +159,12 @@ class _Describer:
         return f" ({self.now.tzinfo})" if column and column.holds_instants else ""
 
     def when(self, shift: m.Shift) -> str:
-        name, today = self.how_long_ago(shift), self.now.date()
+        name = self.how_long_ago(shift)
         periods = [test.period for test in conjuncts(self.plan.where) if isinstance(test, m.During)]
         if len(periods) != 1 or any(map(is_timeline, self.plan.dimensions)):
             return name
-
-        def days_before(period: m.Period) -> str:
-            return resolved_days(earlier(period, today, shift.unit, shift.count), today, self.say)
-
-        return self.say("periods.resolved", name=name, days=self.dated(periods[0], days_before))
+        days = self.days(periods[0], (shift.unit, shift.count))
+        return self.say("periods.resolved", name=name, days=days)
 
     def how_long_ago(self, shift: m.Shift) -> str:
         if shift.unit:
@@ -225,19 +237,13 @@ class _Describer:
             case m.IsNull():
                 return say("reading.empty", of=text(node.of))
             case m.During(field=field):
-                days = self.dated(node.period, self.days)
+                days = self.days(node.period, None)
                 return say("reading.during", of=text(field), days=days) + self.zone(field)
             case m.Exists(where=None):
                 return say("reading.exists", table=self.table(node.path))
             case m.Exists():
                 test = self.predicate(node.where) if node.where else ""
                 return say("reading.exists_where", table=self.table(node.path), test=test)
-
-    def days(self, period: m.Period) -> str:
-        days = resolve(period, self.now.date())
-        if days.start and days.start == days.last:
-            return self.say("reading.one_day", day=days.start)
-        return resolved_days(period, self.now.date(), self.say)
 
     def joins(self) -> Iterator[str]:
         names = dict.fromkeys(n.relationship for n in walk(self.plan) if isinstance(n, m.Hop))
