@@ -49,6 +49,7 @@ revenue / orders: SELECT sum(revenue) / (SELECT count(*) FROM orders) FROM sales
 average revenue per month: SELECT sum(revenue) / count(DISTINCT substr(day, 1, 7)) FROM sales
 average number of orders per customer: SELECT 1.0 * count(*) / (SELECT count(*) FROM customers) FROM orders
 orders this year vs last year: SELECT count(*) FROM orders WHERE order_date >= '2024-01-01' GROUP BY substr(order_date, 1, 4)
+revenue vs last month: SELECT sum(revenue) FROM sales WHERE day >= '2025-05-01' GROUP BY substr(day, 1, 7)
 year over year growth in orders: >
   SELECT 1.0 * count(*) / lag(count(*)) OVER (ORDER BY substr(order_date, 1, 4)) - 1
   FROM orders GROUP BY substr(order_date, 1, 4)

@@ -108,6 +108,47 @@ def test_it_asks_which_is_the_part_and_which_the_whole(shop, text, shares):
     assert [{row[-1] for row in shop.run(choice.proposal)} for choice in choices] == shares
 
 
+@pytest.mark.parametrize(
+    ("text", "before"),
+    [
+        ("revenue vs retail", ()),
+        ("revenue vs this year", ()),
+        ("revenue vs last 30 days", ()),
+        ("revenue in 2023 vs last year", ()),
+        ("compare revenue last year", ()),
+        ("compare revenue by month with Oslo", ()),
+        ("online revenue vs total revenue by month", ()),
+        ("online revenue vs retail orders", ()),
+        ("revenue growth January vs March", ()),
+        ("revenue growth from January to March", ()),
+        ("revenue last month as a percentage of last year", ()),
+        ("correlation between revenue and orders", ()),
+        ("online revenue and share of orders", ()),
+        ("returned orders / orders", ()),
+        ("vs Cork", ("revenue in Oslo",)),
+        ("vs 2022", ("revenue in 2023",)),
+    ],
+)
+def test_a_comparison_is_declined_rather_than_answered_for_one_side(shop, text, before):
+    assert isinstance(shop.outcome(text, before), Refusal)
+
+
+def test_it_asks_how_far_a_share_reaches(shop):
+    choices = shop.outcome("revenue and orders share by channel").choices
+    online = [row[1:] for c in choices for row in shop.run(c.proposal) if row[0] == "online"]
+    assert online == [(290 / 765, 3 / 8), (290, 3 / 8)]
+
+
+def test_a_title_names_the_part_of_two_shares_once(shop):
+    title = shop.proposal("percentage of revenue and orders from Oslo").title
+    assert title == "Oslo as a share of revenue and orders"
+
+
+def test_a_theme_does_not_add_up_compared_periods(shop):
+    page = plan_page(shop.request("revenue overview vs last year")).outcome
+    assert shop.run(page) == [("2023", 100), ("2024", 665)]
+
+
 def test_a_follow_up_does_not_limit_a_share_by_what_picks_its_part(shop):
     before = ["percentage of revenue from Oslo by month"]
     assert shop.outcome("what about Cork", before).reason == "CANNOT_COMBINE"

@@ -23,6 +23,9 @@ def period_name(period: m.Period, say: Wording) -> str:
             return say("periods.trailing", span=say.counted(count, unit))
         case m.Calendar(unit=unit, offset=0, count=1, to_date=True):
             return say("periods.to_date", unit=say(f"grains.{unit}"))
+        case m.Calendar(count=1, to_date=True):
+            name = period_name(period.model_copy(update={"to_date": False}), say)
+            return say("periods.to_same_day", name=name)
         case m.Calendar(unit=unit, offset=0 | -1 as offset, count=1):
             return say(f"periods.{'last' if offset else 'this'}_{unit}")
         case m.Calendar(unit=unit, offset=offset, count=1):

@@ -1,5 +1,6 @@
 """Titles, made from a plan's labels."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tallytree_sqlgen.catalog.model import Catalog
@@ -31,7 +32,7 @@ def heading_for(plan: m.Plan, say: Wording) -> str:
     plan = plan if plan.top and len(plan.dimensions) == len(plan.measures) == 1 else visible(plan)
     measures = [measure for measure in plan.measures if not is_earlier_value(measure, plan)]
     shown = measures or plan.details or plan.dimensions
-    what = say.listed(map(label_of, shown))
+    what = _rates_label(measures, say) or say.listed(map(label_of, shown))
     if len(plan.details) > _MOST_LISTED:
         what = " ".join(name_words(plan.source))
     groups, top = plan.dimensions if plan.measures else (), plan.top
@@ -66,6 +67,17 @@ def rate_label(share: m.Expression, whole: str, say: Wording) -> str | None:
     if not names or not all(names):
         return None
     return say("labels.rate", part=say.listed(names), of=whole)
+
+
+def _rates_label(measures: Sequence[m.Measure], say: Wording) -> str | None:
+    """Names one part once: "Oslo as a share of revenue and orders"."""
+    form = rate_label(measures[0].of, "\0", say) if len(measures) > 1 else None
+    if form is None:
+        return None
+    before, after = map(re.escape, form.split("\0", 1))
+    found = [re.fullmatch(f"{before}(.+){after}", x.label, re.IGNORECASE) for x in measures]
+    wholes = [match[1] for match in found if match]
+    return form.replace("\0", say.listed(wholes)) if all(found) else None
 
 
 def _texts(test: m.Predicate, say: Wording) -> str:
@@ -103,6 +115,8 @@ def _scope(
                 yield str(value) if is_year else said
             case m.During(period=period):
                 yield period_name(period, say)
+            case m.AnyOf(of=parts) if all(isinstance(part, m.During) for part in parts):
+                yield say.listed(_scope(parts, plan, catalog, say))
             case m.Not(of=m.During(period=period)):
                 yield say("titles.except", values=period_name(period, say))
             case m.Not(of=m.IsNull()):

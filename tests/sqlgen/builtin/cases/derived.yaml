@@ -88,3 +88,28 @@
 - name: a side of a ratio is also shown by itself
   ask: shipping and shipping / orders by channel
   same_rows_as: SELECT channel, SUM(shipping), SUM(shipping) / COUNT(*) FROM orders GROUP BY 1
+- name: every measure is shared
+  ask: [what share of revenue and orders is online, online share of revenue and orders]
+  same_rows_as: SELECT 290 / 765.0, 3 / 8.0
+- ask: [share of revenue and orders by channel, revenue and orders by channel as a percentage]
+  same_rows_as: SELECT channel, SUM(total) / 765, COUNT(*) / 8.0 FROM orders GROUP BY 1
+- before: [revenue and orders by channel]
+  ask: as a percentage
+  same_rows_as: SELECT channel, SUM(total) / 765, COUNT(*) / 8.0 FROM orders GROUP BY 1
+- ask: revenue share and orders by channel
+  same_rows_as: SELECT channel, SUM(total) / 765, COUNT(*) FROM orders GROUP BY 1
+- ask: revenue and share of orders by channel
+  same_rows_as: SELECT channel, SUM(total), COUNT(*) / 8.0 FROM orders GROUP BY 1
+- name: a figure stands beside its share
+  ask: [revenue and share by channel, revenue and revenue share by channel]
+  same_rows_as: SELECT channel, SUM(total), SUM(total) / 765 FROM orders GROUP BY 1
+- ask: number and percentage of orders by channel
+  same_rows_as: SELECT channel, COUNT(*), COUNT(*) / 8.0 FROM orders GROUP BY 1
+- ask: revenue per order by channel
+  same_rows_as: SELECT channel, AVG(total) FROM orders GROUP BY 1
+- ask: quantity per order by month
+  same_rows_as: |
+    SELECT strftime('%Y-%m', ordered_at), SUM(quantity) * 1.0 / COUNT(DISTINCT o.id)
+    FROM orders o JOIN order_lines ON order_id = o.id GROUP BY 1 ORDER BY 1
+- ask: orders and customers by segment
+  same_rows_as: VALUES ('business', 3, 2), ('consumer', 4, 3), (NULL, 1, 0)

@@ -83,3 +83,7 @@
   same_rows_as: SELECT channel, COUNT(*) FROM orders GROUP BY 1
 - ask: [按价格从贵到便宜列出产品的名称和价格, названия и цены товаров по цене от дорогих к дешёвым]
   same_rows_as: SELECT name, price FROM products ORDER BY price DESC
+- ask: [订单数与去年相比, 订单数比去年, 与去年相比，今年的订单数, 今年订单数与2023年相比, число заказов по сравнению с прошлым годом, сравни число заказов с 2023 годом]
+  same_rows_as: VALUES ('2023', 1), ('2024', 7)
+- ask: [订单数比上个月增长了多少, на сколько выросло число заказов относительно прошлого месяца]
+  same_rows_as: SELECT (4 - 1) / 1.0

@@ -100,9 +100,7 @@ class Search:
     def _candidates(self, reading: Reading) -> Iterator[Candidate]:
         request = self.request
         try:
-            query = interpret(
-                reading, self.links, request.catalog, self.language, bool(request.previous)
-            )
+            query = interpret(reading, self.links, request, self.language)
             if request.previous and is_follow_up(query):
                 yield from self._lowered(query, reading, self._last_page())
                 return
@@ -190,4 +188,6 @@ def _chart(plan: m.Plan, query: q.Query, last: Part | None) -> str | None:
 
 def _is_split_whole(plan: m.Plan, query: q.Query) -> bool:
     is_rate = any(isinstance(measure.of, m.Arithmetic) for measure in plan.measures[:1])
-    return bool(query.share) and len(plan.dimensions + plan.details[1:]) == 1 and not is_rate
+    is_split = len(plan.dimensions + plan.details[1:]) == 1
+    is_one_figure = sum(not measure.hidden for measure in plan.measures) < 2
+    return bool(query.share) and is_split and is_one_figure and not is_rate

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from tallytree_sqlgen.catalog.model import Catalog, Column
@@ -20,13 +21,19 @@ class Phrase:
     """
 
     def __init__(
-        self, mentions: Iterable[Mention], catalog: Catalog, language: Language, has_page: bool
+        self,
+        mentions: Iterable[Mention],
+        catalog: Catalog,
+        language: Language,
+        has_page: bool,
+        today: date,
     ) -> None:
         self.mentions = list(mentions)
         self.catalog = catalog
         self.language = language
         # There is an earlier page that it may be about.
         self.has_page = has_page
+        self.today = today
         self.query = Query()
 
     def each(self, *kinds: str) -> Iterator[Mention]:
@@ -61,6 +68,11 @@ class Phrase:
     def pass_over(self, *mentions: Mention | None) -> None:
         self.query.passed_over += filter(None, mentions)
         self.take(*mentions)
+
+    def insert_before(self, mention: Mention, kind: str, meaning: Any = None) -> None:
+        """Adds what no word says, half a step back so that it stands between its neighbours."""
+        unsaid = Mention(mention.start - 0.5, mention.start, "", kind, meaning)  # type: ignore[arg-type]
+        self.mentions.insert(self.mentions.index(mention), unsaid)
 
     def change(self, old: Mention, **changes: Any) -> Mention:
         new = self.mentions[self.mentions.index(old)] = replace(old, **changes)

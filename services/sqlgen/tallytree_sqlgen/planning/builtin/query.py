@@ -110,6 +110,10 @@ class Change:
 
     unit: str | None
     shown_as: ShownAs
+    # The measure itself is shown too.
+    keeps_figure: bool = False
+    # Words such as "growth", whose places say which measures are meant.
+    words: tuple[Mention, ...] = ()
 
 
 @dataclass
@@ -122,8 +126,8 @@ class Query:
     context: list[Mention] = field(default_factory=list)
     ranking: Ranking | None = None
     sortings: list[Sorting] = field(default_factory=list)
-    # Where the word for a share stands.
-    share: Mention | None = None
+    # The words for a share.
+    shares: list[Mention] = field(default_factory=list)
     # Where the verb stands in "what share of orders are online", and the conditions after it.
     share_verb: int | None = None
     claimed: list[Condition] = field(default_factory=list)
@@ -141,3 +145,7 @@ class Query:
     cost: float = 0.0
     # It holds something that the user did not say, so it may only be offered.
     is_guess: bool = False
+
+    @property
+    def share(self) -> Mention | None:
+        return self.shares[0] if self.shares else None

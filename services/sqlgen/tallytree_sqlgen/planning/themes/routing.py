@@ -7,12 +7,15 @@ from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import singular_words
 from tallytree_sqlgen.planning.asking import Asker
 from tallytree_sqlgen.planning.drafts import Draft, Part
+from tallytree_sqlgen.planning.fields import is_timeline
 from tallytree_sqlgen.planning.filters import without_comparison
 from tallytree_sqlgen.planning.outcomes import Refusal
 from tallytree_sqlgen.planning.page_words import any_of, essence, outside_quotes, pattern
 from tallytree_sqlgen.planning.themes.binding import Binder
 from tallytree_sqlgen.planning.themes.library import Library, Theme
 from tallytree_sqlgen.planning.themes.measures import main_subject
+from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import walk
 
 _SHORT_SUBJECT = 2
 
@@ -57,7 +60,7 @@ def themed_drafts(found: Route, text: str, asker: Asker) -> list[Draft]:
     )
     if is_plain and asker.readings(text):
         return []
-    if not subjects or any(part.plan.having or part.plan.steps for part in subjects):
+    if not subjects or not all(_can_be_themed(part.plan) for part in subjects):
         if readings := asker.readings(found.rest):
             return [Draft((part,), label=part.label, is_exact=False) for part in readings]
         if isinstance(asker.verdict(found.rest).outcome, Refusal):
@@ -67,6 +70,13 @@ def themed_drafts(found: Route, text: str, asker: Asker) -> list[Draft]:
             return []
         raise asker.declined(f"total {found.rest}")
     return [Binder(found.name, found.theme, part, asker).draft() for part in subjects]
+
+
+def _can_be_themed(plan: m.Plan) -> bool:
+    """A theme's totals would add up the two sides of "this year vs last year"."""
+    periods = [node for node in walk(plan) if isinstance(node, m.During)]
+    is_compared = len(periods) > 1 and any(map(is_timeline, plan.dimensions))
+    return not (plan.having or plan.steps or is_compared)
 
 
 def _subjects(rest: str, asker: Asker) -> list[Part]:

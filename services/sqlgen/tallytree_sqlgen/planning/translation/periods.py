@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from tallytree_sqlgen.planning.translation.cldr import month_name
-from tallytree_sqlgen.planning.translation.words import Word, Words, english_of, phrase, rule
+from tallytree_sqlgen.planning.translation.words import Word, Words, english_of, has, phrase, rule
 
 _YEARS = range(1000, 2201)
 _YEARS_AWAY = {"next year": 1, "this year": 0, "last year": -1, "2 years ago": -2}
@@ -167,6 +167,25 @@ def opened_once(period: Words) -> Words:
     return period
 
 
+def compared_with(words: Words) -> Words:
+    """Сравни с прошлым годом has the instrumental case, and "since" has the genitive."""
+
+    def is_versus(n: int) -> bool:
+        unit = next((word for word in words[n + 1 : n + 4] if has([word], "unit", "month")), None)
+        is_instrumental = unit and unit.said.lower().endswith(("ом", "ем", "ём", "ей"))
+        is_link = words[n].said.lower() in ("с", "со") and has(words[:n], "compare")
+        return bool(is_link and is_instrumental)
+
+    return [Word("versus", "vs") if is_versus(n) else word for n, word in enumerate(words)]
+
+
+@rule("(?: and (period) versus | (?: versus | against) (period))")
+def baseline(first: Words, second: Words) -> Words | None:
+    """与去年相比 is "vs last year", and stays together when its period is moved."""
+    period = english_of(first, second)
+    return None if " and " in period or " vs " in period else phrase("period", "vs", period)
+
+
 def pin_years(words: Words, year: int) -> Words:
     """A month of last year is a fixed month, and English has no relative form for it."""
 
@@ -190,7 +209,8 @@ _OPENING = (
     shared_unit,
 )
 _CLOSING = (lone_date_part, date_range, between_dates, bound_after_date, bound_before_date)
+_LAST = (*_CLOSING, plain_period, baseline)
 PERIOD_PASSES = {
-    "zh": (leading_units, *_OPENING, year_last, day_first, *_CLOSING, plain_period, opened_once),
-    "ru": (number_after_relative, *_OPENING, day_first, *_CLOSING, plain_period),
+    "zh": (leading_units, *_OPENING, year_last, day_first, *_LAST, opened_once),
+    "ru": (compared_with, number_after_relative, *_OPENING, day_first, *_LAST),
 }

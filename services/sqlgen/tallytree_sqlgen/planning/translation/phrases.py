@@ -137,6 +137,17 @@ def compare_periods(words: Words) -> Words:
     return [against if word is pairs[0] else word for word in rest]
 
 
+def baseline_last(words: Words) -> Words:
+    """与去年相比，今年… is "this year vs last year"."""
+    periods = [word for word in words if word.kind == "period"]
+    baselines = [word for word in periods if word.english.startswith("vs ")]
+    if len(periods) != 2 or len(baselines) != 1:
+        return words
+    own = next(word for word in periods if word not in baselines)
+    both = Word("period", english_of(own, baselines))
+    return [both if word is own else word for word in words if word not in baselines]
+
+
 @rule("(edit) (plain? graph?) plain? (drawing)")
 def edited_chart(edit: Words, chart: Words, drawing: Words) -> Words:
     name = drawing[0].english.removeprefix("as a ")
@@ -162,4 +173,4 @@ def last_chart(superlative: Words, graph: Words) -> Words | None:
     return phrase("plain", "last") + graph if superlative[0].english == "latest" else None
 
 
-CLOSING_PASSES = (last_chart, unplaced, compare_periods, edited_chart)
+CLOSING_PASSES = (last_chart, unplaced, compare_periods, baseline_last, edited_chart)

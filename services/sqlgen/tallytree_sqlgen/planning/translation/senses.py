@@ -34,7 +34,8 @@ _PLACED: dict[str, Callable[[Words, Words], bool]] = {
     "top": lambda _, after: has(after[:1], "number", "dash"),
     "degree": lambda before, _: has(before[-1:], "most", "from", "to"),
     "against": lambda before, after: (
-        has(before[-1:], "unit", "date") and has(after[:2], "unit", "date")
+        has(after[:2], "unit", "date")
+        and (has(before[-1:], "unit", "date") or not has(after, "comparative"))
     ),
     "exactly": lambda _, after: has([w for w in after if w.kind != "has"][:1], "number"),
     "graph": _names_a_chart,

@@ -31,6 +31,7 @@ grains:
 periods:
   trailing: last {span}
   trailing_one: past {unit}
+  to_same_day: "{name} to the same day"
   to_date: "{unit} to date"
   this_day: today
   this_week: this week

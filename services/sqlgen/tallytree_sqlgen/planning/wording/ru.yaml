@@ -46,6 +46,7 @@ cases:
 periods:
   trailing: последние {span}
   trailing_one: 1 {unit} по сегодня
+  to_same_day: "{name} по тот же день"
   to_date: "{unit} по сегодня"
   this_day: сегодня
   this_week: эта неделя
@@ -222,6 +223,8 @@ remarks:
   'Passed over {words}".': 'Пропущено: {words}".'
   'No aggregate was named for "{said}", so it is the average.': Для «{said}» не сказано, как считать, поэтому взято среднее.
   'No aggregate was named for "{said}", so it is the {word}.': Для «{said}» не сказано, как считать, поэтому взята сумма.
+  One period was named, so it is compared with the present one.: Назван один период, поэтому он сравнивается с текущим.
+  The present period is not over yet.: Текущий период ещё не закончился.
   'Took "{said}" as "{taken}".': «{said}» понято как «{taken}».
   "A {chart} chart does not fit this result, so it is a {instead}.": Вид «{chart}» не подходит к этому результату, поэтому выбран вид «{instead}».
   'One row of "{table}" can belong to several groups of {group}. It counts once in each, so the groups overlap and do not add up to a total.': Одна строка «{table}» может попасть в несколько групп {group} и учитывается в каждой, поэтому сумма групп не равна итогу.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tallytree_sqlgen.planning.builtin import query as q
 from tallytree_sqlgen.planning.builtin.hints import SAY_WHAT_TO_SHARE
+from tallytree_sqlgen.planning.builtin.lowering.coverage import covered_by
 from tallytree_sqlgen.planning.builtin.lowering.outputs import renamed
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Tests
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
@@ -17,23 +18,28 @@ def derive(
 ) -> m.Plan:
     if not plan.measures and (query.change or query.share):
         raise Misfit(SAY_WHAT_TO_SHARE)
-    if query.change:
-        return _changed(plan, query.change)
-    if query.share is None:
-        return plan
+    change, figures = query.change, []
+    if change and change.words and query.measures[1:] and not query.share:
+        # "Revenue growth and orders" leaves the orders as they are.
+        changed = covered_by(change.words, query.measures, plan, scope)[0]
+        figures = [x for x in plan.measures if x not in changed and not x.hidden]
     is_claimed = query.claimed and query.chart != "pie"
-    if query.share.meaning == "fraction" or is_claimed or not plan.dimensions:
-        return shared(plan, query, tests, related, scope)
-    return plan
+    if query.share and (query.share.meaning == "fraction" or is_claimed or not plan.dimensions):
+        plan = shared(plan, query, tests, related, scope)
+    return _changed(plan, change, figures) if change else plan
 
 
-def _changed(plan: m.Plan, change: q.Change) -> m.Plan:
+def _changed(plan: m.Plan, change: q.Change, figures: Sequence[m.Measure]) -> m.Plan:
     measures: list[m.Measure] = []
     for now in plan.measures:
         before = m.Shift.model_validate({"of": now.of, "unit": change.unit})
         difference = m.Arithmetic(operator="-", left=now.of, right=before)
+        if now in figures or change.keeps_figure:
+            measures.append(now)
+        if now in figures:
+            continue
         if change.shown_as == "pair":
-            measures += [now, renamed(now, before, "before")]
+            measures.append(renamed(now, before, "before"))
         elif change.shown_as == "difference":
             measures.append(renamed(now, difference, "change"))
         else:

@@ -164,7 +164,13 @@ def _is_about(test: m.Predicate, dropped: Mention, scope: Scope) -> bool:
 def _regroup(plan: m.Plan, groups: list[m.Dimension], adds: bool) -> m.Plan:
     """A new grain takes the place of the old grain. Other groups take the place of them all."""
     is_regrain = all(g.grain for g in groups) and any(d.grain for d in plan.dimensions)
-    kept = [d for d in plan.dimensions if (not d.grain if is_regrain else adds)]
+    # Without its time, "this year vs last year" would add the two years together.
+    is_compared = sum(isinstance(node, m.During) for node in walk(plan)) > 1
+    kept = [
+        d
+        for d in plan.dimensions
+        if (not d.grain if is_regrain else adds or (is_compared and d.grain))
+    ]
     dimensions = tuple(dict.fromkeys([*kept, *groups]))
     if [(d.of, d.grain) for d in dimensions] == [(d.of, d.grain) for d in plan.dimensions]:
         return plan

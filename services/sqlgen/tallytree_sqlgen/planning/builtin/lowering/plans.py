@@ -93,6 +93,9 @@ def _of_extreme(plan: m.Plan, ranking: q.Ranking, query: q.Query, scope: Scope) 
     """ "The latest month" is all of that month, and not only its latest rows."""
     if not _ranks_periods(ranking, query) or len(plan.dimensions) != 1:
         return _narrowed(plan, [_extreme(ranking, query, scope)])
+    if ranking.by and ranking.by.text.lower() == "last":
+        # "Last month" is a period, and not the latest month that has rows.
+        raise Misfit(word=ranking.by)
     period = plan.dimensions[0]
     top = m.Top(count=1, by=period.name, descending=ranking.descending)
     return _narrowed(plan, [m.Not(of=m.IsNull(of=period.of))]).model_copy(update={"top": top})
@@ -149,9 +152,9 @@ def _two_steps(
         raise Misfit('Say what to take it over, as in "average orders per customer".')
     first = next((n for n, (noun, _) in enumerate(groups) if noun.marker == "each"), 0)
     dimensions = (plan.dimensions[first], *(d for n, d in enumerate(plan.dimensions) if n != first))
-    return over_groups(
-        plan.model_copy(update={"dimensions": dimensions}), outer, len(dimensions) - 1
-    )
+    plan = plan.model_copy(update={"dimensions": dimensions})
+    in_time = tuple(m.Order(by=d.name) for d in dimensions[1:] if d.grain)
+    return over_groups(plan, outer, len(dimensions) - 1).model_copy(update={"order": in_time})
 
 
 def _is_of_metric(query: q.Query, group: Mention) -> bool:

@@ -1,4 +1,4 @@
-"""Turns a plan's first measure into a share, and decides which conditions pick the part.
+"""Turns a plan's measures into shares, and decides which conditions pick the part.
 
 The other conditions limit the whole. Where the words leave that open, each way is a plan.
 """
@@ -7,12 +7,14 @@ import math
 from collections.abc import Sequence
 
 from tallytree_sqlgen.planning.builtin import query as q
+from tallytree_sqlgen.planning.builtin.hints import ASK_ONE_AT_A_TIME
+from tallytree_sqlgen.planning.builtin.lowering.coverage import covered_by
 from tallytree_sqlgen.planning.builtin.lowering.outputs import renamed
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Test, Tests
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import Misfit
 from tallytree_sqlgen.planning.fields import fields_of
-from tallytree_sqlgen.planning.titles import rate_label
+from tallytree_sqlgen.planning.titles import label_of, rate_label
 from tallytree_sqlgen.planning.wording import capitalised, wording
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute
@@ -21,25 +23,54 @@ from tallytree_sqlgen.plans.paths import all_of, conjuncts, substitute
 def shared(
     plan: m.Plan, query: q.Query, tests: Tests, related: Sequence[m.Predicate], scope: Scope
 ) -> m.Plan:
-    first, *rest = plan.measures
-    if isinstance(first.of, m.Aggregate) and first.of.function in ("avg", "min", "max"):
-        raise Misfit(
-            f"The {first.label.lower()} of the parts does not add up, so it has no shares."
-        )
+    covered = _covered(plan, query, scope)
+    for measure in covered:
+        if not _adds_up(measure):
+            raise Misfit(
+                f"The {measure.label.lower()} of the parts does not add up, so it has no shares."
+            )
+    has_figures = "figure_and_share" in query.cues
     # In "what share of customers in Oslo have orders", having them is all that picks the part.
     is_settled = related and query.share_verb is not None and not query.claimed
     parts: list[Tests] = [[]] if is_settled else _parts(plan, query, tests)
     chosen = scope.choices.pick([(part, _name(part)) for part in parts])
     if part := [*(predicate for _, predicate in chosen), *related]:
+        if has_figures or any(x not in covered and not x.hidden for x in plan.measures):
+            # A figure beside the share might be the part's or the whole's.
+            raise Misfit(ASK_ONE_AT_A_TIME, is_final=True)
         whole = [t for t in conjuncts(plan.where) if not any(t in conjuncts(p) for p in part)]
-        share = _rate(first, part)
-        return plan.model_copy(update={"measures": (share, *rest), "where": all_of(whole)})
+        rates = tuple(_rate(x, part) if x in covered else x for x in plan.measures)
+        return plan.model_copy(update={"measures": rates, "where": all_of(whole)})
     if not plan.dimensions:
         raise Misfit('Say what the share is of, as in "revenue share by city".')
     # Over time, each period is a whole of its own.
     within = tuple(d.name for d in plan.dimensions if d.grain) if len(plan.dimensions) > 1 else ()
-    share = renamed(first, m.Share(of=first.of, within=within), "share")
-    return plan.model_copy(update={"measures": (share, *rest)})
+    shares = {x: renamed(x, m.Share(of=x.of, within=within), "share") for x in covered}
+    if has_figures:
+        return plan.model_copy(update={"measures": (*plan.measures, *shares.values())})
+    return plan.model_copy(update={"measures": tuple(shares.get(x, x) for x in plan.measures)})
+
+
+def _covered(plan: m.Plan, query: q.Query, scope: Scope) -> list[m.Measure]:
+    """The measures that are wanted as shares."""
+    if len(query.measures) < 2:
+        shown = [x for x in plan.measures if not x.hidden]
+        return list(plan.measures[:1]) if query.measures or not shown else shown
+    options = covered_by(query.shares, query.measures, plan, scope)
+    usable = [option for option in options if all(map(_adds_up, option))] or options[:1]
+    return scope.choices.pick(
+        [(option, "the share of " + " and ".join(map(label_of, option))) for option in usable]
+    )
+
+
+def _adds_up(measure: m.Measure) -> bool:
+    """An average, an extreme or a ratio is no sum of its parts."""
+    match measure.of:
+        case m.Aggregate(function="avg" | "min" | "max"):
+            return False
+        case m.Arithmetic(operator="/", right=divisor):
+            return isinstance(divisor, m.Constant)
+    return True
 
 
 def _rate(whole: m.Measure, part: Sequence[m.Predicate]) -> m.Measure:

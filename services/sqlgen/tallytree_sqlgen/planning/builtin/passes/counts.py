@@ -57,6 +57,21 @@ def merge_counts(phrase: Phrase) -> None:
         ]
 
 
+def average_per_event(phrase: Phrase) -> None:
+    """ "Revenue per order by channel" is an average: orders have no names to be listed by."""
+    query = phrase.query
+    events = (n for n in query.columns if n.kind == "table" and f"per:{n.table}" in query.cues)
+    event = next(events, None)
+    if event is None or len(query.columns) < 2 or query.ranking:
+        return
+    if labels_of(phrase.catalog.table(event.table), phrase.language):
+        return
+    for n, noun in enumerate(query.measures):
+        function = noun.target.metric.function if noun.target.metric else noun.function
+        if function in ("sum", "count") and not (noun.outer or noun.divisor):
+            query.measures[n] = replace(noun, function=function, outer="avg")
+
+
 def count_rows(phrase: Phrase) -> None:
     """ "Orders by status" and "a pie of statuses" count, though no word says so."""
     query, cues = phrase.query, phrase.query.cues

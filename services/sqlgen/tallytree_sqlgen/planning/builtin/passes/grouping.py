@@ -15,9 +15,6 @@ _BEFORE_NOUN = ("distinct", "preposition:of", "condition", "group", "verb", "pre
 
 def take_groups(phrase: Phrase) -> None:
     cues = phrase.query.cues
-    for word in phrase.each("versus"):
-        cues |= {"versus", f"versus:{word.meaning}"}
-        phrase.take(word)
     for word in phrase.each("distinct"):
         # "For different cities" means "for each city".
         if (
@@ -50,6 +47,10 @@ def _mark_groups(phrase: Phrase, word: Mention) -> None:
     if said == "group" and noun and phrase.after(noun, "group:by"):
         return  # "Group the orders by city".
     query.cues |= {"by", f"group:{word.meaning}"}
+    if said == "per" and noun is None and any(s.by for s in query.sortings):
+        raise Misfit(word=word)  # "Per order by channel" does not order by channel.
+    if said == "per" and noun and noun.kind == "table":
+        query.cues.add(f"per:{noun.table}")
     if noun is None and word.meaning == "each":
         # "Which cities are there, and how many shops are in each?"
         noun = next((m for m in phrase.each("table", "attribute") if not m.function), None)

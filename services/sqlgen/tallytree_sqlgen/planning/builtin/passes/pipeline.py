@@ -1,11 +1,9 @@
 """Gives each mention of a reading its role, by its kind and its neighbours."""
 
-from collections.abc import Iterator
+from itertools import pairwise
 
-from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.builtin.language import Language
 from tallytree_sqlgen.planning.builtin.links.linking import Links
-from tallytree_sqlgen.planning.builtin.mentions import Mention
 from tallytree_sqlgen.planning.builtin.passes import (
     aggregates,
     amounts,
@@ -21,11 +19,13 @@ from tallytree_sqlgen.planning.builtin.passes import (
     side_by_side,
     sorting,
     values,
+    versus,
     wording,
 )
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
 from tallytree_sqlgen.planning.builtin.query import Query
 from tallytree_sqlgen.planning.builtin.readings import Reading
+from tallytree_sqlgen.planning.outcomes import Request
 
 PASSES = (
     wording.take_charts,
@@ -40,6 +40,8 @@ PASSES = (
     naming.lend_roles,
     naming.drop_repeats,
     settling.take_dates_asked_for,
+    versus.read_links_as_versus,
+    versus.supply_the_present,
     derived.take_changes,
     derived.find_share_verb,
     values.take_likes,
@@ -61,6 +63,7 @@ PASSES = (
     ranking.take_extremes,
     ranking.take_ranking,
     aggregates.take_loose_aggregates,
+    versus.take_versus,
     grouping.take_groups,
     grouping.take_grains,
     settling.require_every_role,
@@ -71,6 +74,8 @@ PASSES = (
     leftovers.doubt_strays,
     settling.settle_nouns,
     # From here on the passes work on the query, and supply what the request leaves unsaid.
+    side_by_side.join_rivals,
+    side_by_side.own_up_to_the_unfinished,
     side_by_side.compare_side_by_side,
     side_by_side.step_through_time,
     amounts.rank_groups_or_rows,
@@ -78,29 +83,23 @@ PASSES = (
     counts.merge_counts,
     amounts.settle_amounts,
     counts.count_rows,
+    counts.average_per_event,
     counts.drop_individuals,
     amounts.doubt_groups,
     amounts.require_an_amount,
     side_by_side.draw_over_time,
+    versus.require_two_figures,
     ranking.show_figures_of_lists,
 )
 
 
-def interpret(
-    reading: Reading, links: Links, catalog: Catalog, language: Language, has_page: bool
-) -> Query:
+def interpret(reading: Reading, links: Links, request: Request, language: Language) -> Query:
     """What a reading asks for. Raises Misfit if a mention is left without a role."""
-    phrase = Phrase(_with_stops(reading, links), catalog, language, has_page)
+    has_page, today = bool(request.previous), request.now.date()
+    phrase = Phrase(reading.mentions, request.catalog, language, has_page, today)
+    for last, mention in pairwise(reading.mentions):
+        if any(token.opens_sentence for token in links.tokens[last.end : mention.start + 1]):
+            phrase.insert_before(mention, "stop")
     for assign in PASSES:
         assign(phrase)
     return phrase.query
-
-
-def _with_stops(reading: Reading, links: Links) -> Iterator[Mention]:
-    last = None
-    for mention in reading.mentions:
-        if last and any(t.opens_sentence for t in links.tokens[last.end : mention.start + 1]):
-            # Half a step back, so that it stands between its neighbours.
-            yield Mention(mention.start - 0.5, mention.start, "", "stop")  # type: ignore[arg-type]
-        yield mention
-        last = mention

@@ -85,6 +85,8 @@ def count_listed_tables(phrase: Phrase) -> None:
             and table.table not in grouped
         ):
             phrase.change(table, function="count")
+            if _is_free(other) and other.start < groups[0].start and other.table not in grouped:
+                phrase.change(other, function="count")
 
 
 def _is_free(noun: Mention) -> bool:

@@ -159,7 +159,10 @@ def require_one_period(phrase: Phrase) -> None:
     tests = [m.meaning for m in phrase.each("condition") if isinstance(m.meaning, Within)]
     closed = [test.noun.target.column for test in tests if not any(map(_is_open, test.periods))]
     if len(set(closed)) < len(closed):
-        raise Misfit('I can\'t combine those periods. Name two of one kind, as in "May vs June".')
+        raise Misfit(
+            'I can\'t combine those periods. Name two of one kind, as in "May vs June".',
+            is_final=True,
+        )
 
 
 def _is_open(period: object) -> bool:
