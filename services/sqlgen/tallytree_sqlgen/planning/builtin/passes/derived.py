@@ -35,11 +35,7 @@ def take_changes(phrase: Phrase) -> None:
             earlier = phrase.change(periods[pair[0]], kind="earlier", meaning=pair[1])
     if not (earlier or is_growth or is_difference):
         return
-    link = earlier and phrase.before(earlier, "versus", "preposition", "group:by", "and")
-    # In "growth 2023 vs 2024" the earlier one comes first.
-    joint = earlier and phrase.after(earlier, "versus:against")
-    if joint and phrase.after(joint, "period", past=("preposition",)):
-        link = joint
+    link = earlier and _link_of(phrase, earlier)
     if (
         earlier
         and earlier.kind == "earlier"
@@ -61,6 +57,13 @@ def take_changes(phrase: Phrase) -> None:
     if earlier and is_stepwise and not phrase.first("cadence", "grain"):
         query.cues.add("stepwise")
     phrase.take(earlier)
+
+
+def _link_of(phrase: Phrase, earlier: Mention) -> Mention | None:
+    joint = phrase.after(earlier, "versus:against")
+    if joint and phrase.after(joint, "period", past=("preposition",)):
+        return joint  # "Growth 2023 vs 2024".
+    return phrase.before(earlier, "versus", "preposition", "group:by", "and")
 
 
 def _is_of_whole(phrase: Phrase, percent: Mention) -> bool:

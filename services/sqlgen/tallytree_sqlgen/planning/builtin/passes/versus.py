@@ -75,12 +75,13 @@ def _settle_sides(phrase: Phrase, word: Mention) -> None:
             phrase.change(left[0], function="count")
     if _has_rivals(phrase, word):
         return
+    has_condition = phrase.first("condition") is not None
     if right is None:
         # "Revenue vs retail" and "online revenue vs the total".
-        is_one_sided = phrase.first("condition") or not phrase.later(word, *_SIDES)
+        is_one_sided = has_condition or not phrase.later(word, *_SIDES)
     else:
         # "Online revenue vs all revenue" would have its condition on both sides.
-        is_one_sided = phrase.first("condition") and any(_is_repeat(n, right) for n in left)
+        is_one_sided = has_condition and any(_is_repeat(n, right) for n in left)
     if is_one_sided:
         raise Misfit(NAME_BOTH, is_final=True)
 
@@ -109,4 +110,4 @@ def require_two_figures(phrase: Phrase) -> None:
     if "versus" not in query.cues or query.columns or query.change or query.ranking:
         return
     if len(query.measures) == 1 or (query.measures and "versus:relation" in query.cues):
-        raise Misfit(NAME_BOTH, is_final=True)
+        raise Misfit(NAME_BOTH)
