@@ -116,6 +116,7 @@ def test_it_asks_which_is_the_part_and_which_the_whole(shop, text, shares):
         ("revenue vs last 30 days", ()),
         ("revenue in 2023 vs last year", ()),
         ("compare revenue last year", ()),
+        ("compare revenue this month", ()),
         ("compare revenue by month with Oslo", ()),
         ("online revenue vs total revenue by month", ()),
         ("online revenue vs retail orders", ()),

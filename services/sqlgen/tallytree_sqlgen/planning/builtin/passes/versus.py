@@ -4,7 +4,7 @@ from tallytree_sqlgen.planning.builtin.hints import NAME_BOTH
 from tallytree_sqlgen.planning.builtin.mentions import NOUNS, Mention, Misfit
 from tallytree_sqlgen.planning.builtin.passes.side_by_side import unit_of
 from tallytree_sqlgen.planning.builtin.phrase import Phrase
-from tallytree_sqlgen.planning.builtin.query import Values
+from tallytree_sqlgen.planning.builtin.query import Values, Within
 from tallytree_sqlgen.plans.model import Calendar
 from tallytree_sqlgen.plans.periods import resolve
 
@@ -110,4 +110,5 @@ def require_two_figures(phrase: Phrase) -> None:
     if "versus" not in query.cues or query.columns or query.change or query.ranking:
         return
     if len(query.measures) == 1 or (query.measures and "versus:relation" in query.cues):
-        raise Misfit(NAME_BOTH)
+        # A dearer reading would take "this month" for "by month".
+        raise Misfit(NAME_BOTH, is_final=any(isinstance(t, Within) for t in query.conditions))
