@@ -20,7 +20,7 @@ from tallytree_sqlgen.plans.model import (
     Share,
     Shift,
 )
-from tallytree_sqlgen.plans.paths import parts_of, walk
+from tallytree_sqlgen.plans.paths import nodes_in, walk
 
 _MOST_NODES = 5000
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -129,7 +129,7 @@ def _leaves(node: Node) -> Iterator[Node]:
     if isinstance(node, Field | Aggregate | Output | Scalar):
         yield node
         return
-    for part in parts_of(node):
+    for part in nodes_in(node):
         yield from _leaves(part)
 
 

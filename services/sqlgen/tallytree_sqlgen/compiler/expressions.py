@@ -22,6 +22,7 @@ from tallytree_sqlgen.plans.model import (
     Scalar,
     Shift,
 )
+from tallytree_sqlgen.plans.paths import part_of
 
 Kind = Literal["number", "text", "time"]
 # Writes the fields of a row or, once rows are grouped, the aggregates of a group.
@@ -166,6 +167,9 @@ def _arithmetic(context: Context, node: Arithmetic, leaves: Leaves) -> exp.Expr:
         if kind_of(context, side) != "number":
             raise invalid(f'Can\'t use {describe(side)} with "{node.operator}": not a number.')
     if node.operator == "/":
+        if isinstance(node.left, Aggregate) and node.left.function == "sum" and part_of(node):
+            # A part with no rows is none of the whole, and not an unknown share of it.
+            left = exp.Coalesce(this=left, expressions=[exp.convert(0)])
         return context.dialect.divide(operand(left), operand(right))
     left, right = (
         context.dialect.widened(value) if _is_integer(context, side) else operand(value)

@@ -18,7 +18,7 @@ from tallytree_sqlgen.compiler.grouping import Relation, combine, group_rows, ne
 from tallytree_sqlgen.compiler.shifts import Timeline, in_earlier_period
 from tallytree_sqlgen.compiler.terms import Term, View
 from tallytree_sqlgen.plans.model import Aggregate, Expression, Node, Plan, Predicate, Share, Shift
-from tallytree_sqlgen.plans.paths import parts_of
+from tallytree_sqlgen.plans.paths import nodes_in
 
 _OWN = View()
 
@@ -88,7 +88,7 @@ class Measures:
         if isinstance(node, Share):
             yield from self._needs(node.of, _whole(view, node))
         view = _shifted(view, node) if isinstance(node, Shift) else view
-        for part in parts_of(node):
+        for part in nodes_in(node):
             yield from self._needs(part, view)
 
     def _keys_of(self, names: Sequence[str]) -> list[Term]:

@@ -6,7 +6,7 @@ from itertools import count
 from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Catalog, Column, Metric, Table
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import conjuncts, walk
+from tallytree_sqlgen.plans.paths import walk
 
 _CYCLES = ("weekday", "month_of_year", "hour_of_day")
 
@@ -49,17 +49,6 @@ def metric_of(node: m.Expression, plan: m.Plan, catalog: Catalog) -> Metric | No
         return None
     own = (metric for metric in catalog.metrics if metric.table == table.name)
     return next((metric for metric in own if metric.at(first.root) == node), None)
-
-
-def part_of(share: m.Expression) -> list[m.Predicate]:
-    """What picks the part, where a measure is divided by itself with fewer conditions."""
-    if not (isinstance(share, m.Arithmetic) and share.operator == "/"):
-        return []
-    top, bottom = share.left, share.right
-    if not (isinstance(top, m.Aggregate) and isinstance(bottom, m.Aggregate)):
-        return []
-    is_same = top.model_copy(update={"where": bottom.where}) == bottom
-    return [t for t in conjuncts(top.where) if is_same and t not in conjuncts(bottom.where)]
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:

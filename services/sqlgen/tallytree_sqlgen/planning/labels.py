@@ -8,7 +8,6 @@ from tallytree_sqlgen.planning.fields import (
     bare_name,
     is_earlier_value,
     metric_of,
-    part_of,
     table_at,
     table_labelled_by,
 )
@@ -16,6 +15,7 @@ from tallytree_sqlgen.planning.titles import label_of, rate_label
 from tallytree_sqlgen.planning.translation.names import local_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
+from tallytree_sqlgen.plans.paths import part_of
 
 Output = TypeVar("Output", m.Dimension, m.Measure)
 

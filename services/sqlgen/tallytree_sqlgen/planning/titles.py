@@ -9,14 +9,13 @@ from tallytree_sqlgen.planning.fields import (
     bare_name,
     is_earlier_value,
     is_timeline,
-    part_of,
     visible,
 )
 from tallytree_sqlgen.planning.inflection import as_many
 from tallytree_sqlgen.planning.period_names import period_name
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import conjuncts
+from tallytree_sqlgen.plans.paths import conjuncts, part_of
 
 _MOST_LISTED = 4
 

@@ -8,7 +8,9 @@ from tallytree_sqlgen.plans.model import (
     Aggregate,
     All,
     AnyOf,
+    Arithmetic,
     Exists,
+    Expression,
     Field,
     Hop,
     Node,
@@ -58,7 +60,7 @@ def walk(node: Node) -> Iterator[Node]:
                 pending += reversed(value)
 
 
-def parts_of(node: Node) -> Iterator[Node]:
+def nodes_in(node: Node) -> Iterator[Node]:
     """The nodes right inside this one, except other plans."""
     for value in vars(node).values():
         yield from (p for p in (value if type(value) is tuple else (value,)) if _IS_PART[type(p)])
@@ -76,6 +78,17 @@ def substitute(node: N, change: Callable[[Node], Node | None]) -> N:
             if any(map(is_not, parts, value)):
                 changed[name] = parts
     return node.model_copy(update=changed) if changed else node
+
+
+def part_of(share: Expression) -> list[Predicate]:
+    """What picks the part, where a measure is divided by itself with fewer conditions."""
+    if not (isinstance(share, Arithmetic) and share.operator == "/"):
+        return []
+    top, bottom = share.left, share.right
+    if not (isinstance(top, Aggregate) and isinstance(bottom, Aggregate)):
+        return []
+    is_same = top.model_copy(update={"where": bottom.where}) == bottom
+    return [t for t in conjuncts(top.where) if is_same and t not in conjuncts(bottom.where)]
 
 
 def map_paths(node: N, change: Callable[[Path], Path]) -> N:

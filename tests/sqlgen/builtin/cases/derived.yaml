@@ -56,8 +56,9 @@
     - percentage of shipping from Oslo by month
     - monthly share of shipping from Oslo
     - Oslo share of shipping by month
+    - Oslo (Oslo) share of shipping by month
   same_rows_as: |
-    SELECT strftime('%Y-%m', ordered_at), SUM(CASE WHEN city = 'Oslo' THEN shipping END) / SUM(shipping)
+    SELECT strftime('%Y-%m', ordered_at), TOTAL(CASE WHEN city = 'Oslo' THEN shipping END) / SUM(shipping)
     FROM orders LEFT JOIN customers c ON c.id = customer_id GROUP BY 1
 - ask:
     - percent of orders that are online by status

@@ -24,6 +24,12 @@
 - before: [orders by month and channel]
   ask: by year
   same_rows_as: SELECT channel, strftime('%Y', ordered_at), COUNT(*) FROM orders GROUP BY 1, 2
+- name: values that are compared stay apart
+  before: [online vs retail total]
+  ask: by year
+  same_rows_as: |
+    SELECT channel, strftime('%Y', ordered_at), SUM(total) FROM orders
+    WHERE channel IN ('online', 'retail') GROUP BY 1, 2
 - name: a whole question starts afresh
   before: [retail total in 2024]
   ask: orders by status

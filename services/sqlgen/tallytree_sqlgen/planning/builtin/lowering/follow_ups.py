@@ -10,9 +10,9 @@ from tallytree_sqlgen.planning.builtin.lowering.ordering import Output, Shown, r
 from tallytree_sqlgen.planning.builtin.lowering.predicates import Predicates
 from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import NOWHERE, Mention, Misfit, Target
-from tallytree_sqlgen.planning.fields import fields_of, metric_of, part_of
+from tallytree_sqlgen.planning.fields import fields_of, metric_of
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import all_of, conjuncts, walk
+from tallytree_sqlgen.plans.paths import all_of, conjuncts, part_of, walk
 
 
 def is_follow_up(query: q.Query) -> bool:
@@ -166,10 +166,12 @@ def _regroup(plan: m.Plan, groups: list[m.Dimension], adds: bool) -> m.Plan:
     is_regrain = all(g.grain for g in groups) and any(d.grain for d in plan.dimensions)
     # Without its time, "this year vs last year" would add the two years together.
     is_compared = sum(isinstance(node, m.During) for node in walk(plan)) > 1
+    # And "online vs retail" the two channels.
+    listed = [t.of for t in conjuncts(plan.where) if isinstance(t, m.In) and t.values[1:]]
     kept = [
         d
         for d in plan.dimensions
-        if (not d.grain if is_regrain else adds or (is_compared and d.grain))
+        if (not d.grain if is_regrain else adds or (is_compared and d.grain) or d.of in listed)
     ]
     dimensions = tuple(dict.fromkeys([*kept, *groups]))
     if [(d.of, d.grain) for d in dimensions] == [(d.of, d.grain) for d in plan.dimensions]:

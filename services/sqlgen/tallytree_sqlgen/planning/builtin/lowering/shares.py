@@ -77,7 +77,9 @@ def _rate(whole: m.Measure, part: Sequence[m.Predicate]) -> m.Measure:
     def limited(node: m.Node) -> m.Node | None:
         if not isinstance(node, m.Aggregate):
             return None
-        return node.model_copy(update={"where": all_of([*conjuncts(node.where), *part])})
+        # A name may be given twice, in two languages.
+        tests = list(dict.fromkeys([*conjuncts(node.where), *part]))
+        return node.model_copy(update={"where": all_of(tests)})
 
     ratio = m.Arithmetic(operator="/", left=substitute(whole, limited).of, right=whole.of)
     rate = renamed(whole, ratio, "share")
