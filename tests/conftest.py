@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -5,6 +6,9 @@ import pytest
 
 from tests.support import needs
 from tests.support.scripted_model import ScriptedModel
+
+# A worker holds every library at once, so each full collection is slow.
+gc.set_threshold(10_000)
 
 # A developer's own settings must not point a test at their data, server or model.
 for name in [name for name in os.environ if name.startswith("TALLYTREE_")]:

@@ -20,7 +20,7 @@ from tallytree_runtime.settings import Settings
 from tallytree_runtime.telemetry.opening import Observers, open_telemetry
 
 SERVICES = ("orchestrator", "graphstore", "memory", "sqlgen")
-# At Python's default of 700, full collections come often, and each stops every stream.
+# At Python's default of 700, full collections come often, slow the start and stop every stream.
 _OBJECTS_BETWEEN_COLLECTIONS = 5000
 
 
@@ -33,8 +33,7 @@ def host_services(
     observers: Observers | None = None,
 ) -> AbstractAsyncContextManager[str]:
     configure_logging(settings, "info" if long_lived else "error")
-    if long_lived:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     switch_off_telemetry()  # Some libraries read their switches as they are imported.
     openers = {n: importlib.import_module(f"tallytree_{n}.service").open_service for n in names}
     return host(openers, settings, port, long_lived=long_lived, observers=observers)

@@ -4,6 +4,7 @@ It writes None once the model is loaded, then answers each list of texts with an
 A string in place of either says what went wrong. Messages are pickles on its own two pipes.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -73,11 +74,14 @@ def main(name: str) -> None:
 
     requests: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    gc.disable()  # Loading leaves little garbage, and looking for it takes a second.
     try:
         model = _load(name)
     except Exception as failure:
         reply(str(failure).strip().partition("\n")[0][:300] or type(failure).__name__)
         os._exit(1)  # An ordinary exit aborts while another thread reads standard input.
+    gc.freeze()
+    gc.enable()
     reply(None)
     while True:
         texts = requests.get()
