@@ -108,6 +108,7 @@ services:
       <<: *service-settings
       TALLYTREE_SOURCE_KEY: ${TALLYTREE_SOURCE_KEY:?run ./new-secrets .env}
       TALLYTREE_DATA:
+      TALLYTREE_MOVED_DATA:
       TALLYTREE_ALLOWED_DATA:
     ports: ["127.0.0.1:50054:50054"]
     volumes: ["sqlgen:/var/lib/tallytree", "keys:/keys:ro", "./data:/data:ro"]

@@ -11,6 +11,7 @@ _Key = Annotated[SecretStr, Field(min_length=32)]
 
 class SourceSettings(BaseModel):
     data: Words = ()
+    moved_data: Words = ()
     allowed_data: Words = ()
     query_timeout_seconds: Seconds = 30
     row_limit: Count = 100_000

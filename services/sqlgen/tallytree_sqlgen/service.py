@@ -20,6 +20,7 @@ from tallytree_sqlgen.questions import Questions
 from tallytree_sqlgen.rpc.servicer import SqlGenServicer
 from tallytree_sqlgen.rules.catalogs import ViewerCatalogs
 from tallytree_sqlgen.sources.access import Access
+from tallytree_sqlgen.sources.configured import share_configured
 from tallytree_sqlgen.sources.copies import Copies
 from tallytree_sqlgen.sources.locations import Locations
 from tallytree_sqlgen.sources.opening import Opener
@@ -51,7 +52,7 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         sources = Sources(database, access, opener, Vault(settings))
         if settings.source_key:
             await sources.encrypt_urls()
-        await sources.share(settings.data)
+        await share_configured(opener, settings)
         await stack.enter_async_context(_tidying(audit.expire, files.sweep))
         attempts = Attempts(sources, runner, audit)
         pages = Pages(database, sources, attempts)

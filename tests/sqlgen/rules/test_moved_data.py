@@ -1,4 +1,4 @@
-"""Shared data that moves has another id, and must not lose its rules on the way."""
+"""Shared data that moves must keep its rules, whether or not the move is declared."""
 
 from contextlib import asynccontextmanager
 
@@ -17,8 +17,9 @@ async def serving(tmp_path, company):
     """Serves a home in which the company has been given its rules."""
 
     @asynccontextmanager
-    async def serve(*files):
-        async with hosted(tmp_path / "home", "sqlgen", data=tuple(map(str, files))) as server:
+    async def serve(*files, moves=()):
+        settings = {"data": tuple(map(str, files)), "moved_data": moves}
+        async with hosted(tmp_path / "home", "sqlgen", **settings) as server:
             yield server
 
     async with serve(company) as server:
@@ -42,6 +43,18 @@ async def test_the_newest_rules_follow_each_move(serving, company):
         await set_layer(server, LAYER.replace("attribute('region')", "'south'"))
     async with serving(moved(second, "third")) as server:
         assert await total(server) == SOUTH
+
+
+async def test_a_move_that_is_declared_late_keeps_the_newest_rules(serving, company):
+    second = moved(company, "second")
+    async with serving(second) as server:
+        await set_layer(server, LAYER.replace("attribute('region')", "'south'"))
+    moves = (f"{company} -> {second}",)
+    async with serving(second, moves=moves) as server:
+        assert await total(server) == SOUTH
+        await set_layer(server, LAYER)
+    async with serving(second, moves=moves) as server:
+        assert await total(server) == NORTH
 
 
 async def test_rules_that_the_operator_removed_stay_removed(serving, company):

@@ -19,6 +19,7 @@ from tallytree_sqlgen.execution.rows import Rows
 from tallytree_sqlgen.execution.runner import Runner
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.queries import Query
+from tallytree_sqlgen.sources.discretion import withholding_location
 from tallytree_sqlgen.sources.model import Located, Source
 from tallytree_sqlgen.sources.registry import Sources
 
@@ -66,7 +67,10 @@ class Attempt:
     @contextmanager
     def running(self, queries: Sequence[Query], max_rows: int) -> Iterator[Batch]:
         assert self._source, "a source is opened first"
-        with self._parts.runner.running(self._source, queries, max_rows, self._note_end) as batch:
+        with (
+            withholding_location(self.principal, self._source),
+            self._parts.runner.running(self._source, queries, max_rows, self._note_end) as batch,
+        ):
             self._has_run = True
             yield batch
 

@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
 from contextlib import aclosing
-from pathlib import Path
 from typing import Any
 
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
-from tallytree_runtime.identity import OPERATOR, current_principal
+from tallytree_runtime.identity import current_principal
 from tallytree_runtime.interceptor import Context
 from tallytree_runtime.paging import Paging
 from tallytree_runtime.storage.receipts import RequestKey
@@ -15,6 +14,7 @@ from tallytree_sqlgen.catalog.listing import list_tables
 from tallytree_sqlgen.rpc.catalogs import catalog_to_proto, options_from_proto, source_to_proto
 from tallytree_sqlgen.sources.adding import Addition
 from tallytree_sqlgen.sources.copies import Progress
+from tallytree_sqlgen.sources.discretion import location_for
 from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.registry import Sources
 
@@ -96,11 +96,8 @@ class SourceCalls:
 
 
 def _shown(source: Source) -> pb.Source:
-    """Where the server keeps shared data is only its operator's business."""
     shown = source_to_proto(source)
-    if source.shared and OPERATOR not in current_principal().roles:
-        place = source.place
-        shown.location = f"shared:{place.name if isinstance(place, Path) else place.kind}"
+    shown.location = location_for(current_principal(), source)
     return shown
 
 

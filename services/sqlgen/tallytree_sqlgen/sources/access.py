@@ -27,6 +27,9 @@ class Access:
     def visible(self, principal: Principal, own: Sequence[Source]) -> list[Source]:
         shared = self.shared_with(principal)
         defaults = [source.source_id for source in shared[:1]]
+        # What was added before the data moved gives way to where it is now.
+        now_at = {source.source_id: source.location for source in shared}
+        own = [s for s in own if now_at.get(s.source_id, s.location) == s.location]
         hiding = {key for source in own for key in (source.source_id, source.name)}
         unhidden = (source for source in shared if not {source.source_id, source.name} & hiding)
         return [replace(s, is_default=s.source_id in defaults) for s in (*own, *unhidden)]

@@ -21,6 +21,7 @@ from tallytree_sqlgen.semantics.rules import states_rules
 from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.access import Access
 from tallytree_sqlgen.sources.copies import Copies, Progress
+from tallytree_sqlgen.sources.discretion import withholding_location
 from tallytree_sqlgen.sources.layers import layer_file, layer_in_force, read_layer_file
 from tallytree_sqlgen.sources.locations import Place
 from tallytree_sqlgen.sources.model import Setup, SetupKey, Source
@@ -43,10 +44,11 @@ class Opener:
     ) -> tuple[Source, Catalog]:
         """The catalog has only what the caller may see."""
         ready = await asyncio.to_thread(self._unchanged, principal, source, setup)
-        source, layer = ready or await self._brought_up_to_date(principal, source, setup)
-        if layer.rules is None:
-            return source, layer.catalog
-        return source, await self.viewers.get(principal, source, layer.catalog, layer.rules)
+        with withholding_location(principal, source):
+            source, layer = ready or await self._brought_up_to_date(principal, source, setup)
+            if layer.rules is None:
+                return source, layer.catalog
+            return source, await self.viewers.get(principal, source, layer.catalog, layer.rules)
 
     async def recognise(self, principal: Principal, source: Source) -> Source:
         """The source with the kind that its location has now."""
@@ -55,8 +57,9 @@ class Opener:
         place = source.place
         if not isinstance(place, Path):
             return replace(source, kind=place.kind)
-        await asyncio.to_thread(self.access.check_file, principal, source, place)
-        return replace(source, kind=await asyncio.to_thread(kind_of, place))
+        with withholding_location(principal, source):
+            await asyncio.to_thread(self.access.check_file, principal, source, place)
+            return replace(source, kind=await asyncio.to_thread(kind_of, place))
 
     async def read(
         self,
@@ -83,11 +86,13 @@ class Opener:
             file_options=options or stored.file_options,
             refreshed_at=refreshed_at or stored.refreshed_at,
         )
-        return await self._read(principal, source, setup, progress, anew=bool(refreshed_at))
+        with withholding_location(principal, source):
+            return await self._read(principal, source, setup, progress, anew=bool(refreshed_at))
 
     async def layer(self, principal: Principal, source: Source) -> str:
         """The semantic layer's text, which may be empty."""
-        await self._check(principal, source)
+        with withholding_location(principal, source):
+            await self._check(principal, source)
         if await self._is_bound(principal, source):
             raise PermissionDenied(
                 "OPERATOR_REQUIRED",

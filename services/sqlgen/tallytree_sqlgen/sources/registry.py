@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from tallytree.errors import FailedPrecondition, InvalidArgument, NotFound
 from tallytree_runtime.clock import now_micros
-from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
+from tallytree_runtime.identity import OPERATOR, Principal
 from tallytree_runtime.paging import Paged, Paging
 from tallytree_runtime.storage.database import Database
 from tallytree_runtime.storage.receipts import RequestKey
@@ -20,19 +20,16 @@ from tallytree_sqlgen.importing.options import FileOptions
 from tallytree_sqlgen.semantics.drafting import draft_layer
 from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.access import Access
-from tallytree_sqlgen.sources.adding import Addition, new_source, source_to_add
+from tallytree_sqlgen.sources.adding import Addition, source_to_add
 from tallytree_sqlgen.sources.copies import Progress
 from tallytree_sqlgen.sources.layers import check_layer
-from tallytree_sqlgen.sources.locations import configured_place, location_of, place_of
+from tallytree_sqlgen.sources.locations import place_of
 from tallytree_sqlgen.sources.model import Located, Source, check_name
-from tallytree_sqlgen.sources.moved import carry_rules_over
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.refreshes import SharedRefreshes
 from tallytree_sqlgen.sources.vault import Vault
 from tallytree_sqlgen.tables import receipts
 from tallytree_sqlgen.uploads.store import save_notes
-
-_SERVER = Principal(DEFAULT_TENANT, "server", frozenset({OPERATOR}))
 
 
 class Sources:
@@ -47,20 +44,6 @@ class Sources:
         """Those that were stored with no key, or with the one before."""
         if await self._database.write(store.renew_urls, self._vault.renewed):
             await self._database.erase_deleted()
-
-    async def share(self, entries: Sequence[str]) -> None:
-        """Give these to every user. The first is the default."""
-        for entry in entries:
-            place, shared = configured_place(entry), self._access.shared_with(_SERVER)
-            if all(source.location != location_of(place) for source in shared):
-                source = new_source(place, entry, "", {source.name for source in shared})
-                source = replace(source, shared=True, is_default=not shared)
-                source = await self._opener.recognise(_SERVER, source)
-                setup = self._access.setup_key(_SERVER, source)
-                await self._database.write(store.adopt_operators_setup, setup)
-                await self._opener.read(_SERVER, source)
-                self._access.share(source)
-        await carry_rules_over(self._opener, _SERVER, self._access.shared_with(_SERVER))
 
     async def add(
         self, principal: Principal, addition: Addition, progress: Progress | None = None

@@ -1,10 +1,10 @@
-"""Keeps access rules on shared data that has moved, and so has another id.
+"""Keeps access rules on shared data that has moved with no word of it, and so has another id.
 
 Nothing says for certain that it is the same data. Rules on the wrong data are noticed and removed,
 but missing ones are not, so a table's name in common is enough.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container
 
 import structlog
 
@@ -13,17 +13,15 @@ from tallytree_runtime.identity import Principal
 from tallytree_sqlgen.semantics.document import read_document
 from tallytree_sqlgen.semantics.rules import states_rules
 from tallytree_sqlgen.sources import store
-from tallytree_sqlgen.sources.model import Source
 from tallytree_sqlgen.sources.opening import Opener
 
 log = structlog.get_logger()
 
 
-async def carry_rules_over(opener: Opener, operator: Principal, shared: Sequence[Source]) -> None:
+async def carry_rules_over(opener: Opener, operator: Principal, served: Container[str]) -> None:
     layers = await opener.database.read(store.shared_layers)
-    served = {source.source_id for source in shared}
     stranded = [text for key, text in layers.items() if key not in served and states_rules(text)]
-    for source in shared:
+    for source in opener.access.shared_with(operator):
         if not stranded or source.source_id in layers or await opener.has_rules(operator, source):
             continue
         _, catalog = await opener.read(operator, source)
@@ -34,7 +32,8 @@ async def carry_rules_over(opener: Opener, operator: Principal, shared: Sequence
             log.warning(
                 "took over the access rules of data that is no longer shared",
                 source=source.name,
-                advice="If this is other data, replace them: tallytree source describe --set",
+                advice="If it is the same data, set TALLYTREE_MOVED_DATA so that its pages follow. "
+                "If not, replace the rules: tallytree source describe --set",
             )
 
 
