@@ -146,8 +146,10 @@ def test_a_title_names_the_part_of_two_shares_once(shop):
 
 
 def test_a_theme_does_not_add_up_compared_periods(shop):
-    page = plan_page(shop.request("revenue overview vs last year")).outcome
+    page = plan_page(shop.request("revenue rankings vs last year")).outcome
     assert shop.run(page) == [("2023", 100), ("2024", 665)]
+    to_date = plan_page(shop.request("revenue overview vs last year")).outcome
+    assert shop.run(to_date) == [(355, None)]
 
 
 def test_a_follow_up_does_not_limit_a_share_by_what_picks_its_part(shop):

@@ -195,3 +195,18 @@ async def test_a_range_that_is_no_range_is_refused(ann):
     for values in (dates("2024-02-30"), dates("2024-W10"), dates("2024-03-02", "2024-03-01")):
         with fails_with(InvalidArgument, "INVALID_FILTER_VALUE"):
             await query_page(ann, page, values=values)
+
+
+async def test_a_page_says_that_a_compared_period_is_not_over_only_while_that_is_so(ann):
+    before = m.Measure(name="before", of=m.Shift(of=total().of))
+    page = await build(ann, orders(measures=(total(), before), where=FEBRUARY), now="2024-02-10")
+
+    async def says_so(now, **fields):
+        [part] = await query_page(ann, page, now, **fields)
+        return "not over yet" in part.reading
+
+    assert await says_so("2024-02-10")
+    assert not await says_so("2024-03-10")
+    assert await says_so("2024-03-10", values=MARCH)
+    assert not await says_so("2024-03-10", values=dates("2024-01-01", "2024-01-31"))
+    assert await says_so("2024-03-10", values=dates("2024-03-04", "2024-03-17"))

@@ -14,6 +14,7 @@ from tallytree_sqlgen.planning.fields import (
     table_at,
 )
 from tallytree_sqlgen.planning.period_names import resolved_days
+from tallytree_sqlgen.planning.unfinished import Comparison
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import conjuncts, walk
@@ -27,7 +28,8 @@ _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 def describe(plan: m.Plan, catalog: Catalog, now: datetime, language: str = "en") -> str:
     say = wording(language)
-    return _Describer(plan, catalog, now, say, partial(_days, now.date(), say)).sentence()
+    sentence = _Describer(plan, catalog, now, say, partial(_days, now.date(), say)).sentence()
+    return Comparison.of(plan, catalog, now.date()).owned_up_to(sentence, say)
 
 
 def describe_for_other_dates(
@@ -46,9 +48,13 @@ def describe_for_other_dates(
         return f"\0{gaps.index(back)}\0"
 
     parts = _Describer(plan, catalog, now, say, leave_gap).sentence().split("\0")
-    return lambda new: "".join(
-        write(new, gaps[int(p)]) if n % 2 else p for n, p in enumerate(parts)
-    )
+    comparison = Comparison.of(plan, catalog, now.date())
+
+    def fill_gaps(new: m.Dates) -> str:
+        sentence = "".join(write(new, gaps[int(p)]) if n % 2 else p for n, p in enumerate(parts))
+        return comparison.with_days(dates, new).owned_up_to(sentence, say)
+
+    return fill_gaps
 
 
 def _days(today: date, say: Wording, period: m.Period, back: _Back) -> str:

@@ -6,7 +6,7 @@
     - compare orders to last year
     - how do orders compare with last year
   same_rows_as: VALUES ('2023', 1), ('2024', 7)
-  reading: so it is compared with the present one. The present period is not over yet.
+  reading: The present period is not over yet. One period was named, so it is compared with the present one.
 - ask: orders versus last month
   same_rows_as: VALUES ('2024-02', 1), ('2024-03', 4)
 - ask: orders vs last quarter

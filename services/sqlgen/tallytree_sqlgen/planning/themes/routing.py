@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import date
 
 from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.catalog.naming import singular_words
@@ -14,6 +15,7 @@ from tallytree_sqlgen.planning.page_words import any_of, essence, outside_quotes
 from tallytree_sqlgen.planning.themes.binding import Binder
 from tallytree_sqlgen.planning.themes.library import Library, Theme
 from tallytree_sqlgen.planning.themes.measures import main_subject
+from tallytree_sqlgen.planning.themes.timing import in_the_later_period
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import walk
 
@@ -60,6 +62,8 @@ def themed_drafts(found: Route, text: str, asker: Asker) -> list[Draft]:
     )
     if is_plain and asker.readings(text):
         return []
+    if any(slot.compare for slot in found.theme.components):
+        subjects = [_left_to_the_theme(part, asker.request.now.date()) for part in subjects]
     if not subjects or not all(_can_be_themed(part.plan) for part in subjects):
         if readings := asker.readings(found.rest):
             return [Draft((part,), label=part.label, is_exact=False) for part in readings]
@@ -70,6 +74,12 @@ def themed_drafts(found: Route, text: str, asker: Asker) -> list[Draft]:
             return []
         raise asker.declined(f"total {found.rest}")
     return [Binder(found.name, found.theme, part, asker).draft() for part in subjects]
+
+
+def _left_to_the_theme(part: Part, today: date) -> Part:
+    """A theme that compares brings in the period before by itself."""
+    plan = not _can_be_themed(part.plan) and in_the_later_period(part.plan, today)
+    return replace(part, query=plan) if plan else part
 
 
 def _can_be_themed(plan: m.Plan) -> bool:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.filters import filters_of
+from tallytree_sqlgen.planning.filters import filters_of, with_filters
 from tallytree_sqlgen.planning.times import default_time_field
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.periods import resolve, start_of, whole
+from tallytree_sqlgen.plans.periods import LENGTH, earlier, resolve, start_of, whole
 
 _DAY = timedelta(days=1)
 # Data that reaches this close to today is still being added to.
@@ -95,3 +95,33 @@ def timeline_of(subject: m.Plan, catalog: Catalog) -> Timeline | None:
 
 def period_of(subject: m.Plan) -> m.Period | None:
     return next((t.period for t in filters_of(subject) if isinstance(t, m.During)), None)
+
+
+def in_the_later_period(plan: m.Plan, today: date) -> m.Plan | None:
+    """Of a plan that sets a period beside the one just before it."""
+    tests = filters_of(plan)
+    for position, test in enumerate(tests):
+        match test:
+            case m.AnyOf(of=(m.During() as one, m.During() as other)) if one.field == other.field:
+                for later, sooner in ((one, other), (other, one)):
+                    if _precedes(sooner.period, later.period, today):
+                        tests[position] = later
+                        groups = tuple(
+                            d for d in plan.dimensions if not _spans(d, later.period, today)
+                        )
+                        return with_filters(plan.model_copy(update={"dimensions": groups}), tests)
+    return None
+
+
+def _precedes(sooner: m.Period, later: m.Period, today: date) -> bool:
+    days = resolve(later, today)
+    if not (days.start and days.end):
+        return False
+    return resolve(earlier(later, today, None, 1), today) == resolve(sooner, today)
+
+
+def _spans(group: m.Dimension, period: m.Period, today: date) -> bool:
+    """Whether the period has only one of this group, as a year has one year."""
+    days = resolve(period, today)
+    length = next((length for unit, length in LENGTH.items() if unit == group.grain), None)
+    return bool(length and days.start and days.end and days.start + length >= days.end)

@@ -85,6 +85,7 @@ reading:
   share_within: "{of} as a share of the total in each {groups}"
   shift: "{of} {when}"
   compared: compared with the value {when}
+  unfinished: The present period is not over yet.
   compared_span: "{span} earlier"
   compared_period: in the period before
   compared_periods: "{count} periods before"

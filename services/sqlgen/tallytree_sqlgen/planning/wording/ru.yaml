@@ -100,6 +100,7 @@ reading:
   share_within: "{of} как доля внутри каждой группы «{groups}»"
   shift: "{of} {when}"
   compared: рядом — значение {when}
+  unfinished: Текущий период ещё не закончился.
   compared_span: "раньше на срок: {span}"
   compared_period: за предыдущий период
   compared_periods: "раньше на число периодов: {count}"
@@ -224,7 +225,6 @@ remarks:
   'No aggregate was named for "{said}", so it is the average.': Для «{said}» не сказано, как считать, поэтому взято среднее.
   'No aggregate was named for "{said}", so it is the {word}.': Для «{said}» не сказано, как считать, поэтому взята сумма.
   One period was named, so it is compared with the present one.: Назван один период, поэтому он сравнивается с текущим.
-  The present period is not over yet.: Текущий период ещё не закончился.
   'Took "{said}" as "{taken}".': «{said}» понято как «{taken}».
   "A {chart} chart does not fit this result, so it is a {instead}.": Вид «{chart}» не подходит к этому результату, поэтому выбран вид «{instead}».
   'One row of "{table}" can belong to several groups of {group}. It counts once in each, so the groups overlap and do not add up to a total.': Одна строка «{table}» может попасть в несколько групп {group} и учитывается в каждой, поэтому сумма групп не равна итогу.

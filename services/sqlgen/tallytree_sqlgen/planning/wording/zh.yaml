@@ -85,6 +85,7 @@ reading:
   share_within: "{of}在每个{groups}内的占比"
   shift: "{of}（{when}）"
   compared: 并与{when}的值对比
+  unfinished: 当前时段尚未结束。
   compared_span: "{span}前"
   compared_period: 上一期
   compared_periods: "{count}期前"
@@ -209,7 +210,6 @@ remarks:
   'No aggregate was named for "{said}", so it is the average.': 未指定“{said}”的汇总方式，因此取平均值。
   'No aggregate was named for "{said}", so it is the {word}.': 未指定“{said}”的汇总方式，因此取总和。
   One period was named, so it is compared with the present one.: 只指定了一个时段，因此与当前时段比较。
-  The present period is not over yet.: 当前时段尚未结束。
   'Took "{said}" as "{taken}".': 已把“{said}”理解为“{taken}”。
   "A {chart} chart does not fit this result, so it is a {instead}.": "{chart}不适合这个结果，已改用{instead}。"
   'One row of "{table}" can belong to several groups of {group}. It counts once in each, so the groups overlap and do not add up to a total.': “{table}”的一条记录可能属于 {group} 的多个分组，并在每组各计一次，因此各组之和不等于总数。

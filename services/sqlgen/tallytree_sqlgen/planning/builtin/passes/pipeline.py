@@ -75,7 +75,6 @@ PASSES = (
     settling.settle_nouns,
     # From here on the passes work on the query, and supply what the request leaves unsaid.
     side_by_side.join_rivals,
-    side_by_side.own_up_to_the_unfinished,
     side_by_side.compare_side_by_side,
     side_by_side.step_through_time,
     amounts.rank_groups_or_rows,

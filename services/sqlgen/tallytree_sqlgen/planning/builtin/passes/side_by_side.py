@@ -29,15 +29,6 @@ def join_rivals(phrase: Phrase) -> None:
     query.conditions = list(kept.values())
 
 
-def own_up_to_the_unfinished(phrase: Phrase) -> None:
-    query = phrase.query
-    for test in query.conditions:
-        if isinstance(test, Within) and (query.change or _is_compared(test, query)):
-            calendar = (period for period in test.periods if isinstance(period, Calendar))
-            if any(period.offset == 0 and not period.to_date for period in calendar):
-                query.notes.append("The present period is not over yet.")
-
-
 def _is_compared(test: Within, query: Query) -> bool:
     return len(test.periods) > 1 and (test.joint == "versus" or "versus" in query.cues)
 
