@@ -158,7 +158,7 @@ def _prepare_sql(sql: str, catalog: Catalog, now: datetime) -> Query:
     rewrites = {
         instants.NOTE: instants.depends_on_zone(tree, now),
         days.NOTE: days.cover_whole_days(tree),
-        blanks.NOTE: blanks.read_as_nulls(tree, tables),
+        blanks.NOTE: blanks.read_as_nulls(tree, sql, catalog),
         division.NOTE: division.keep_fractions(tree, catalog.dialect),
     }
     division.null_for_zero(tree, catalog.dialect)

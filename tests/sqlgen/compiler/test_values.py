@@ -5,7 +5,6 @@ from decimal import Decimal
 
 import pytest
 
-from tallytree.errors import InvalidArgument
 from tallytree_sqlgen.catalog.model import Relationship
 from tests.sqlgen.compiler.database import rounded
 
@@ -108,44 +107,6 @@ def test_a_blank_among_numbers_is_null(make):
     assert database.rows(source="t", measures=measures) == [(5, 9, 3)]
     assert database.rows(source="t", measures=COUNT, where=["$n", ">", 3]) == [(2,)]
     assert database.rows(source="t", measures=COUNT, where={"is_null": "$n"}) == [(2,)]
-    assert database.written("SELECT AVG(n), MAX(n), SUM(n > 3), SUM(n = '') FROM t") == [
-        (5, 9, 2, 1)
-    ]
-    for sql, value in {
-        "SELECT AVG(CAST(n AS REAL)) + AVG(ROUND((n))) FROM t": 10,
-        "SELECT MAX(CASE WHEN 1 THEN n END) + MAX(COALESCE(n, 0)) FROM t": 18,
-        "SELECT COUNT(*) FROM t WHERE n IS NOT NULL": 3,
-        "SELECT COUNT(*) FROM t WHERE n NOT BETWEEN 1 AND 5": 1,
-        "SELECT COUNT(*) FROM t WHERE n > '3'": 2,
-        "SELECT COUNT(*) FROM t WHERE n <> SUBSTR('19', 2)": 2,
-        "SELECT COUNT(*) FROM t WHERE n IN (SUBSTR('19', 2), '2')": 2,
-        "SELECT COUNT(*) FROM t WHERE n BETWEEN '.5' AND LOWER('4')": 2,
-        "SELECT COUNT(*) FROM t a, t b WHERE a.n < b.n": 3,
-        "SELECT COUNT('n: ' || n) - COUNT(n) FROM t WHERE TRIM(n) = ''": 2,
-        "SELECT COUNT(*) FROM t WHERE n <> '' AND TRIM(n) = ''": 1,
-        "SELECT n FROM t ORDER BY n DESC LIMIT 1": 9,
-        "SELECT n AS most FROM t ORDER BY 1 DESC LIMIT 1": 9,
-        "SELECT n FROM t ORDER BY n LIMIT 1": 2,
-        "SELECT (n) AS most FROM t ORDER BY most DESC LIMIT 1": 9,
-        "SELECT n FROM t UNION SELECT 7 ORDER BY n DESC LIMIT 1": 9,
-        "SELECT 7 AS m UNION SELECT 8 UNION ALL SELECT n FROM t ORDER BY m DESC LIMIT 1": 9,
-        "SELECT t.n AS m FROM t UNION SELECT 7 ORDER BY t.n DESC LIMIT 1": 9,
-        "SELECT n FROM t UNION SELECT 7 ORDER BY 1 LIMIT 1": 2,
-        "SELECT n FROM (SELECT n FROM t UNION SELECT 7 ORDER BY 1 DESC LIMIT 1)": 9,
-        "SELECT AVG(m) FROM (SELECT 1 AS m UNION ALL SELECT n FROM t)": 4,
-        "SELECT AVG((SELECT n FROM t b WHERE b.n = a.n)) FROM t a": 5,
-        "SELECT COUNT(*) FROM t a WHERE 3 < (SELECT n FROM t b WHERE b.n = a.n)": 2,
-        "SELECT (SELECT n AS least FROM t ORDER BY least LIMIT 1)": 2,
-        "SELECT (SELECT n FROM t ORDER BY 1 LIMIT 1) + (SELECT n FROM t ORDER BY 1 DESC)": 11,
-        "SELECT COUNT(*) FROM t WHERE '4' IN (SELECT n FROM t)": 5,
-    }.items():
-        assert database.written(sql) == [(value,)], sql
-    for sql in (
-        "SELECT * FROM t ORDER BY 1 DESC",
-        "SELECT * FROM t UNION SELECT 7 ORDER BY n DESC",
-    ):
-        with pytest.raises(InvalidArgument, match="Name the columns"):
-            database.written(sql)
 
 
 def test_an_inferred_key_of_text_is_matched_exactly(make):

@@ -1,120 +1,113 @@
-"""Keeps SQLite from taking a blank among numbers for 0 in a mean, or for the largest of them."""
+"""Keeps SQLite from taking a blank among numbers for 0, for a value, or for the largest of them.
 
-from collections.abc import Iterable
+Such a table is read through a subquery that gives nulls instead, so no use of it can be missed.
+"""
+
+import re
 
 from sqlglot import exp
 
-from tallytree_sqlgen.catalog.model import Table
+from tallytree_sqlgen.catalog.model import Catalog, Table
 from tallytree_sqlgen.compiler.dialects import DIALECTS
+from tallytree_sqlgen.guard.names import quoted, stored_columns, table_references
 from tallytree_sqlgen.guard.origins import has_blanks
 from tallytree_sqlgen.guard.refusal import refused
-from tallytree_sqlgen.guard.results import (
-    is_one_value,
-    order_keys,
-    position_of,
-    selects_of,
-)
+from tallytree_sqlgen.guard.stars import read_through_subquery
 
-NOTE = "Blank cells are left out, as nulls are."
-# These pass a blank on, come to the same with one, or look for one.
-_UNHARMED = (
-    *(exp.Select, exp.Alias, exp.Group, exp.Sum, exp.EQ),
-    *(exp.Like, exp.Glob, exp.Trim, exp.Length, exp.Typeof, exp.DPipe),
-)
-_COMPARISONS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NEQ)
+NOTE = "Blank cells among numbers count as nulls."
 
 
-def read_as_nulls(tree: exp.Expr, tables: Iterable[Table]) -> bool:
-    """Rewrites each use that a blank would spoil. Returns whether there was one."""
-    if any(column.has_blanks for table in tables for column in table.columns):
-        _refuse_rankings_of_stars(tree)
-    passed_on = []
-    for select in tree.find_all(exp.Select):
-        _sort_by_columns(select)
-        if is_one_value(select) and (column := _with_blanks(select.expressions[0])):
-            passed_on.append(column)
-    for union in tree.find_all(exp.SetOperation):
-        passed_on += _ranking_results(union)
-    uses = [c for c in tree.find_all(exp.Column) if has_blanks(c) and _is_spoilt(c)]
-    for column in uses:
-        value = _with_brackets(column)
-        test = value.parent
-        is_subject = isinstance(test, exp.Between | exp.In) and value is test.this
-        if test and (is_subject or isinstance(test, _COMPARISONS)):
-            # Only beside a bare column does SQLite read '5' as a number, so the column stays.
-            guarded = DIALECTS["sqlite"].unless_blank(column)
-            test.replace(guarded)
-            guarded.args["ifs"][0].set("true", test)
-        else:
-            column.replace(DIALECTS["sqlite"].unless_blank(column))
-    for column in {id(column): column for column in passed_on}.values():
-        guarded = DIALECTS["sqlite"].unless_blank(column)
-        is_bare = isinstance(column.parent, exp.Select) and not is_one_value(column.parent)
-        column.replace(exp.alias_(guarded, column.this.copy()) if is_bare else guarded)
-    return bool(uses or passed_on)
+def read_as_nulls(tree: exp.Expr, sql: str, catalog: Catalog) -> bool:
+    """Returns whether the query reads a column that has blanks."""
+    if not any(column.has_blanks for table in catalog.tables for column in table.columns):
+        return False
+    references = [
+        (node, table, names)
+        for node, table in table_references(tree, catalog)
+        if _blank_among(names := _columns_read(tree, node, table), table)
+    ]
+    for column in [c for c in tree.find_all(exp.Column) if has_blanks(c) and not _is_nulled(c)]:
+        _look_for_nulls(column)
+    # The tree does not tell these words from SQLite's default.
+    if references and not re.search(r"\bnulls\s+first\b", sql, re.IGNORECASE):
+        for ordered in filter(_sorts_blanks, tree.find_all(exp.Ordered)):
+            ordered.set("nulls_first", False)
+    for node, table, names in reversed(references):
+        if not _gives_nulls(node.parent_select):
+            blank = _blank_among(names, table)
+            read_through_subquery(node, [_result(name, name in blank) for name in names])
+    return bool(references)
 
 
-def _is_spoilt(column: exp.Column) -> bool:
-    value = _with_brackets(column)
-    match user := value.parent:
-        case exp.Ordered():
-            # Blanks sort after every number, and so spoil no ranking that starts with the least.
-            return bool(user.args.get("desc"))
-        case exp.Cast():
-            return not user.to.is_type(*exp.DataType.TEXT_TYPES)
-        case exp.Case() | exp.In() if value.arg_key == "this" and not user.expressions:
-            return False
-        case exp.Predicate() if any(not text.name.strip() for text in _texts_in(user)):
-            return False
-    return not isinstance(user, _UNHARMED)
+def _columns_read(tree: exp.Expr, node: exp.Table, table: Table) -> list[str]:
+    """Goes by names alone, and so may give too many."""
+    has_star = any(select.is_star for select in tree.find_all(exp.Select))
+    if has_star or node.alias_column_names or any(j.method for j in tree.find_all(exp.Join)):
+        return stored_columns(table)
+    named = {identifier.name.lower() for identifier in tree.find_all(exp.Identifier)}
+    return [name for name in stored_columns(table) if name.lower() in named]
 
 
-def _sort_by_columns(select: exp.Select) -> None:
-    """Where ORDER BY names a result that has blanks, or gives its number, names its column."""
-    for ordered in order_keys(select):
-        position = position_of(ordered.this, select)
-        if position is not None and (ordered.args.get("desc") or is_one_value(select)):
-            column = _with_blanks(select.expressions[position])
-            if column:
-                ordered.this.replace(column.copy())
+def _blank_among(names: list[str], table: Table) -> set[str]:
+    return {name for name in names if table.column(name).has_blanks}
 
 
-def _ranking_results(union: exp.SetOperation) -> list[exp.Column]:
-    """Its ORDER BY takes no expression, so each of its SELECTs must give nulls."""
-    selects, columns = selects_of(union), []
-    for ordered in order_keys(union):
-        matches = (position_of(ordered.this, select) for select in selects)
-        position = next((match for match in matches if match is not None), None)
-        if position is not None and ordered.args.get("desc"):
-            results = (r for select in selects for r in select.expressions[position : position + 1])
-            if found := [column for result in results if (column := _with_blanks(result))]:
-                ordered.this.replace(exp.Literal.number(position + 1))
-                columns += found
-    return columns
+def _result(name: str, is_blank: bool) -> exp.Expr:
+    column = exp.Column(this=quoted(name))
+    return exp.Alias(this=_nulled(column), alias=quoted(name)) if is_blank else column
 
 
-def _refuse_rankings_of_stars(tree: exp.Expr) -> None:
-    for query in tree.find_all(exp.Select, exp.SetOperation):
-        by_position = isinstance(query, exp.SetOperation)
-        is_ranked = any(
-            o.args.get("desc") and (by_position or o.this.is_int) for o in order_keys(query)
-        )
-        if is_ranked and any(branch.is_star for branch in selects_of(query)):
-            raise refused(
-                "Blank cells would be ranked above every number. Name the columns in place of *."
-            )
+def _nulled(column: exp.Column) -> exp.Expr:
+    """The cast changes no number. Without it SQLite would not read '5' beside one as 5."""
+    dialect = DIALECTS["sqlite"]
+    return dialect.sql("CAST(x AS NUM)", x=dialect.unless_blank(column))
 
 
-def _with_blanks(result: exp.Expr) -> exp.Column | None:
-    column = result.unalias().unnest()
-    return column if isinstance(column, exp.Column) and has_blanks(column) else None
+def _is_nulled(column: exp.Column) -> bool:
+    return column.find_ancestor(exp.Cast) == _nulled(column.copy())
 
 
-def _with_brackets(value: exp.Expr) -> exp.Expr:
-    while isinstance(value.parent, exp.Paren):
+def _gives_nulls(select: exp.Select | None) -> bool:
+    """It is our own subquery, in SQL that was shown and has come back."""
+    if not select or {key for key, value in select.args.items() if value} != {
+        "expressions",
+        "from_",
+    }:
+        return False
+    blank = [column for column in select.find_all(exp.Column) if has_blanks(column)]
+    return not select.is_star and bool(blank) and all(map(_is_nulled, blank))
+
+
+def _look_for_nulls(column: exp.Column) -> None:
+    """Where the query looks for blanks, of which it would now find none."""
+    value: exp.Expr = column
+    while isinstance(value.parent, exp.Paren | exp.Trim | exp.Cast):
         value = value.parent
-    return value
+    user = value.parent
+    is_beside_a_blank = isinstance(user, exp.Predicate) and any(
+        operand.is_string and not operand.name.strip() for operand in user.iter_expressions()
+    )
+    if is_beside_a_blank and isinstance(user, exp.EQ | exp.NEQ):
+        missing = exp.Is(this=column.copy(), expression=exp.Null())
+        user.replace(exp.paren(missing if isinstance(user, exp.EQ) else exp.Not(this=missing)))
+    elif is_beside_a_blank or isinstance(user, exp.Typeof | exp.Length):
+        raise refused(
+            f'Blank cells of "{column.name}" count as nulls. Look for them with IS NULL. '
+            f"For the length of a number, write LENGTH(COALESCE({column.name}, ''))."
+        )
 
 
-def _texts_in(test: exp.Expr) -> list[exp.Expr]:
-    return [operand for operand in test.iter_expressions() if operand.is_string]
+def _sorts_blanks(ordered: exp.Ordered) -> bool:
+    """They stay last, so that they never pass for the least."""
+    key, query = ordered.this.unnest(), ordered.parent and ordered.parent.parent
+    parts = query.walk(prune=lambda node: not isinstance(node, exp.SetOperation)) if query else ()
+    results = [part.expressions for part in parts if isinstance(part, exp.Select)]
+    if key.is_int and any(result.is_star for row in results for result in row):
+        return True
+    places = {int(key.name) - 1} if key.is_int else set()
+    if isinstance(key, exp.Column):
+        named = (enumerate(result.alias_or_name.lower() for result in row) for row in results)
+        places = {place for row in named for place, name in row if name == key.name.lower()}
+    meant = [result for row in results for place, result in enumerate(row) if place in places]
+    values = (value.unalias().unnest() for value in (key, *meant))
+    return any(isinstance(value, exp.Column) and has_blanks(value) for value in values)

@@ -93,7 +93,7 @@ def check_tree(tree: exp.Expr, parameters: Mapping[str, object], catalog: Catalo
             raise refused("The query is too large. Ask for less at once.")
         if depth > _MOST_DEPTH:
             raise too_deep()
-        _check_node(node, parameters)
+        _check_node(node, parameters, catalog.dialect)
         pending += [(child, depth + 1) for child in node.iter_expressions()]
     return list({table.name: table for _, table in table_references(tree, catalog)}.values())
 
@@ -118,7 +118,7 @@ def _written(value: object, dialect: str) -> str:
     return literal.sql(dialect, copy=False)
 
 
-def _check_node(node: exp.Expr, parameters: Mapping[str, object]) -> None:
+def _check_node(node: exp.Expr, parameters: Mapping[str, object], dialect: str) -> None:
     parent = node.parent
     is_statement = parent is None or (node.arg_key == "this" and isinstance(parent, exp.CTE))
     if isinstance(node, _WRITES) or (is_statement and not isinstance(node, exp.Query)):
@@ -135,7 +135,9 @@ def _check_node(node: exp.Expr, parameters: Mapping[str, object]) -> None:
         raise function_as_table()
     if isinstance(node, exp.Column) and node.db:
         raise refused(f'Name the column "{node.name}" with no database before it.')
-    if isinstance(node, exp.DataType) and node.this == exp.DType.USERDEFINED:
+    is_own_type = isinstance(node, exp.DataType) and node.this == exp.DType.USERDEFINED
+    # NUM is SQLite's NUMERIC under a name that sqlglot does not write as REAL.
+    if is_own_type and (dialect, node.sql()) != ("sqlite", "NUM"):
         raise refused("Only the database's built-in types are allowed here. Cast to one of those.")
     if isinstance(node, exp.Star):
         user = parent.parent if isinstance(parent, exp.Column) else parent

@@ -1,5 +1,7 @@
 """Keeps a query to the catalog's columns, since a table may have others that are hidden."""
 
+from collections.abc import Sequence
+
 from sqlglot import exp
 
 from tallytree_sqlgen.catalog.model import Catalog, Table
@@ -30,7 +32,7 @@ def spell_out_columns(tree: exp.Expr, catalog: Catalog) -> None:
             else:
                 column.replace(_columns(table, owner))
         if wrap:
-            _read_through_subquery(node, table, name)
+            read_through_subquery(node, _columns(table, None))
 
 
 def _has_options(column: exp.Expr) -> bool:
@@ -45,8 +47,8 @@ def _columns(table: Table, owner: exp.Identifier | None) -> list[exp.Column]:
     ]
 
 
-def _read_through_subquery(node: exp.Table, table: Table, name: exp.Identifier) -> None:
+def read_through_subquery(node: exp.Table, results: Sequence[exp.Expr]) -> None:
     source = exp.From(this=exp.Table(this=node.this.copy()))
-    visible = exp.Select(expressions=_columns(table, None), from_=source)
-    alias = node.args.get("alias") or exp.TableAlias(this=name.copy())
+    visible = exp.Select(expressions=list(results), from_=source)
+    alias = node.args.get("alias") or exp.TableAlias(this=node.this.copy())
     node.replace(exp.Subquery(this=visible, alias=alias, joins=node.args.get("joins")))
