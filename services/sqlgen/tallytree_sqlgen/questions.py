@@ -94,7 +94,7 @@ class Questions:
         if not question.previous_page_id:
             return None
         stored = await self._pages.stored(principal, question.previous_page_id)
-        if stored.source_id != source.source_id:
+        if stored.source_id not in source.ids:
             return None
         page = await self._pages.as_seen(principal, stored, catalog, question.now)
         components = tuple(artifact.component for artifact in page.artifacts)

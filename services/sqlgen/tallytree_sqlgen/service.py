@@ -23,6 +23,7 @@ from tallytree_sqlgen.sources.access import Access
 from tallytree_sqlgen.sources.configured import share_configured
 from tallytree_sqlgen.sources.copies import Copies
 from tallytree_sqlgen.sources.locations import Locations
+from tallytree_sqlgen.sources.moves import Moves
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.registry import Sources
 from tallytree_sqlgen.sources.vault import Vault
@@ -47,12 +48,13 @@ async def open_service(environment: Environment) -> AsyncIterator[Service]:
         database = await stack.enter_async_context(open_database(settings, "sqlgen", MIGRATIONS))
         audit = AuditLog(database, settings.audit_retention_days)
         stack.push_async_callback(audit.close)
-        access, files = Access(Locations(settings)), LocalFiles(settings, database)
+        moves = Moves(settings.moved_data)
+        access, files = Access(Locations(settings), moves), LocalFiles(settings, database)
         opener = Opener(database, access, copies, files, catalogs, viewers)
         sources = Sources(database, access, opener, Vault(settings))
         if settings.source_key:
             await sources.encrypt_urls()
-        await share_configured(opener, settings)
+        await share_configured(opener, settings.data, moves)
         await stack.enter_async_context(_tidying(audit.expire, files.sweep))
         attempts = Attempts(sources, runner, audit)
         pages = Pages(database, sources, attempts)

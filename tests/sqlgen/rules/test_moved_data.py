@@ -4,8 +4,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tests.sqlgen.rules.company import LAYER, set_layer, user
-from tests.sqlgen.service.calls import preview, rows_of
+from tests.sqlgen.service.calls import add, preview, rows_of
 from tests.support.hosting import hosted
 from tests.support.shop import make_database
 
@@ -55,6 +56,20 @@ async def test_a_move_that_is_declared_late_keeps_the_newest_rules(serving, comp
         await set_layer(server, LAYER)
     async with serving(second, moves=moves) as server:
         assert await total(server) == NORTH
+
+
+async def test_the_operators_own_source_at_the_new_place_lifts_no_rule(serving, company):
+    second = moved(company, "second")
+    async with serving() as server:
+        olga = server.caller("olga", operator=True).sqlgen
+        own = await add(olga, second)
+        await olga.SetSemanticLayer(pb.SetSemanticLayerRequest(source=own.name, yaml="version: 1"))
+    async with serving(second, moves=(f"{company} -> {second}",)) as server:
+        assert await total(server) == NORTH
+        south = LAYER.replace("attribute('region')", "'south'")
+        request = pb.SetSemanticLayerRequest(source=own.source_id, yaml=south)
+        await server.caller("olga", operator=True).sqlgen.SetSemanticLayer(request)
+        assert await total(server) == SOUTH
 
 
 async def test_rules_that_the_operator_removed_stay_removed(serving, company):

@@ -4,7 +4,13 @@ import shutil
 
 import pytest
 
-from tallytree.errors import AlreadyExists, InvalidArgument, NotFound, TallytreeError, Unavailable
+from tallytree.errors import (
+    FailedPrecondition,
+    InvalidArgument,
+    NotFound,
+    TallytreeError,
+    Unavailable,
+)
 from tallytree.sqlgen.v1 import sqlgen_pb2 as pb
 from tests.sqlgen.service.calls import (
     add,
@@ -41,13 +47,19 @@ async def test_pages_and_the_name_follow_each_move_even_to_another_kind(home, sh
     async with sharing(home, second) as server:
         with pytest.raises(TallytreeError):
             await query_page(server.caller("ann").sqlgen, page)
+        meanwhile = await build(server.caller("ann").sqlgen, orders(), TOTAL)
+    shop.symlink_to(second)
     async with sharing(home, second, moves=[(shop, second)]) as server:
-        assert rows_of(await query_page(server.caller("ann").sqlgen, page)) == before
+        for made in (page, meanwhile):
+            assert rows_of(await query_page(server.caller("ann").sqlgen, made)) == before
     third = sales(tmp_path / "orders.csv", 41)
-    async with sharing(home, third, moves=[(second, third), (shop, second)]) as server:
+    async with sharing(home, third, moves=[(shop, second), (second, third)]) as server:
         ann = server.caller("ann").sqlgen
         assert rows_of(await query_page(ann, page)) == [(42,), (42,)]
         assert await source_names(ann) == ["shop"]
+    second.replace(shop)
+    async with sharing(home, shop, moves=[(shop, second), (second, shop)]) as server:
+        assert rows_of(await query_page(server.caller("ann").sqlgen, meanwhile)) == before
 
 
 async def test_what_is_left_at_the_old_place_is_never_taken_for_the_new(home, tmp_path):
@@ -55,11 +67,14 @@ async def test_what_is_left_at_the_old_place_is_never_taken_for_the_new(home, tm
     async with sharing(home) as server:
         olga = server.caller("olga", operator=True).sqlgen
         page = await build(olga, TOTAL, source=(await add(olga, old)).source_id)
+    async with sharing(home, moves=[(old, new)]) as server:
+        with pytest.raises(FailedPrecondition, match=f"has moved to {new}"):
+            await query_page(server.caller("olga", operator=True).sqlgen, page)
     async with sharing(home, new, moves=[(old, new)]) as server:
         olga = server.caller("olga", operator=True).sqlgen
         assert rows_of(await query_page(olga, page)) == [(10,)]
         assert rows_of(await preview(olga, TOTAL, source="orders")) == [(10,)]
-        with pytest.raises(AlreadyExists, match="has moved"):
+        with pytest.raises(FailedPrecondition, match="has moved"):
             await add(olga, old)
         await add(olga, old, name="archive")
         assert rows_of(await preview(olga, TOTAL, source="archive")) == [(2,)]
@@ -72,12 +87,13 @@ async def test_what_is_left_at_the_old_place_is_never_taken_for_the_new(home, tm
         (["postgresql://ann:secret@127.0.0.1/shop"], "OLD -> NEW"),
         (["a.db -> "], "OLD -> NEW"),
         (["a.db -> shop.sqlite", "b.db -> shop.sqlite"], "Two moves end"),
-        (["a.db -> shop.sqlite", "shop.sqlite -> a.db"], "lead back"),
+        (["left.db -> shop.sqlite"], "left.tallytree.yaml was left behind"),
         (["shop.sqlite -> copy.sqlite"], "the same data"),
     ],
 )
 async def test_moves_that_make_no_sense_stop_the_start(home, shop, monkeypatch, moves, said):
     monkeypatch.chdir(shop.parent)
+    shop.with_name("left.tallytree.yaml").write_text("version: 1")
     data = str(shop), str(shutil.copy(shop, "copy.sqlite"))
     with pytest.raises(InvalidArgument, match=said) as caught:
         async with hosted(home, "sqlgen", data=data, moved_data=tuple(moves)):

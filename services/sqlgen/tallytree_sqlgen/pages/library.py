@@ -115,7 +115,7 @@ class Pages:
 
     async def list(self, principal: Principal, paging: Paging, with_shared: bool) -> Paged[Page]:
         usable = await self._sources.usable(principal) if with_shared else []
-        source_ids = [source.source_id for source in usable]
+        source_ids = [source_id for source in usable for source_id in source.ids]
         return await self._database.read(store.list_pages, principal, paging, source_ids)
 
     async def share(

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tallytree.errors import PermissionDenied
+from tallytree.errors import FailedPrecondition, PermissionDenied
 from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
 from tallytree_sqlgen.importing.listing import files_in
 from tallytree_sqlgen.sources.locations import Locations, not_allowed, resolved
 from tallytree_sqlgen.sources.model import SetupKey, Source
+from tallytree_sqlgen.sources.moves import Moves
 from tallytree_sqlgen.sources.overlap import overlap
 
 
 class Access:
-    def __init__(self, locations: Locations) -> None:
+    def __init__(self, locations: Locations, moves: Moves) -> None:
         self._locations = locations
+        self._moves = moves
         # Never stored: a source is shared for exactly as long as the settings say so.
         self._shared: dict[str, Source] = {}
 
@@ -27,9 +29,7 @@ class Access:
     def visible(self, principal: Principal, own: Sequence[Source]) -> list[Source]:
         shared = self.shared_with(principal)
         defaults = [source.source_id for source in shared[:1]]
-        # What was added before the data moved gives way to where it is now.
-        now_at = {source.source_id: source.location for source in shared}
-        own = [s for s in own if now_at.get(s.source_id, s.location) == s.location]
+        own = [s for s in own if not any(_gives_way(s, other) for other in shared)]
         hiding = {key for source in own for key in (source.source_id, source.name)}
         unhidden = (source for source in shared if not {source.source_id, source.name} & hiding)
         return [replace(s, is_default=s.source_id in defaults) for s in (*own, *unhidden)]
@@ -42,9 +42,21 @@ class Access:
         if source.upload:
             return []
         self._check_place(principal, source)
+        self._refuse_what_was_left_behind(principal, source)
         if OPERATOR in principal.roles or self._original_of(principal, source):
             return []
         return [shared for shared in self._shared.values() if overlap(source, shared)]
+
+    def _refuse_what_was_left_behind(self, principal: Principal, source: Source) -> None:
+        """A copy at the old place would answer for the pages of the data itself."""
+        now = self._moves.left_behind.get(source.source_id)
+        if now and not source.shared:
+            where = f" to {now}" if OPERATOR in principal.roles else ""
+            raise FailedPrecondition(
+                "SOURCE_MOVED",
+                f"The data at {source.location} has moved{where}. Use it where the server shares "
+                "it with --data or TALLYTREE_DATA, or add the old place under a name of its own.",
+            )
 
     def _check_place(self, principal: Principal, source: Source) -> None:
         place = source.place
@@ -89,6 +101,14 @@ class Access:
         if source.upload or source.secret_url or self._locations.is_allowed(source.place):
             return None
         return next((s for s in shared if s.location == source.location), None)
+
+
+def _gives_way(own: Source, shared: Source) -> bool:
+    """After a move: what was added at a former place, or by the operator at the present one."""
+    if own.source_id not in shared.ids:
+        return False
+    is_elsewhere = own.location != shared.location
+    return is_elsewhere or (own.by_operator and own.source_id != shared.source_id)
 
 
 def _is_trusted(principal: Principal, source: Source) -> bool:

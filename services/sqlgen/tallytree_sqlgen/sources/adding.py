@@ -45,16 +45,8 @@ def source_to_add(
         raise AlreadyExists(
             "SOURCE_NAME_TAKEN", f"You already have a source named {name!r}. Choose another."
         )
-    shared = access.shared_with(principal)
-    new = new_source(place, addition.location, name, {source.name for source in (*own, *shared)})
-    for source in shared:
-        if source.source_id == new.source_id and source.location != location:
-            raise AlreadyExists(
-                "SOURCE_MOVED",
-                f"The data at {location} has moved, and is now the source {source.name!r}. Use "
-                "that, or add what is at the old place under a name of your choice.",
-            )
-    return replace(new, by_operator=by_operator)
+    taken = {source.name for source in (*own, *access.shared_with(principal))}
+    return replace(new_source(place, addition.location, name, taken), by_operator=by_operator)
 
 
 def new_source(place: Place, given: str, name: str, taken: set[str]) -> Source:

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import sqlalchemy as sa
 import structlog
 
 from tallytree_runtime.identity import DEFAULT_TENANT, OPERATOR, Principal
-from tallytree_runtime.settings import Settings
+from tallytree_sqlgen.semantics.rules import states_rules
 from tallytree_sqlgen.sources import store
 from tallytree_sqlgen.sources.adding import new_source
-from tallytree_sqlgen.sources.locations import configured_place, location_of
-from tallytree_sqlgen.sources.model import SetupKey, free_name, source_id_for
-from tallytree_sqlgen.sources.moves import Moves, shared_twice
+from tallytree_sqlgen.sources.layers import layer_path
+from tallytree_sqlgen.sources.locations import Place, configured_place, location_of
+from tallytree_sqlgen.sources.model import SetupKey, Source, free_name, source_id_for
+from tallytree_sqlgen.sources.moves import Moves, unusable
 from tallytree_sqlgen.sources.opening import Opener
 from tallytree_sqlgen.sources.stranded_rules import carry_rules_over
 
@@ -21,42 +23,64 @@ _SERVER = Principal(DEFAULT_TENANT, "server", frozenset({OPERATOR}))
 log = structlog.get_logger()
 
 
-async def share_configured(opener: Opener, settings: Settings) -> None:
+async def share_configured(opener: Opener, entries: Sequence[str], moves: Moves) -> None:
     """The first is the default."""
-    access, moves = opener.access, Moves(settings.moved_data)
-    # By each id that its data has had.
-    locations: dict[str, str] = {}
-    for entry in settings.data:
-        places = moves.places_of(configured_place(entry))
-        ids, location = list(map(source_id_for, places)), location_of(places[-1])
-        if earlier := locations.get(ids[0]):
-            if earlier != location:
-                raise shared_twice(earlier, location)
+    access = opener.access
+    for entry in entries:
+        place, shared = configured_place(entry), access.shared_with(_SERVER)
+        if any(other.location == location_of(place) for other in shared):
             continue
-        locations |= dict.fromkeys(ids, location)
-        taken = {source.name for source in access.shared_with(_SERVER)}
-        source = replace(
-            new_source(places[-1], entry, "", taken),
-            source_id=ids[0],
-            name=free_name(places[0], taken),
-            shared=True,
-            is_default=not taken,
-        )
-        source = await opener.recognise(_SERVER, source)
-        await opener.database.write(_gather_setup, ids)
+        former = moves.former_places(place)
+        source = await opener.recognise(_SERVER, _shared(entry, place, former, shared))
+        await opener.database.write(_gather_setup, source.ids)
         await opener.read(_SERVER, source)
+        if former and not await opener.layer(_SERVER, source):
+            _require_no_layer_left_at(former, source)
         access.share(source)
-    for location in moves.destinations - set(locations.values()) if locations else ():
+    shared = access.shared_with(_SERVER)
+    for location in moves.destinations - {source.location for source in shared} if shared else ():
         log.warning("TALLYTREE_MOVED_DATA ends at data that is not shared", location=location)
-    await carry_rules_over(opener, _SERVER, locations)
+    await carry_rules_over(opener, _SERVER)
+
+
+def _shared(entry: str, place: Place, former: Sequence[Place], others: Sequence[Source]) -> Source:
+    taken, places = {other.name for other in others}, [*former, place]
+    first, *later = dict.fromkeys(map(source_id_for, places))
+    source = replace(
+        new_source(place, entry, "", taken),
+        source_id=first,
+        later_ids=tuple(later),
+        name=free_name(places[0], taken),
+        shared=True,
+        is_default=not others,
+    )
+    for other in others:
+        if set(other.ids) & set(source.ids):
+            same = f"{other.location} and {source.location}"
+            raise unusable(f"It makes {same} the same data. Share only one of them.")
+    return source
 
 
 def _gather_setup(connection: sa.Connection, ids: Sequence[str]) -> None:
-    """The newest layer holds, though it was set before the move was declared."""
+    """A layer that was set before the move was declared holds too, but never lifts the rules."""
     keys = [SetupKey(DEFAULT_TENANT, "", source_id) for source_id in ids]
     for key in keys:
         store.adopt_operators_setup(connection, key)
-    layers = store.shared_layers(connection)
-    newest = next((source_id for source_id in layers if source_id in ids), ids[0])
-    if newest != ids[0]:
-        store.save_semantic_layer(connection, keys[0], layers[newest])
+    layers, since = store.shared_layers(connection), []
+    for source_id in (key for key in layers if key in ids):
+        since.append(source_id)
+        if source_id == ids[0]:
+            break
+    chosen = next(iter([key for key in since if states_rules(layers[key])] or since), ids[0])
+    if chosen != ids[0]:
+        store.save_semantic_layer(connection, keys[0], layers[chosen])
+
+
+def _require_no_layer_left_at(former: Sequence[Place], source: Source) -> None:
+    for file in (layer_path(place) for place in former if isinstance(place, Path)):
+        if file.exists():
+            place = source.place
+            moved = "Store it with `tallytree source describe --set` before the move"
+            if isinstance(place, Path):
+                moved = f"Move it to {layer_path(place)}"
+            raise unusable(f"{file} was left behind, and may hold rules. {moved}, or delete it.")

@@ -45,8 +45,11 @@ def layer_file(source: Source) -> Path | None:
     data = source.place
     if source.upload or not isinstance(data, Path):
         return None
-    file = data.parent / f"{data.name if data.is_dir() else data.stem}.tallytree.yaml"
-    return file if os.path.lexists(file) else None
+    return file if os.path.lexists(file := layer_path(data)) else None
+
+
+def layer_path(data: Path) -> Path:
+    return data.parent / f"{data.name if data.is_dir() else data.stem}.tallytree.yaml"
 
 
 def read_layer_file(source: Source, file: Path) -> str:

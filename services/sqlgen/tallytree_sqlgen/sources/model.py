@@ -48,6 +48,12 @@ class Source:
     upload: Upload | None = None
     # Set once the source has been opened.
     engine: Engine | None = None
+    # Shared data that has moved keeps its first id, and answers to those of its later places too.
+    later_ids: tuple[str, ...] = ()
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.source_id, *self.later_ids
 
     @property
     def is_sealed(self) -> bool:

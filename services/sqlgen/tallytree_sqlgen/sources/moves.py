@@ -1,40 +1,53 @@
 """Where the operator says that shared data used to be, so that it keeps its id and its name."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from tallytree.errors import InvalidArgument
-from tallytree_sqlgen.sources.locations import Place, configured_place, location_of
+from tallytree_sqlgen.sources.locations import Place, configured_place, location_of, resolved
+from tallytree_sqlgen.sources.model import source_id_for
 
 
 class Moves:
     def __init__(self, entries: Sequence[str]) -> None:
-        self._before: dict[str, Place] = {}
+        journeys: list[list[Place]] = []
         for entry in entries:
             sides = [side.strip() for side in entry.split("->")]
             if len(sides) != 2 or not all(sides):
                 # The entry may hold a password.
-                raise _unusable("Write each move as OLD -> NEW, and join them by commas.")
-            old, new = map(configured_place, sides)
-            if location_of(self._before.setdefault(location_of(new), old)) != location_of(old):
-                raise _unusable(f"Two moves end at {location_of(new)}. Keep one.")
+                raise unusable("Write each move as OLD -> NEW, and join them by commas.")
+            old, new = map(_as_written, sides)
+            journey = next((j for j in journeys if location_of(j[-1]) == location_of(old)), None)
+            if journey is None:
+                journeys.append(journey := [old])
+            journey.append(new)
+        # By the location that they end at.
+        self._former: dict[str, list[Place]] = {}
+        # The ids that sources at the former places have, with where their data is now.
+        self.left_behind: dict[str, str] = {}
+        for *former, last in journeys:
+            now = location_of(resolved(last) if isinstance(last, Path) else last)
+            if self._former.setdefault(now, former) is not former:
+                raise unusable(f"Two moves end at {now}. Keep one.")
+            self.left_behind |= {source_id_for(p): now for p in former if location_of(p) != now}
 
     @property
     def destinations(self) -> set[str]:
-        return self._before.keys() - set(map(location_of, self._before.values()))
+        return set(self._former)
 
-    def places_of(self, place: Place) -> list[Place]:
-        """Everywhere that the data has been, from the first place to this one."""
-        places = {location_of(place): place}
-        while before := self._before.get(location_of(place)):
-            if location_of(place := before) in places:
-                raise _unusable(f"The moves lead back to {location_of(place)}. Take one out.")
-            places[location_of(place)] = place
-        return list(reversed(places.values()))
+    def former_places(self, place: Place) -> list[Place]:
+        """The first one first."""
+        return self._former.get(location_of(place), [])
 
 
-def shared_twice(first: str, second: str) -> InvalidArgument:
-    return _unusable(f"It makes {first} and {second} the same data. Share only one of them.")
-
-
-def _unusable(why: str) -> InvalidArgument:
+def unusable(why: str) -> InvalidArgument:
     return InvalidArgument("INVALID_SETTING", f"TALLYTREE_MOVED_DATA is not valid. {why}")
+
+
+def _as_written(entry: str) -> Place:
+    """A link may have been left at an old path, and must not be followed to the new one."""
+    place = configured_place(entry)
+    if isinstance(place, Path) and "://" not in entry:
+        return Path(os.path.normpath(Path(entry).expanduser().absolute()))
+    return place

@@ -198,7 +198,7 @@ class Sources:
                 )
             return shared[0]
         for source in self._access.visible(principal, self._own(connection, principal, named)):
-            if named in (source.source_id, source.name):
+            if named in (*source.ids, source.name):
                 return source
         # What looks like a URL may hold a password.
         shown = "of that name" if re.search(":/|@|=", named) else repr(named[:140])

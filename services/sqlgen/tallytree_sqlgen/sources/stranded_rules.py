@@ -4,8 +4,6 @@ Nothing says for certain that it is the same data. Rules on the wrong data are n
 but missing ones are not, so a table's name in common is enough.
 """
 
-from collections.abc import Container
-
 import structlog
 
 from tallytree.errors import InvalidArgument
@@ -18,10 +16,12 @@ from tallytree_sqlgen.sources.opening import Opener
 log = structlog.get_logger()
 
 
-async def carry_rules_over(opener: Opener, operator: Principal, served: Container[str]) -> None:
+async def carry_rules_over(opener: Opener, operator: Principal) -> None:
     layers = await opener.database.read(store.shared_layers)
+    shared = opener.access.shared_with(operator)
+    served = {source_id for source in shared for source_id in source.ids}
     stranded = [text for key, text in layers.items() if key not in served and states_rules(text)]
-    for source in opener.access.shared_with(operator):
+    for source in shared:
         if not stranded or source.source_id in layers or await opener.has_rules(operator, source):
             continue
         _, catalog = await opener.read(operator, source)
