@@ -7,6 +7,8 @@ import structlog
 from tallytree.errors import Internal, ResourceExhausted, TallytreeError
 from tallytree_runtime.logs import current_request_id
 
+FULL_DISK_CODES = (errno.ENOSPC, errno.EDQUOT)
+
 log = structlog.get_logger()
 
 
@@ -14,7 +16,7 @@ def as_tallytree_error(failure: Exception) -> TallytreeError:
     """Pass our own errors through. Log any other, and keep its details from the caller."""
     if isinstance(failure, TallytreeError):
         return failure
-    if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
+    if isinstance(failure, OSError) and failure.errno in FULL_DISK_CODES:
         log.error("a disk is full", why=str(failure))
         return ResourceExhausted(
             "DISK_FULL", "The server's disk is full. Ask its operator to free some space."

@@ -1,6 +1,5 @@
 """Writes a backup."""
 
-import errno
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -18,6 +17,7 @@ from tallytree_cli.backups.schemas import require_tables
 from tallytree_cli.backups.snapshots import Snapshot, take_snapshots
 from tallytree_cli.files import require_writable
 from tallytree_cli.stores import Store
+from tallytree_runtime.failures import FULL_DISK_CODES
 from tallytree_runtime.settings import Settings
 from tallytree_runtime.storage.backends.interface import disk_full
 
@@ -39,7 +39,7 @@ def save_backup(settings: Settings, stores: Sequence[Store], path: Path) -> Mani
                     _save_file(archive, name, source)
             return archive.finish(saved)
     except OSError as failure:
-        if failure.errno in (errno.ENOSPC, errno.EDQUOT):
+        if failure.errno in FULL_DISK_CODES:
             raise disk_full(str(path)) from None
         raise _failed(f"{failure.strerror} ({failure.filename or path})") from None
 

@@ -7,7 +7,7 @@ import re
 
 from sqlglot import exp
 
-from tallytree_sqlgen.catalog.model import Catalog, Table
+from tallytree_sqlgen.catalog.model import Catalog, Column, Table
 from tallytree_sqlgen.compiler.dialects import DIALECTS
 from tallytree_sqlgen.guard.names import quoted, stored_columns, table_references
 from tallytree_sqlgen.guard.origins import has_blanks
@@ -21,40 +21,42 @@ def read_as_nulls(tree: exp.Expr, sql: str, catalog: Catalog) -> bool:
     """Returns whether the query reads a column that has blanks."""
     if not any(column.has_blanks for table in catalog.tables for column in table.columns):
         return False
-    references = [
-        (node, table, names)
-        for node, table in table_references(tree, catalog)
-        if _blank_among(names := _columns_read(tree, node, table), table)
-    ]
+    named = _names_in(tree)
+    read = ((n, _columns_read(n, table, named)) for n, table in table_references(tree, catalog))
+    references = [(node, columns) for node, columns in read if any(c.has_blanks for c in columns)]
     for column in [c for c in tree.find_all(exp.Column) if has_blanks(c) and not _is_nulled(c)]:
         _look_for_nulls(column)
     # The tree does not tell these words from SQLite's default.
     if references and not re.search(r"\bnulls\s+first\b", sql, re.IGNORECASE):
         for ordered in filter(_sorts_blanks, tree.find_all(exp.Ordered)):
             ordered.set("nulls_first", False)
-    for node, table, names in reversed(references):
+    for node, columns in reversed(references):
         if not _gives_nulls(node.parent_select):
-            blank = _blank_among(names, table)
-            read_through_subquery(node, [_result(name, name in blank) for name in names])
+            read_through_subquery(node, list(map(_result, columns)))
     return bool(references)
 
 
-def _columns_read(tree: exp.Expr, node: exp.Table, table: Table) -> list[str]:
-    """Goes by names alone, and so may give too many."""
+def _names_in(tree: exp.Expr) -> set[str] | None:
+    """None if it may read columns that it does not name."""
     has_star = any(select.is_star for select in tree.find_all(exp.Select))
-    if has_star or node.alias_column_names or any(j.method for j in tree.find_all(exp.Join)):
-        return stored_columns(table)
-    named = {identifier.name.lower() for identifier in tree.find_all(exp.Identifier)}
-    return [name for name in stored_columns(table) if name.lower() in named]
+    if has_star or any(join.method for join in tree.find_all(exp.Join)):
+        return None
+    return {identifier.name.lower() for identifier in tree.find_all(exp.Identifier)}
 
 
-def _blank_among(names: list[str], table: Table) -> set[str]:
-    return {name for name in names if table.column(name).has_blanks}
+def _columns_read(node: exp.Table, table: Table, named: set[str] | None) -> list[Column]:
+    """Goes by names alone, and so may give too many."""
+    columns = list(map(table.column, stored_columns(table)))
+    if named is None or node.alias_column_names:
+        return columns
+    return [column for column in columns if column.name.lower() in named]
 
 
-def _result(name: str, is_blank: bool) -> exp.Expr:
-    column = exp.Column(this=quoted(name))
-    return exp.Alias(this=_nulled(column), alias=quoted(name)) if is_blank else column
+def _result(column: Column) -> exp.Expr:
+    stored = exp.Column(this=quoted(column.name))
+    if not column.has_blanks:
+        return stored
+    return exp.Alias(this=_nulled(stored), alias=quoted(column.name))
 
 
 def _nulled(column: exp.Column) -> exp.Expr:
@@ -69,10 +71,8 @@ def _is_nulled(column: exp.Column) -> bool:
 
 def _gives_nulls(select: exp.Select | None) -> bool:
     """It is our own subquery, in SQL that was shown and has come back."""
-    if not select or {key for key, value in select.args.items() if value} != {
-        "expressions",
-        "from_",
-    }:
+    clauses = {key for key, value in select.args.items() if value} if select else None
+    if not select or clauses != {"expressions", "from_"}:
         return False
     blank = [column for column in select.find_all(exp.Column) if has_blanks(column)]
     return not select.is_star and bool(blank) and all(map(_is_nulled, blank))

@@ -1,21 +1,19 @@
 """Tells a full disk from a bad file."""
 
-import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tallytree.errors import ResourceExhausted
-
-_CODES = (errno.ENOSPC, errno.EDQUOT)
+from tallytree_runtime.failures import FULL_DISK_CODES
 
 
 def is_full_disk(failure: Exception) -> bool:
     if isinstance(failure, OSError):
-        return failure.errno in _CODES
+        return failure.errno in FULL_DISK_CODES
     # DuckDB says it only in words.
     is_duckdbs = "duckdb" in type(failure).__module__
-    return is_duckdbs and any(os.strerror(code) in str(failure) for code in _CODES)
+    return is_duckdbs and any(os.strerror(code) in str(failure) for code in FULL_DISK_CODES)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from tallytree_sqlgen.planning.localising import local_remarks
 from tallytree_sqlgen.planning.outcomes import Component
 from tallytree_sqlgen.planning.reading import describe
 from tallytree_sqlgen.planning.titles import scope_of, title_for
-from tallytree_sqlgen.planning.unfinished import Comparison
+from tallytree_sqlgen.planning.unfinished import ComparedPeriods
 from tallytree_sqlgen.planning.wording import wording
 from tallytree_sqlgen.plans.model import Plan
 from tallytree_sqlgen.plans.paths import conjuncts
@@ -47,7 +47,7 @@ def reading_of(
     artifact: Artifact, plan: Plan, query: Query, catalog: Catalog, now: datetime, language: str
 ) -> str:
     if query.shown_sql == artifact.shown_sql:
-        comparison = Comparison.of(plan, catalog, now.date())
+        comparison = ComparedPeriods.of(plan, catalog, now.date())
         return comparison.owned_up_to(artifact.component.reading, wording(language))
     return plan_reading(plan, query, catalog, now, language)
 

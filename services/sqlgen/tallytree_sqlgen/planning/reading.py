@@ -14,7 +14,7 @@ from tallytree_sqlgen.planning.fields import (
     table_at,
 )
 from tallytree_sqlgen.planning.period_names import resolved_days
-from tallytree_sqlgen.planning.unfinished import Comparison
+from tallytree_sqlgen.planning.unfinished import ComparedPeriods
 from tallytree_sqlgen.planning.wording import Wording, capitalised, within_a_sentence, wording
 from tallytree_sqlgen.plans import model as m
 from tallytree_sqlgen.plans.paths import conjuncts, walk
@@ -29,7 +29,7 @@ _SIGNS = {"*": "×", "!=": "≠", "<=": "≤", ">=": "≥"}
 def describe(plan: m.Plan, catalog: Catalog, now: datetime, language: str = "en") -> str:
     say = wording(language)
     sentence = _Describer(plan, catalog, now, say, partial(_days, now.date(), say)).sentence()
-    return Comparison.of(plan, catalog, now.date()).owned_up_to(sentence, say)
+    return ComparedPeriods.of(plan, catalog, now.date()).owned_up_to(sentence, say)
 
 
 def describe_for_other_dates(
@@ -48,7 +48,7 @@ def describe_for_other_dates(
         return f"\0{gaps.index(back)}\0"
 
     parts = _Describer(plan, catalog, now, say, leave_gap).sentence().split("\0")
-    comparison = Comparison.of(plan, catalog, now.date())
+    comparison = ComparedPeriods.of(plan, catalog, now.date())
 
     def fill_gaps(new: m.Dates) -> str:
         sentence = "".join(write(new, gaps[int(p)]) if n % 2 else p for n, p in enumerate(parts))

@@ -1,19 +1,19 @@
 """Says when a plan sets a period that is not over beside one that is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
 from tallytree_sqlgen.catalog.model import Catalog
-from tallytree_sqlgen.planning.fields import column_of, is_timeline
+from tallytree_sqlgen.planning.fields import column_of
 from tallytree_sqlgen.planning.wording import Wording
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import walk
-from tallytree_sqlgen.plans.periods import LENGTH, resolve, start_of
+from tallytree_sqlgen.plans.paths import period_tests, walk
+from tallytree_sqlgen.plans.periods import as_unit, resolve, start_of
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparedPeriods:
     """Has no periods if the plan compares none."""
 
     today: date
@@ -23,16 +23,15 @@ class Comparison:
 
     @classmethod
     def of(cls, plan: m.Plan, catalog: Catalog, today: date) -> Self:
-        nodes = list(walk(plan))
-        periods = frozenset(node.period for node in nodes if isinstance(node, m.During))
-        if not any(isinstance(node, m.Shift) for node in nodes):
+        periods = frozenset(test.period for test in period_tests(plan))
+        if not any(isinstance(node, m.Shift) for node in walk(plan)):
             return cls(today, periods) if len(periods) > 1 else cls(today)
-        steps = (_reaches(today, d, plan, catalog) for d in plan.dimensions if is_timeline(d))
+        steps = (_reaches(today, d, plan, catalog) for d in plan.dimensions)
         return cls(today, periods, any(steps))
 
     def with_days(self, old: m.Dates, new: m.Dates) -> Self:
         periods = frozenset(new if period == old else period for period in self.periods)
-        return type(self)(self.today, periods, self.steps_up_to_now)
+        return replace(self, periods=periods)
 
     def owned_up_to(self, reading: str, say: Wording) -> str:
         """Also takes the sentence out of a reading that was saved while it held."""
@@ -60,7 +59,7 @@ class Comparison:
 
 def _reaches(today: date, time: m.Dimension, plan: m.Plan, catalog: Catalog) -> bool:
     column = column_of(time.of, plan, catalog) if isinstance(time.of, m.Field) else None
-    unit = next((unit for unit in LENGTH if unit == time.grain), None)
+    unit = as_unit(time.grain)
     latest = column.maximum if column else None
     return bool(
         unit and isinstance(latest, date) and latest >= start_of(unit, today, time.year_start)

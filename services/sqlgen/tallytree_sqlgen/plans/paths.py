@@ -9,6 +9,7 @@ from tallytree_sqlgen.plans.model import (
     All,
     AnyOf,
     Arithmetic,
+    During,
     Exists,
     Expression,
     Field,
@@ -58,6 +59,11 @@ def walk(node: Node) -> Iterator[Node]:
                 pending.append(value)
             elif type(value) is tuple and value and _IS_PART[type(value[0])]:
                 pending += reversed(value)
+
+
+def period_tests(node: Node) -> list[During]:
+    """Wherever they stand in it: in a filter, in a choice of several, or in a measure."""
+    return [part for part in walk(node) if isinstance(part, During)]
 
 
 def nodes_in(node: Node) -> Iterator[Node]:

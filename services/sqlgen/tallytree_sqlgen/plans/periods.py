@@ -31,6 +31,11 @@ class DayRange:
         return self.end and self.end - _DAY
 
 
+def as_unit(grain: str | None) -> Unit | None:
+    """None for hours, and for grains that come round again, such as weekdays."""
+    return next((unit for unit in LENGTH if unit == grain), None)
+
+
 def start_of(unit: Unit, day: date, year_start: int = 1) -> date:
     """The first day of the unit that holds `day`. Weeks start on Monday."""
     match unit:

@@ -1,6 +1,6 @@
 """Shares the sources that the server's settings name, as it starts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -62,18 +62,22 @@ def _shared(entry: str, place: Place, former: Sequence[Place], others: Sequence[
 
 
 def _gather_setup(connection: sa.Connection, ids: Sequence[str]) -> None:
-    """A layer that was set before the move was declared holds too, but never lifts the rules."""
     keys = [SetupKey(DEFAULT_TENANT, "", source_id) for source_id in ids]
     for key in keys:
         store.adopt_operators_setup(connection, key)
-    layers, since = store.shared_layers(connection), []
-    for source_id in (key for key in layers if key in ids):
-        since.append(source_id)
-        if source_id == ids[0]:
-            break
-    chosen = next(iter([key for key in since if states_rules(layers[key])] or since), ids[0])
-    if chosen != ids[0]:
-        store.save_semantic_layer(connection, keys[0], layers[chosen])
+    if len(ids) > 1:
+        layers = store.shared_layers(connection)
+        if (holder := _holder_of_layer(layers, ids)) != ids[0]:
+            store.save_semantic_layer(connection, keys[0], layers[holder])
+
+
+def _holder_of_layer(newest_first: Mapping[str, str], ids: Sequence[str]) -> str:
+    """A layer that was set before the move was declared holds too, but never lifts the rules."""
+    holders = [source_id for source_id in newest_first if source_id in ids]
+    if ids[0] in holders:
+        del holders[holders.index(ids[0]) + 1 :]
+    with_rules = [holder for holder in holders if states_rules(newest_first[holder])]
+    return (with_rules or holders or ids)[0]
 
 
 def _require_no_layer_left_at(former: Sequence[Place], source: Source) -> None:

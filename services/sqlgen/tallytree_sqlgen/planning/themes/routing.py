@@ -17,7 +17,7 @@ from tallytree_sqlgen.planning.themes.library import Library, Theme
 from tallytree_sqlgen.planning.themes.measures import main_subject
 from tallytree_sqlgen.planning.themes.timing import in_the_later_period
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import walk
+from tallytree_sqlgen.plans.paths import period_tests
 
 _SHORT_SUBJECT = 2
 
@@ -84,8 +84,7 @@ def _left_to_the_theme(part: Part, today: date) -> Part:
 
 def _can_be_themed(plan: m.Plan) -> bool:
     """A theme's totals would add up the two sides of "this year vs last year"."""
-    periods = [node for node in walk(plan) if isinstance(node, m.During)]
-    is_compared = len(periods) > 1 and any(map(is_timeline, plan.dimensions))
+    is_compared = len(period_tests(plan)) > 1 and any(map(is_timeline, plan.dimensions))
     return not (plan.having or plan.steps or is_compared)
 
 

@@ -7,7 +7,7 @@ from tallytree_sqlgen.catalog.model import Catalog
 from tallytree_sqlgen.planning.filters import filters_of, with_filters
 from tallytree_sqlgen.planning.times import default_time_field
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.periods import LENGTH, earlier, resolve, start_of, whole
+from tallytree_sqlgen.plans.periods import LENGTH, as_unit, earlier, resolve, start_of, whole
 
 _DAY = timedelta(days=1)
 # Data that reaches this close to today is still being added to.
@@ -101,15 +101,20 @@ def in_the_later_period(plan: m.Plan, today: date) -> m.Plan | None:
     """Of a plan that sets a period beside the one just before it."""
     tests = filters_of(plan)
     for position, test in enumerate(tests):
-        match test:
-            case m.AnyOf(of=(m.During() as one, m.During() as other)) if one.field == other.field:
-                for later, sooner in ((one, other), (other, one)):
-                    if _precedes(sooner.period, later.period, today):
-                        tests[position] = later
-                        groups = tuple(
-                            d for d in plan.dimensions if not _spans(d, later.period, today)
-                        )
-                        return with_filters(plan.model_copy(update={"dimensions": groups}), tests)
+        if later := _later_of_neighbours(test, today):
+            tests[position] = later
+            groups = tuple(d for d in plan.dimensions if not _spans(d, later.period, today))
+            return with_filters(plan.model_copy(update={"dimensions": groups}), tests)
+    return None
+
+
+def _later_of_neighbours(test: m.Predicate, today: date) -> m.During | None:
+    match test:
+        case m.AnyOf(of=(m.During() as one, m.During() as other)) if one.field == other.field:
+            if _precedes(other.period, one.period, today):
+                return one
+            if _precedes(one.period, other.period, today):
+                return other
     return None
 
 
@@ -122,6 +127,5 @@ def _precedes(sooner: m.Period, later: m.Period, today: date) -> bool:
 
 def _spans(group: m.Dimension, period: m.Period, today: date) -> bool:
     """Whether the period has only one of this group, as a year has one year."""
-    days = resolve(period, today)
-    length = next((length for unit, length in LENGTH.items() if unit == group.grain), None)
-    return bool(length and days.start and days.end and days.start + length >= days.end)
+    days, unit = resolve(period, today), as_unit(group.grain)
+    return bool(unit and days.start and days.end and days.start + LENGTH[unit] >= days.end)

@@ -12,7 +12,7 @@ from tallytree_sqlgen.planning.builtin.lowering.scope import Scope
 from tallytree_sqlgen.planning.builtin.mentions import NOWHERE, Mention, Misfit, Target
 from tallytree_sqlgen.planning.fields import fields_of, metric_of
 from tallytree_sqlgen.plans import model as m
-from tallytree_sqlgen.plans.paths import all_of, conjuncts, part_of, walk
+from tallytree_sqlgen.plans.paths import all_of, conjuncts, part_of, period_tests, walk
 
 
 def is_follow_up(query: q.Query) -> bool:
@@ -112,7 +112,7 @@ def _mention_of(output: Output, scope: Scope) -> Mention:
 
 def _page_time(plan: m.Plan, scope: Scope) -> Mention | None:
     """A new period or grain is about the date that the page already uses."""
-    used = [node.field for node in walk(plan) if isinstance(node, m.During)]
+    used = [test.field for test in period_tests(plan)]
     used += [d.of for d in plan.dimensions if d.grain and isinstance(d.of, m.Field)]
     if not used:
         return None
@@ -165,7 +165,7 @@ def _regroup(plan: m.Plan, groups: list[m.Dimension], adds: bool) -> m.Plan:
     """A new grain takes the place of the old grain. Other groups take the place of them all."""
     is_regrain = all(g.grain for g in groups) and any(d.grain for d in plan.dimensions)
     # Without its time, "this year vs last year" would add the two years together.
-    is_compared = sum(isinstance(node, m.During) for node in walk(plan)) > 1
+    is_compared = len(period_tests(plan)) > 1
     # And "online vs retail" the two channels.
     listed = [t.of for t in conjuncts(plan.where) if isinstance(t, m.In) and t.values[1:]]
     kept = [
